@@ -1,0 +1,92 @@
+/** The one format of share links, saved work, saved files and the built-in lessons. */
+
+export const DOCUMENT_VERSION = 1;
+
+export const PASSES = ["fold", "cse", "simplify"] as const;
+export type Pass = (typeof PASSES)[number];
+
+export const TABS = ["train", "inspect", "walk", "gradients", "optimize", "data"] as const;
+export type Tab = (typeof TABS)[number];
+
+export const DATA_SETS = ["line", "wave", "blobs", "xor", "circles", "moons", "spirals", "fashion"] as const;
+export type DataSetName = (typeof DATA_SETS)[number];
+
+/** A value as JSON holds it: a number or nested lists of numbers. */
+export type Numbers = number | Numbers[];
+
+export interface CsvSource {
+  kind: "csv";
+  name: string;
+  text: string;
+  /** Columns by position, since headers may repeat. */
+  features: number[];
+  target: number;
+  /** Treat a numeric target as class labels. A text target always is. */
+  classes: boolean;
+  standardize: boolean;
+}
+
+export type DataSource = { kind: "none" } | { kind: "builtin"; name: DataSetName } | CsvSource;
+
+export interface Settings {
+  dtype: "float32" | "float64";
+  /** Rows a step; null is the whole training set. */
+  batchSize: number | null;
+  passes: Pass[];
+  /** The tab that is open at first. */
+  tab: Tab;
+}
+
+/** Asks how many nodes a run needs before showing it. The answer comes from the engine. */
+export interface Question {
+  prompt: string;
+  fetches: string[];
+}
+
+/** What a training lesson promises: a loss on the training set within so many steps. */
+export interface Goal {
+  loss: number;
+  steps: number;
+}
+
+export interface PlaygroundDocument {
+  version: typeof DOCUMENT_VERSION;
+  title: string;
+  /** Paragraphs split by blank lines; `code` and **bold** are the only markup. */
+  notes: string;
+  /** Something to try, in the same markup. */
+  task: string;
+  program: string;
+  /** Names of the nodes fetched at first. */
+  fetches: string[];
+  /** Values for placeholders by name. They win over the program's feed_dict and the data set. */
+  feeds: Record<string, Numbers>;
+  settings: Settings;
+  seed: number;
+  data: DataSource;
+  quiz: Question[];
+  goal: Goal | null;
+}
+
+/** What an author has to write: everything but the program has a default. */
+export type DocumentDraft = Partial<Omit<PlaygroundDocument, "settings" | "version">> & {
+  program: string;
+  settings?: Partial<Settings>;
+};
+
+export function createDocument(draft: DocumentDraft): PlaygroundDocument {
+  return {
+    version: DOCUMENT_VERSION,
+    title: "Untitled",
+    notes: "",
+    task: "",
+    fetches: [],
+    feeds: {},
+    seed: 1,
+    data: { kind: "none" },
+    quiz: [],
+    goal: null,
+    ...draft,
+    settings: { dtype: "float32", batchSize: null, passes: [], tab: "train", ...draft.settings },
+  };
+}
