@@ -1,0 +1,127 @@
+#include "base/memory.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+// Sits just before the memory that is handed out.
+typedef struct header {
+  void *start;
+  size_t bytes;
+} header;
+
+typedef struct lg_pool_block {
+  struct lg_pool_block *next;
+  size_t used;
+  size_t capacity;
+} pool_block;
+
+enum { VECTOR_ALIGNMENT = 16, POOL_BLOCK_BYTES = 4096 };
+
+static size_t live_bytes;
+static int64_t successes_before_fault = -1;
+
+bool lg_fail_allocation_after(int64_t successes) {
+  bool pending = successes_before_fault >= 0;
+  successes_before_fault = successes;
+  return pending;
+}
+
+static bool too_large(size_t count, size_t item_size) {
+  return item_size && count > (SIZE_MAX - 2 * (size_t)POOL_BLOCK_BYTES) / item_size;
+}
+
+static void *out_of_memory(size_t count, size_t item_size) {
+  lg_set_error(LG_ERROR_MEMORY, "out of memory: %g more bytes were needed, with %g in use",
+               (double)count * (double)item_size, (double)live_bytes);
+  return NULL;
+}
+
+static void *allocate(size_t count, size_t item_size, size_t alignment) {
+  bool fault = successes_before_fault >= 0 && successes_before_fault-- == 0;
+  if (fault || too_large(count, item_size)) return out_of_memory(count, item_size);
+  size_t bytes = count * item_size;
+  char *start = malloc(bytes + sizeof(header) + alignment - 1);
+  if (!start) return out_of_memory(count, item_size);
+  char *memory = start + sizeof(header);
+  memory += (0 - (uintptr_t)memory) % alignment;
+  ((header *)memory)[-1] = (header){start, bytes};
+  live_bytes += bytes;
+  return memory;
+}
+
+void *lg_alloc_aligned(size_t bytes) {
+  return allocate(bytes, 1, LG_ALIGNMENT);
+}
+
+void *lg_alloc(size_t count, size_t item_size) {
+  void *memory = allocate(count, item_size, sizeof(double));
+  return memory ? memset(memory, 0, count * item_size) : NULL;
+}
+
+void lg_free(void *memory) {
+  if (!memory) return;
+  header before = ((header *)memory)[-1];
+  live_bytes -= before.bytes;
+  free(before.start);
+}
+
+size_t lg_live_bytes(void) {
+  return live_bytes;
+}
+
+char *lg_copy_text(const char *text) {
+  size_t bytes = strlen(text) + 1;
+  char *copy = lg_alloc(bytes, 1);
+  return copy ? memcpy(copy, text, bytes) : NULL;
+}
+
+lg_status lg_reserve(void *items, int32_t *capacity, int32_t needed, size_t item_size) {
+  if (needed <= *capacity) return LG_OK;
+  int32_t larger = needed < INT32_MAX / 2 ? 2 * needed + 6 : needed;
+  void *grown = lg_alloc((size_t)larger, item_size);
+  if (!grown) return LG_ERROR_MEMORY;
+  void *old;
+  memcpy((void *)&old, items, sizeof old);
+  if (old) memcpy(grown, old, (size_t)*capacity * item_size);
+  lg_free(old);
+  memcpy(items, (void *)&grown, sizeof grown);
+  *capacity = larger;
+  return LG_OK;
+}
+
+lg_status lg_ids_push(lg_ids *list, lg_id id) {
+  LG_TRY(LG_RESERVE(list, 1));
+  list->items[list->count++] = id;
+  return LG_OK;
+}
+
+void *lg_pool_alloc(lg_pool *pool, size_t count, size_t item_size) {
+  if (too_large(count, item_size)) return out_of_memory(count, item_size);
+  size_t bytes = lg_round_up(count * item_size, VECTOR_ALIGNMENT);
+  pool_block *block = pool->blocks;
+  if (!block || bytes > block->capacity - block->used) {
+    size_t capacity = lg_max_size(bytes + LG_ALIGNMENT, POOL_BLOCK_BYTES);
+    block = lg_alloc_aligned(capacity);
+    if (!block) return NULL;
+    *block = (pool_block){pool->blocks, LG_ALIGNMENT, capacity};
+    pool->blocks = block;
+    pool->bytes += capacity;
+  }
+  char *memory = (char *)block + block->used;
+  block->used += bytes;
+  return memset(memory, 0, bytes);
+}
+
+void *lg_pool_copy(lg_pool *pool, const void *items, size_t count, size_t item_size) {
+  void *copy = lg_pool_alloc(pool, count, item_size);
+  return copy && count ? memcpy(copy, items, count * item_size) : copy;
+}
+
+void lg_pool_free(lg_pool *pool) {
+  while (pool->blocks) {
+    pool_block *block = pool->blocks;
+    pool->blocks = block->next;
+    lg_free(block);
+  }
+  pool->bytes = 0;
+}

@@ -1,0 +1,17 @@
+// One loop, shared among the engine's threads.
+#ifndef LG_BASE_PARALLEL_H
+#define LG_BASE_PARALLEL_H
+
+#include <stddef.h>
+
+// `worker` is below lg_thread_count() and picks scratch memory. A task never allocates or fails.
+typedef void (*lg_task)(const void *context, size_t index, int worker);
+
+// Threads that share a loop, the caller included. Fixed before the first plan is made.
+int lg_thread_count(void);
+
+// Calls task for each index below `count` and returns when all are done. A count of 1 is a plain call, so
+// small work costs nothing extra. A loop inside a task runs on that task's thread, as worker 0.
+void lg_parallel_for(size_t count, lg_task task, const void *context);
+
+#endif

@@ -1,0 +1,35 @@
+// Tensors that own or borrow contiguous data, and strided views of them.
+#ifndef LG_TENSOR_TENSOR_H
+#define LG_TENSOR_TENSOR_H
+
+#include "tensor/type.h"
+
+// Element (i, j, ...) is at data + i * strides[0] + j * strides[1] + ..., counted in elements. A stride
+// may be 0 (broadcast) or negative (reversed). That of an axis of size 1 means nothing.
+typedef struct lg_view {
+  lg_type type;
+  int32_t strides[LG_MAX_RANK];
+  void *data;
+} lg_view;
+
+lg_view lg_view_of(const lg_type *type, void *data);
+bool lg_is_contiguous(const lg_view *view);
+// The same elements, repeated to fill `shape`.
+lg_view lg_broadcast_view(const lg_view *view, const lg_type *shape);
+
+// The bytes of a dense tensor of this type.
+size_t lg_bytes(const lg_type *type);
+size_t lg_tensor_bytes(const lg_tensor *tensor);
+// Checks a tensor that came from outside: its type is known and valid, and sparse indices are in range.
+lg_status lg_check_tensor(const lg_tensor *tensor);
+// Both allocate tensor->data.
+lg_status lg_tensor_alloc(lg_tensor *tensor, const lg_type *type);
+lg_status lg_tensor_copy(lg_tensor *tensor, const lg_tensor *source);
+// A copy of a float32 tensor, dense or sparse, in float64.
+lg_status lg_tensor_widen(lg_tensor *tensor, const lg_tensor *source);
+
+// One element, through a double: exact for all but int64 values past 2^53.
+double lg_read(const void *data, lg_dtype dtype, size_t index);
+void lg_write(void *data, lg_dtype dtype, size_t index, double value);
+
+#endif
