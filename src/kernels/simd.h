@@ -1,0 +1,109 @@
+// 128-bit vectors. Arithmetic, comparisons and lane access use C's own operators on compiler vector types,
+// and a cast between two of them keeps the bits. This is the only file that names WebAssembly intrinsics;
+// each has a portable twin, so that the same kernels build natively for sanitizers and fuzzing.
+#ifndef LG_KERNELS_SIMD_H
+#define LG_KERNELS_SIMD_H
+
+#include <math.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <string.h>
+
+#ifdef __wasm_simd128__
+#include <wasm_simd128.h>
+#endif
+
+#define LG_INLINE static inline __attribute__((always_inline, unused))
+#define LG_NOINLINE static __attribute__((noinline))
+
+typedef float f32x4 __attribute__((vector_size(16)));
+typedef double f64x2 __attribute__((vector_size(16)));
+typedef int32_t i32x4 __attribute__((vector_size(16)));
+typedef int64_t i64x2 __attribute__((vector_size(16)));
+typedef uint32_t u32x4 __attribute__((vector_size(16)));
+typedef uint64_t u64x2 __attribute__((vector_size(16)));
+typedef uint8_t u8x16 __attribute__((vector_size(16)));
+
+// Loads and stores need no alignment.
+LG_INLINE u8x16 load_bytes(const void *from) {
+  u8x16 bytes;
+  memcpy(&bytes, from, sizeof bytes);
+  return bytes;
+}
+
+LG_INLINE void store_bytes(void *to, u8x16 bytes) {
+  memcpy(to, &bytes, sizeof bytes);
+}
+
+// Each lane of `yes` where `mask` (the result of a comparison) is set, and of `no` elsewhere.
+#define v_select(mask, yes, no) ((__typeof__(yes))select_bytes((u8x16)(mask), (u8x16)(yes), (u8x16)(no)))
+// `x` where `mask` is set, and zero elsewhere: one instruction, where a select is three on x64.
+#define v_keep(mask, x) ((__typeof__(x))((u8x16)(mask) & (u8x16)(x)))
+#define v_clear(mask, x) ((__typeof__(x))(~(u8x16)(mask) & (u8x16)(x)))
+#define v_any(mask) any_bit((u8x16)(mask))
+// Picks lanes by constant indices, which count through `a` and then `b`.
+#define v_shuffle(a, b, ...) __builtin_shufflevector(a, b, __VA_ARGS__)
+
+#define LG_BY_FLOAT(x, name) _Generic((x), f32x4: name##_f32, f64x2: name##_f64)
+#define v_sqrt(x) LG_BY_FLOAT(x, sqrt)(x)
+#define v_floor(x) LG_BY_FLOAT(x, floor)(x)
+#define v_abs(x) LG_BY_FLOAT(x, abs)(x)
+// `b < a ? b : a` and `a < b ? b : a`, so a NaN in `a` is kept and one in `b` is ignored. Each is one
+// instruction on x64, where the NaN-propagating minimum and maximum take eight.
+#define v_pmin(a, b) LG_BY_FLOAT(a, pmin)(a, b)
+#define v_pmax(a, b) LG_BY_FLOAT(a, pmax)(a, b)
+
+#ifdef __wasm_simd128__
+
+LG_INLINE u8x16 select_bytes(u8x16 mask, u8x16 yes, u8x16 no) {
+  return (u8x16)wasm_v128_bitselect((v128_t)yes, (v128_t)no, (v128_t)mask);
+}
+
+LG_INLINE bool any_bit(u8x16 bits) {
+  return wasm_v128_any_true((v128_t)bits);
+}
+
+#define LG_UNARY_INTRINSIC(name, type, intrinsic, portable)                                                  \
+  LG_INLINE type name(type a) {                                                                              \
+    return (type)intrinsic((v128_t)a);                                                                       \
+  }
+#define LG_BINARY_INTRINSIC(name, type, intrinsic, portable)                                                 \
+  LG_INLINE type name(type a, type b) {                                                                      \
+    return (type)intrinsic((v128_t)a, (v128_t)b);                                                            \
+  }
+
+#else
+
+LG_INLINE u8x16 select_bytes(u8x16 mask, u8x16 yes, u8x16 no) {
+  return (mask & yes) | (~mask & no);
+}
+
+LG_INLINE bool any_bit(u8x16 bits) {
+  return (((u64x2)bits)[0] | ((u64x2)bits)[1]) != 0;
+}
+
+#define LG_UNARY_INTRINSIC(name, type, intrinsic, portable)                                                  \
+  LG_INLINE type name(type a) {                                                                              \
+    for (size_t i = 0; i < sizeof a / sizeof a[0]; i++) a[i] = portable(a[i]);                               \
+    return a;                                                                                                \
+  }
+#define LG_BINARY_INTRINSIC(name, type, intrinsic, portable)                                                 \
+  LG_INLINE type name(type a, type b) {                                                                      \
+    return portable;                                                                                         \
+  }
+
+#endif
+
+LG_UNARY_INTRINSIC(sqrt_f32, f32x4, wasm_f32x4_sqrt, sqrtf)
+LG_UNARY_INTRINSIC(sqrt_f64, f64x2, wasm_f64x2_sqrt, sqrt)
+LG_UNARY_INTRINSIC(floor_f32, f32x4, wasm_f32x4_floor, floorf)
+LG_UNARY_INTRINSIC(floor_f64, f64x2, wasm_f64x2_floor, floor)
+LG_UNARY_INTRINSIC(abs_f32, f32x4, wasm_f32x4_abs, fabsf)
+LG_UNARY_INTRINSIC(abs_f64, f64x2, wasm_f64x2_abs, fabs)
+LG_BINARY_INTRINSIC(pmin_f32, f32x4, wasm_f32x4_pmin, v_select(b < a, b, a))
+LG_BINARY_INTRINSIC(pmin_f64, f64x2, wasm_f64x2_pmin, v_select(b < a, b, a))
+LG_BINARY_INTRINSIC(pmax_f32, f32x4, wasm_f32x4_pmax, v_select(a < b, b, a))
+LG_BINARY_INTRINSIC(pmax_f64, f64x2, wasm_f64x2_pmax, v_select(a < b, b, a))
+
+#endif
