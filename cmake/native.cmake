@@ -1,0 +1,32 @@
+# The native static library, its installation, and the C tests.
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release)
+endif()
+
+if(LAZYGRAD_SANITIZE)
+  add_compile_options(-fsanitize=${LAZYGRAD_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
+  add_link_options(-fsanitize=${LAZYGRAD_SANITIZE})
+endif()
+
+find_package(Threads REQUIRED)
+
+add_library(lazygrad STATIC ${ENGINE_SOURCES})
+add_library(lazygrad::lazygrad ALIAS lazygrad)
+lazygrad_configure(lazygrad)
+set_target_properties(lazygrad PROPERTIES POSITION_INDEPENDENT_CODE ON)
+target_include_directories(lazygrad INTERFACE
+  $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/src/include> $<INSTALL_INTERFACE:include>)
+target_link_libraries(lazygrad PUBLIC m Threads::Threads)
+
+if(LAZYGRAD_TESTS)
+  enable_testing()
+  file(GLOB test_sources CONFIGURE_DEPENDS tests/c/*_test.c)
+  foreach(source ${test_sources})
+    cmake_path(GET source STEM name)
+    add_executable(${name} ${source})
+    lazygrad_configure(${name})
+    target_link_libraries(${name} PRIVATE lazygrad)
+    add_test(NAME ${name} COMMAND ${name})
+  endforeach()
+endif()

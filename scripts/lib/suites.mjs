@@ -1,0 +1,102 @@
+// The test suites, in the order that `npm test` runs them.
+import { findBrowser } from "./browsers.mjs";
+import { buildPackage, buildPlayground } from "./build.mjs";
+import { buildNative, findCMake, JOBS, sanitized } from "./cmake.mjs";
+import { listFiles } from "./files.mjs";
+import { findProgram, run, say } from "./shell.mjs";
+import { findToolchain } from "./toolchain.mjs";
+
+const TEST_FILE = /\.test\.(mjs|ts)$/;
+const NEEDS_PLAYGROUND = ["tests/web", "tests/install"];
+/** The tests whose results pass through the kernels, which differ between engine builds. */
+const ENGINE_TESTS = ["tests/api", "tests/ops", "tests/properties", "tests/files"];
+/** V8 has had relaxed SIMD since Node 21. */
+const HAS_RELAXED_SIMD = Number.parseInt(process.versions.node, 10) >= 21;
+
+/**
+ * @template T
+ * @param {() => T} action
+ * @returns {() => T}
+ */
+function once(action) {
+  /** @type {T[]} */
+  const results = [];
+  return () => {
+    if (results.length === 0) results.push(action());
+    return results[0];
+  };
+}
+
+const needPackage = once(buildPackage);
+const needPlayground = once(async () => {
+  await needPackage();
+  buildPlayground();
+  findBrowser("Chromium");
+});
+
+/**
+ * Runs test files on Node's test runner, after building what they need.
+ * @param {string[]} files
+ * @param {{ node?: string, flags?: string[], env?: NodeJS.ProcessEnv }} [options]
+ */
+export async function runTestFiles(files, { node = process.execPath, flags = [], env } = {}) {
+  if (files.length === 0) return;
+  const needs = files.some((file) => NEEDS_PLAYGROUND.some((folder) => file.includes(folder)));
+  await (needs ? needPlayground() : needPackage());
+  const runner = ["--test", "--test-reporter=spec", `--test-concurrency=${JOBS}`];
+  const scripts = files.filter((file) => file.endsWith(".mjs"));
+  const typescript = files.filter((file) => !scripts.includes(file));
+  if (scripts.length > 0) run(node, [...flags, ...runner, ...scripts], { env });
+  if (typescript.length > 0) run(node, ["--import=tsx", ...flags, ...runner, ...typescript], { env });
+}
+
+/**
+ * Builds and runs C tests under AddressSanitizer and UndefinedBehaviorSanitizer.
+ * @param {string[]} [names] all of them by default
+ */
+export async function runCTests(names = []) {
+  const folder = await buildNative("native", sanitized("address,undefined"), names);
+  const only = names.length > 0 ? ["-R", `^(${names.join("|")})$`, "--verbose"] : [];
+  const options = ["--output-on-failure", "--no-tests=error", "-j", JOBS];
+  run(await findCMake("ctest"), ["--test-dir", folder, ...options, ...only]);
+}
+
+/** A Node that has relaxed SIMD: this one, the toolchain's, or else this one with V8's flag. */
+async function relaxedHost() {
+  if (HAS_RELAXED_SIMD) return { node: process.execPath, flags: [] };
+  const node = findProgram(["node"], (await findToolchain()).PATH) ?? process.execPath;
+  const major = Number(run(node, ["-p", "parseInt(process.versions.node)"], { quiet: true }));
+  return { node, flags: major >= 21 ? [] : ["--experimental-wasm-relaxed-simd"] };
+}
+
+/** The "node" suite ran on this Node's default engine; this runs the engine's tests on the others. */
+async function runOnOtherEngines() {
+  for (const engine of [HAS_RELAXED_SIMD ? "simd128" : "relaxed", "threads"]) {
+    const { node, flags } =
+      engine === "relaxed" ? await relaxedHost() : { node: process.execPath, flags: [] };
+    say(`Engine: ${engine}, on ${node}`);
+    await runTestFiles(listFiles(ENGINE_TESTS, TEST_FILE), {
+      node,
+      flags: [...flags, "--import=./tests/support/engine.mjs"],
+      env: { LAZYGRAD_TEST_ENGINE: engine },
+    });
+  }
+}
+
+function nodeTestFiles() {
+  const elsewhere = listFiles(NEEDS_PLAYGROUND, TEST_FILE);
+  return listFiles(["tests"], TEST_FILE).filter((file) => !elsewhere.includes(file));
+}
+
+/** @type {Record<string, { title: string, run: () => Promise<void>, onlyByName?: boolean }>} */
+export const SUITES = {
+  c: { title: "the C engine under ASan and UBSan", run: () => runCTests() },
+  node: { title: "the package in Node", run: () => runTestFiles(nodeTestFiles()) },
+  engines: { title: "the other engine builds", run: runOnOtherEngines },
+  web: { title: "the playground in Chromium", run: () => runTestFiles(listFiles(["tests/web"], TEST_FILE)) },
+  install: {
+    title: "installs, bundlers and Firefox",
+    run: () => runTestFiles(listFiles(["tests/install"], TEST_FILE)),
+    onlyByName: true,
+  },
+};
