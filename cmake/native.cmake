@@ -9,6 +9,8 @@ if(LAZYGRAD_SANITIZE)
   add_link_options(-fsanitize=${LAZYGRAD_SANITIZE})
 endif()
 
+include(CMakePackageConfigHelpers)
+include(GNUInstallDirs)
 find_package(Threads REQUIRED)
 
 add_library(lazygrad STATIC ${ENGINE_SOURCES})
@@ -16,8 +18,16 @@ add_library(lazygrad::lazygrad ALIAS lazygrad)
 lazygrad_configure(lazygrad)
 set_target_properties(lazygrad PROPERTIES POSITION_INDEPENDENT_CODE ON)
 target_include_directories(lazygrad INTERFACE
-  $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/src/include> $<INSTALL_INTERFACE:include>)
+  $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/src/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 target_link_libraries(lazygrad PUBLIC m Threads::Threads)
+
+set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/lazygrad)
+install(TARGETS lazygrad EXPORT lazygrad-targets)
+install(FILES src/include/lazygrad.h TYPE INCLUDE)
+install(EXPORT lazygrad-targets NAMESPACE lazygrad:: DESTINATION ${package_folder})
+write_basic_package_version_file(lazygrad-config-version.cmake COMPATIBILITY SameMajorVersion)
+install(FILES cmake/lazygrad-config.cmake ${PROJECT_BINARY_DIR}/lazygrad-config-version.cmake
+  DESTINATION ${package_folder})
 
 if(LAZYGRAD_TESTS)
   enable_testing()

@@ -1,9 +1,11 @@
 // The test suites, in the order that `npm test` runs them.
+import { join } from "node:path";
 import { findBrowser } from "./browsers.mjs";
 import { buildPackage, buildPlayground } from "./build.mjs";
 import { buildNative, findCMake, JOBS, sanitized } from "./cmake.mjs";
+import { installDependencies } from "./dependencies.mjs";
 import { listFiles } from "./files.mjs";
-import { findProgram, run, say } from "./shell.mjs";
+import { findProgram, ROOT, run, say } from "./shell.mjs";
 import { findToolchain } from "./toolchain.mjs";
 
 const TEST_FILE = /\.test\.(mjs|ts)$/;
@@ -41,8 +43,10 @@ const needPlayground = once(async () => {
  */
 export async function runTestFiles(files, { node = process.execPath, flags = [], env } = {}) {
   if (files.length === 0) return;
-  const needs = files.some((file) => NEEDS_PLAYGROUND.some((folder) => file.includes(folder)));
-  await (needs ? needPlayground() : needPackage());
+  /** @param {string} folder */
+  const uses = (folder) => files.some((file) => file.includes(folder));
+  await (NEEDS_PLAYGROUND.some(uses) ? needPlayground() : needPackage());
+  if (uses("tests/install")) installDependencies(join(ROOT, "tests/install"));
   const runner = ["--test", "--test-reporter=spec", `--test-concurrency=${JOBS}`];
   const scripts = files.filter((file) => file.endsWith(".mjs"));
   const typescript = files.filter((file) => !scripts.includes(file));

@@ -1,0 +1,3 @@
+export * as data from "./node_modules/lazygrad/dist/data.js";
+export * as lg from "./node_modules/lazygrad/dist/index.js";
+export * as onnx from "./node_modules/lazygrad/dist/onnx.js";
