@@ -9,6 +9,7 @@ project(lazygrad VERSION ${package_version} LANGUAGES C)
 # Off by default, so that a new compiler's new warning never stops an install.
 option(LAZYGRAD_WERROR "Treat warnings as errors" OFF)
 option(LAZYGRAD_TESTS "Build the C tests" OFF)
+option(LAZYGRAD_FUZZER "Build the libFuzzer target, which needs Clang" OFF)
 set(LAZYGRAD_SANITIZE "" CACHE STRING "Sanitizers for the native build, such as address,undefined")
 
 set(CMAKE_C_STANDARD 11)

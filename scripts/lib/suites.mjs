@@ -1,5 +1,5 @@
 // The test suites, in the order that `npm test` runs them.
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { findBrowser } from "./browsers.mjs";
 import { buildPackage, buildPlayground } from "./build.mjs";
 import { buildNative, findCMake, JOBS, sanitized } from "./cmake.mjs";
@@ -55,14 +55,24 @@ export async function runTestFiles(files, { node = process.execPath, flags = [],
 }
 
 /**
- * Builds and runs C tests under AddressSanitizer and UndefinedBehaviorSanitizer.
+ * Builds and runs C tests.
  * @param {string[]} [names] all of them by default
+ * @param {string} [sanitizers]
  */
-export async function runCTests(names = []) {
-  const folder = await buildNative("native", sanitized("address,undefined"), names);
+export async function runCTests(names = [], sanitizers = "address,undefined") {
+  const folder = await buildNative(
+    sanitizers === "thread" ? "races" : "native",
+    sanitized(sanitizers),
+    names,
+  );
   const only = names.length > 0 ? ["-R", `^(${names.join("|")})$`, "--verbose"] : [];
   const options = ["--output-on-failure", "--no-tests=error", "-j", JOBS];
   run(await findCMake("ctest"), ["--test-dir", folder, ...options, ...only]);
+}
+
+function runUnderThreadSanitizer() {
+  const names = listFiles(["tests/c"], /parallel.*_test\.c$/).map((file) => basename(file, ".c"));
+  return runCTests(names, "thread");
 }
 
 /** A Node that has relaxed SIMD: this one, the toolchain's, or else this one with V8's flag. */
@@ -98,6 +108,7 @@ export const SUITES = {
   node: { title: "the package in Node", run: () => runTestFiles(nodeTestFiles()) },
   engines: { title: "the other engine builds", run: runOnOtherEngines },
   web: { title: "the playground in Chromium", run: () => runTestFiles(listFiles(["tests/web"], TEST_FILE)) },
+  races: { title: "the thread pool under TSan", run: runUnderThreadSanitizer, onlyByName: true },
   install: {
     title: "installs, bundlers and Firefox",
     run: () => runTestFiles(listFiles(["tests/install"], TEST_FILE)),

@@ -1,0 +1,236 @@
+// A libFuzzer target that drives the public API. Beside the sanitizers' checks it requires that a failed call
+// explains itself and changes nothing, that optimised and plain plans agree on types, and that nothing leaks.
+// With LAZYGRAD_FUZZ_TRACE set, it prints the graph before each run.
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "../c/fingerprint.h"
+#include "draw.h"
+
+enum { MAX_NODES = 400, MAX_FETCHES = 3, MAX_FEEDS = 8, MAX_RUN_BYTES = 1 << 18, MAX_RUN_FLOPS = 1 << 22 };
+
+static lg_graph *graph;
+static lg_dtype usual_dtype;
+static lg_session *sessions[2]; // plain and optimised
+
+static void print_graph(void) {
+  lg_node_info node;
+  for (lg_id id = 0; id < lg_graph_size(graph) && lg_describe(graph, id, &node) == LG_OK; id++) {
+    fprintf(stderr, "%3d %s(", id, node.kind);
+    for (int i = 0; i < node.input_count; i++) fprintf(stderr, " #%d", node.inputs[i]);
+    for (int i = 0; i < node.attribute_count; i++) fprintf(stderr, " %g", node.attributes[i]);
+    for (int i = 0; i < node.control_count; i++) fprintf(stderr, " ^%d", node.controls[i]);
+    fprintf(stderr, " ): dtype %d, rank %d, sizes", node.value.type.dtype, node.value.type.rank);
+    for (int i = 0; i < node.value.type.rank; i++) fprintf(stderr, " %d", node.value.type.dims[i]);
+    fputc('\n', stderr);
+  }
+}
+
+static void require(bool holds, const char *claim) {
+  if (holds) return;
+  if (graph) print_graph();
+  fprintf(stderr, "It is not true that %s. Last error: %s\n", claim, lg_last_error()->message);
+  abort();
+}
+
+static void check_call(bool succeeded, uint64_t before) {
+  if (succeeded) return;
+  require(lg_last_error()->status != LG_OK && lg_last_error()->message[0], "a failure has a message");
+  require(graph_fingerprint(graph) == before, "a failed call changes nothing");
+}
+
+#define CALL(succeeded)                                                                                      \
+  do {                                                                                                       \
+    uint64_t before = graph_fingerprint(graph);                                                              \
+    check_call(succeeded, before);                                                                           \
+  } while (0)
+
+static int32_t draw_nodes(lg_id *nodes) {
+  int32_t count = rarely() ? 0 : 1 + draw(MAX_FETCHES);
+  for (int32_t i = 0; i < count; i++) nodes[i] = draw_node(graph);
+  return count;
+}
+
+// A value for a node: of its type, as far as that is known, and rarely of another.
+static lg_tensor draw_value_for(lg_id id) {
+  lg_node_info node;
+  bool fits = !rarely() && lg_describe(graph, id, &node) == LG_OK;
+  return draw_tensor(fits ? node.value.type : draw_type(usual_dtype));
+}
+
+static int32_t draw_feeds(lg_feed *feeds) {
+  int32_t count = 0;
+  lg_id overridden = draw(8) == 7 ? draw_node(graph) : LG_NONE;
+  lg_node_info node;
+  for (lg_id id = 0; count < MAX_FEEDS && lg_describe(graph, id, &node) == LG_OK; id++) {
+    if (strcmp(node.kind, "placeholder") != 0 && id != overridden) continue;
+    feeds[count] = (lg_feed){id, draw_value_for(id)};
+    if (feeds[count].value.data) count++;
+  }
+  return count;
+}
+
+static void free_feeds(const lg_feed *feeds, int32_t count) {
+  for (int32_t i = 0; i < count; i++) free(feeds[i].value.data);
+}
+
+static void add_placeholder(void) {
+  lg_type type = draw_type(usual_dtype);
+  if (draw(2)) type.dims[draw(2)] = LG_UNKNOWN;
+  if (draw(8) == 7) type.rank = LG_UNKNOWN;
+  CALL(lg_placeholder(graph, &type, draw_name()) >= 0);
+}
+
+static void add_value(void) {
+  lg_tensor value = draw_tensor(draw_type(usual_dtype));
+  if (!value.data) return;
+  if (value.type.sparse && draw(2)) CALL(lg_sparse_canonicalize(&value) == LG_OK);
+  if (draw(2)) CALL(lg_constant(graph, &value, draw_name()) >= 0);
+  else CALL(lg_variable(graph, &value, draw_name(), !rarely()) >= 0);
+  free(value.data);
+}
+
+static void add_op(void) {
+  op_call call = draw_call(graph, usual_dtype);
+  CALL(lg_apply(graph, call.kind, call.inputs, call.input_count, call.attributes, call.attribute_count) >= 0);
+}
+
+static void compute_at_once(void) {
+  op_call call = draw_call(graph, usual_dtype);
+  lg_tensor inputs[MAX_INPUTS], result;
+  bool complete = true;
+  for (int32_t i = 0; i < call.input_count; i++)
+    complete &= (inputs[i] = draw_value_for(call.inputs[i])).data != NULL;
+  if (complete && lg_compute(call.kind, inputs, call.input_count, call.attributes, call.attribute_count,
+                             &result) == LG_OK) {
+    mix_tensor(0, &result);
+    lg_free(result.data);
+  }
+  for (int32_t i = 0; i < call.input_count; i++) free(inputs[i].data);
+}
+
+static void differentiate(void) {
+  lg_id xs[MAX_FETCHES], gradients[MAX_FETCHES];
+  int32_t count = draw_nodes(xs);
+  CALL(lg_gradients(graph, draw_node(graph), xs, count, gradients) == LG_OK);
+}
+
+static void add_train_step(void) {
+  lg_optimizer optimizer = {
+      (lg_method)draw(LG_ADAM + 2), draw(2), LG_NONE, draw(2), 0.1, 0.9, 0.99, 1e-8, draw(2)};
+  if (draw(8) == 7) optimizer.rate_node = draw_node(graph);
+  if (rarely()) optimizer.momentum = optimizer.rate = draw_number();
+  lg_id variables[MAX_FETCHES], gradients[MAX_FETCHES] = {LG_NONE, LG_NONE, LG_NONE};
+  int32_t count = draw(4) == 3 ? draw_nodes(variables) : 0;
+  if (count && draw(2) && draw_nodes(gradients))
+    CALL(lg_apply_gradients(graph, &optimizer, gradients, variables, count) >= 0);
+  else CALL(lg_minimize(graph, &optimizer, draw_node(graph), count ? variables : NULL, count) >= 0);
+}
+
+static void rewrite(void) {
+  lg_id fetches[MAX_FETCHES];
+  int32_t count = draw_nodes(fetches);
+  lg_pass_report report = {0};
+  CALL(lg_run_pass(graph, (lg_pass)draw(LG_PASS_SIMPLIFY + 2), fetches, count, &report) == LG_OK);
+  lg_free(report.replaced);
+}
+
+// Runs a request if it is cheap. Returns a hash of the results' types and the count, or 0 for no results.
+static uint64_t run_in(lg_session *session, const lg_request *request) {
+  const lg_report *report;
+  CALL((report = lg_session_explain(session, request)));
+  if (!report || report->peak_bytes > MAX_RUN_BYTES || report->flops > MAX_RUN_FLOPS) return 0;
+  uint64_t before = graph_fingerprint(graph);
+  check_call((report = lg_session_run(session, request)), before);
+  if (!report) return 0;
+  if (request->flags & LG_RUN_NO_COMMIT) require(graph_fingerprint(graph) == before, "nothing is committed");
+  uint64_t types = 1 + (uint64_t)report->evaluated;
+  for (int32_t i = 0; i < report->result_count; i++) {
+    types = mix_type(types, &report->results[i].type);
+    mix_tensor(0, &report->results[i]);
+  }
+  return types;
+}
+
+static void run(void) {
+  lg_id fetches[MAX_FETCHES];
+  lg_feed feeds[MAX_FEEDS];
+  lg_request request = {graph, fetches, draw_nodes(fetches), feeds, 0, draw(4) == 3 ? draw(4) : 0};
+  request.feed_count = draw_feeds(feeds);
+  if (getenv("LAZYGRAD_FUZZ_TRACE")) print_graph();
+  uint64_t plain = run_in(sessions[0], &request), optimised = run_in(sessions[1], &request);
+  require(!plain || !optimised || plain == optimised, "both plans give the same types and count");
+  if (optimised && draw(2)) run_in(sessions[1], &request);
+  free_feeds(feeds, request.feed_count);
+}
+
+static void check_gradients(void) {
+  lg_feed feeds[MAX_FEEDS];
+  lg_id y = draw_node(graph), x = draw_node(graph);
+  int32_t feed_count = draw_feeds(feeds);
+  // It runs the graph twice for each element of x.
+  const lg_report *plan =
+      lg_session_explain(sessions[0], &(lg_request){graph, (lg_id[]){y, x}, 2, feeds, feed_count, 0});
+  if (!plan ||
+      (plan->peak_bytes < 2048 && plan->flops < 4096 && element_count(&plan->results[1].type) < 64)) {
+    uint64_t before = graph_fingerprint(graph);
+    lg_check_gradients(graph, y, &x, 1, feeds, feed_count, &(lg_gradient_check){0});
+    require(graph_fingerprint(graph) == before, "checking gradients changes nothing");
+  }
+  free_feeds(feeds, feed_count);
+}
+
+static void set_variable(void) {
+  lg_id id = draw_node(graph);
+  lg_tensor value = draw_value_for(id);
+  if (value.data) CALL(lg_set_variable(graph, id, &value) == LG_OK);
+  free(value.data);
+}
+
+static void restore_links(void) {
+  lg_id versions[256];
+  lg_node_info newest;
+  if (lg_describe(graph, lg_graph_size(graph) - 1, &newest) != LG_OK || newest.input_count > 256) return;
+  for (int32_t i = 0; i < newest.input_count; i++) versions[i] = draw(2) ? draw_node(graph) : LG_NONE;
+  CALL(lg_restore_links(graph, draw(2) ? draw_node(graph) : LG_NONE, versions) == LG_OK);
+}
+
+static void edit_graph(void) {
+  lg_id nodes[MAX_FETCHES];
+  int32_t count = draw_nodes(nodes);
+  switch (draw(10)) {
+  case 0: CALL(lg_push_scope(graph, draw_name()) == LG_OK); break;
+  case 1: lg_pop_scope(graph); break;
+  case 2: CALL(lg_push_controls(graph, nodes, count) == LG_OK); break;
+  case 3: lg_pop_controls(graph); break;
+  case 4: CALL(lg_rename(graph, draw_node(graph), draw_name()) == LG_OK); break;
+  case 5: CALL(lg_graph_reset(graph) == LG_OK); break;
+  case 6: CALL(lg_graph_truncate(graph, draw_node(graph)) == LG_OK); break;
+  case 7: set_variable(); break;
+  case 8: restore_links(); break;
+  default: check_gradients();
+  }
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
+  static void (*const actions[])(void) = {
+      add_value,     add_value,      add_placeholder, add_op,    add_op, add_op,
+      add_op,        add_op,         add_op,          run,       run,    compute_at_once,
+      differentiate, add_train_step, rewrite,         edit_graph};
+  start_drawing(bytes, size);
+  size_t live_before = lg_live_bytes();
+  usual_dtype = draw(4) < 3 ? (lg_dtype)draw(2) : (lg_dtype)draw(LG_NO_VALUE);
+  graph = lg_graph_new(usual_dtype == LG_FLOAT64 ? LG_FLOAT64 : LG_FLOAT32, 0);
+  for (int optimize = 0; optimize <= 1; optimize++) sessions[optimize] = lg_session_new(optimize);
+  require(graph && sessions[0] && sessions[1], "the engine starts");
+
+  while (has_bytes_left() && lg_graph_size(graph) < MAX_NODES)
+    actions[draw(sizeof actions / sizeof actions[0])]();
+
+  // One session goes before the graph and one after it.
+  require(!lg_session_free(sessions[0]) && !lg_graph_free(graph) && !lg_session_free(sessions[1]),
+          "freeing works");
+  graph = NULL;
+  require(lg_live_bytes() == live_before, "nothing leaks");
+  return 0;
+}

@@ -1,0 +1,21 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { layerViolations } from "../../scripts/lib/layers.mjs";
+
+test("a folder may include itself, earlier folders and the C library", () => {
+  const source =
+    '#include "graph/graph.h"\n#include "base/memory.h"\n#include "lazygrad.h"\n#include <math.h>';
+  assert.deepEqual(layerViolations("graph/walk.c", source), []);
+});
+
+test("including a later folder is caught, however it is spelt", () => {
+  for (const line of ['#include "graph/op.h"', '  # include "../graph/op.h"', "#include <graph/op.h>"]) {
+    assert.deepEqual(layerViolations("kernels/gemm.c", line), [
+      "src/kernels/gemm.c includes graph/op.h, which is in a later layer",
+    ]);
+  }
+});
+
+test("a new folder must be given a place in the order", () => {
+  assert.match(layerViolations("gpu/shader.c", "")[0], /none of the layers/);
+});
