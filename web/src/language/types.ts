@@ -53,10 +53,7 @@ export interface Edit {
 export type Operand = Origin | string;
 
 export type OptimizerName =
-  | "GradientDescentOptimizer"
-  | "MomentumOptimizer"
-  | "RMSPropOptimizer"
-  | "AdamOptimizer";
+  "GradientDescentOptimizer" | "MomentumOptimizer" | "RMSPropOptimizer" | "AdamOptimizer";
 
 /** The settings that the program's text states. A missing one is the page's to choose. */
 export interface StatedSettings {

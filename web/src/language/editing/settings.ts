@@ -1,0 +1,96 @@
+// The settings that a program states in its text, and edits to them.
+import { calleeName, type Expression, type Of, type Statement, walk } from "../syntax/ast.ts";
+import type { Edit, OptimizerName, Range, StatedSettings } from "../types.ts";
+import { OPTIMIZERS } from "../vocabulary.ts";
+import { Draft, EditError } from "./draft.ts";
+import { boundBy } from "./names.ts";
+
+type Key = keyof StatedSettings;
+type Sites = { [K in Key]?: Range & { value: StatedSettings[K] } };
+
+const GRAPH_MAKERS = ["reset_default_graph", "Graph"];
+
+function lastCall(statements: Statement[], names: readonly string[]): Of<"call"> | undefined {
+  const calls = [...walk(statements)].filter((syntax) => syntax.type === "call");
+  return calls.filter((call) => names.includes(calleeName(call) ?? "")).at(-1);
+}
+
+function argument(call: Of<"call"> | undefined, ...keywords: (string | null)[]): Expression | undefined {
+  return call?.args.find(({ keyword }) => keywords.includes(keyword))?.value;
+}
+
+/** The value of the program's only assignment to `name`. */
+function valueOfName(statements: Statement[], name: string): Expression | undefined {
+  const [only, another] = [...walk(statements)].filter((each) =>
+    boundBy(each).some((bound) => bound.name === name),
+  );
+  if (only?.type !== "assign" || another) return undefined;
+  const [target, value] = [only.targets[0], only.value];
+  if (!target || !("items" in target)) return value;
+  const position = target.items.findIndex((item) => item.type === "name" && item.name === name);
+  return "items" in value ? value.items[position] : undefined;
+}
+
+/** A number written in place, or one name away. */
+function numberAt(
+  statements: Statement[],
+  written: Expression | undefined,
+): (Range & { value: number }) | undefined {
+  const literal = written?.type === "name" ? valueOfName(statements, written.name) : written;
+  if (literal?.type !== "literal" || !["number", "bigint"].includes(typeof literal.value)) return undefined;
+  return { from: literal.from, to: literal.to, value: Number(literal.value) };
+}
+
+function findSites(statements: Statement[]): Sites {
+  const optimizer = lastCall(statements, OPTIMIZERS);
+  const graph = lastCall(statements, GRAPH_MAKERS);
+  const seeding = lastCall(statements, ["set_random_seed", "set_seed"]);
+  const dtype = argument(graph, "dtype");
+  const dtypeName = dtype?.type === "literal" ? dtype.value : dtype?.type === "attribute" ? dtype.name : null;
+  const name = (optimizer && calleeName(optimizer)) as OptimizerName;
+  const sites = {
+    optimizer: optimizer && { from: optimizer.callee.to - name.length, to: optimizer.callee.to, value: name },
+    rate: numberAt(statements, argument(optimizer, null, "rate", "lr", "learning_rate")),
+    batchSize: numberAt(statements, valueOfName(statements, "batch_size")),
+    seed: numberAt(statements, argument(seeding, null, "seed") ?? argument(graph, "seed")),
+    dtype:
+      dtype && (dtypeName === "float32" || dtypeName === "float64")
+        ? { ...dtype, value: dtypeName }
+        : undefined,
+  };
+  return Object.fromEntries(Object.entries(sites).filter(([, site]) => site));
+}
+
+/** What the text states. A program that does not parse states nothing. */
+export function statedSettings(source: string): StatedSettings {
+  try {
+    const sites = Object.entries(findSites(new Draft(source).statements));
+    return Object.fromEntries(sites.map(([key, site]) => [key, site.value]));
+  } catch (error) {
+    if (error instanceof EditError) return {};
+    throw error;
+  }
+}
+
+export function setSetting<K extends Key>(
+  source: string,
+  key: K,
+  value: NonNullable<StatedSettings[K]>,
+): Edit {
+  const draft = new Draft(source);
+  const site = findSites(draft.statements)[key];
+  if (!site)
+    throw new EditError("The program does not state this setting as a plain value. Edit it in the text.");
+  if (typeof value === "number" && !(Number.isFinite(value) && value >= 0)) {
+    throw new EditError("This setting needs a number, 0 or more.");
+  }
+  const optimizer = lastCall(draft.statements, OPTIMIZERS);
+  if (key === "optimizer" && value !== site.value && optimizer) {
+    // Only the rate means the same to every optimizer.
+    const rate = argument(optimizer, null, "rate", "lr", "learning_rate");
+    const kept = optimizer.args.find((each) => each.value === rate);
+    draft.replace({ from: optimizer.callee.to, to: optimizer.to }, `(${kept ? draft.text(kept) : ""})`);
+  }
+  draft.replace(site, key === "dtype" ? JSON.stringify(value) : String(value));
+  return draft.finish();
+}

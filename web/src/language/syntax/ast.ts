@@ -1,0 +1,103 @@
+import type { Range } from "../types.ts";
+
+export interface Argument extends Range {
+  keyword: string | null;
+  value: Expression;
+}
+
+export interface Clause {
+  target: Expression;
+  source: Expression;
+  conditions: Expression[];
+}
+
+export interface Field {
+  value: Expression;
+  conversion: string;
+  spec: (string | Field)[];
+}
+
+export interface FunctionParameter {
+  name: string;
+  role: "plain" | "keywordOnly" | "*" | "**";
+  fallback: Expression | null;
+}
+
+export type Expression = Range &
+  (
+    | { type: "literal"; value: bigint | number | string | boolean | null }
+    | { type: "ellipsis" }
+    | { type: "name"; name: string }
+    | { type: "format"; parts: (string | Field)[] }
+    | { type: "list" | "tuple" | "set"; items: Expression[] }
+    | { type: "dict"; entries: { key: Expression | null; value: Expression }[] }
+    | { type: "starred"; double: boolean; value: Expression }
+    | { type: "comprehension"; makes: "list" | "set" | "dict"; element: Expression; clauses: Clause[] }
+    | { type: "unary"; operator: string; operand: Expression }
+    | { type: "binary"; operator: string; left: Expression; right: Expression }
+    | { type: "logical"; operator: string; left: Expression; right: Expression }
+    | { type: "compare"; first: Expression; rest: { operator: string; operand: Expression }[] }
+    | { type: "conditional"; test: Expression; yes: Expression; no: Expression }
+    | { type: "lambda"; parameters: FunctionParameter[]; body: Statement[] }
+    | { type: "call"; callee: Expression; args: Argument[] }
+    | { type: "attribute"; object: Expression; name: string }
+    | { type: "index"; object: Expression; key: Expression }
+    | { type: "slice"; bounds: (Expression | null)[] }
+  );
+
+export interface Import {
+  /** The dotted path of the module, then of the member, if any; `*` takes every member. */
+  path: string[];
+  alias: string;
+}
+
+export type Statement = Range &
+  (
+    | { type: "expression"; value: Expression }
+    | { type: "assign"; targets: Expression[]; value: Expression }
+    | { type: "update"; target: Expression; operator: string; value: Expression }
+    | { type: "pass" | "break" | "continue" }
+    | { type: "return" | "raise"; value: Expression | null }
+    | { type: "assert"; test: Expression; message: Expression | null }
+    | { type: "delete"; targets: Expression[] }
+    | { type: "scope"; global: boolean; names: string[] }
+    | { type: "import"; imports: Import[] }
+    | { type: "if"; test: Expression; body: Statement[]; otherwise: Statement[] }
+    | { type: "while"; test: Expression; body: Statement[]; otherwise: Statement[] }
+    | { type: "for"; target: Expression; source: Expression; body: Statement[]; otherwise: Statement[] }
+    | { type: "with"; context: Expression; alias: Expression | null; body: Statement[] }
+    | { type: "try"; body: Statement[]; handlers: Handler[]; otherwise: Statement[]; last: Statement[] }
+    | { type: "def"; name: string; parameters: FunctionParameter[]; body: Statement[] }
+    | { type: "class"; name: string; base: Expression | null; body: Statement[] }
+  );
+
+export interface Handler {
+  alias: string | null;
+  body: Statement[];
+}
+
+export type Syntax = Expression | Statement;
+export type Of<Type extends Syntax["type"]> = Syntax & { type: Type };
+
+/** The expressions and statements directly inside `syntax`. */
+export function childrenOf(syntax: Syntax): Syntax[] {
+  const within = (value: unknown): Syntax[] => {
+    if (typeof value !== "object" || value === null) return [];
+    return "type" in value ? [value as Syntax] : Object.values(value).flatMap(within);
+  };
+  return Object.values(syntax).flatMap(within);
+}
+
+/** Every expression and statement in `roots`, each before its children. */
+export function* walk(roots: Syntax[]): Generator<Syntax> {
+  const pending = [...roots].reverse();
+  for (let syntax = pending.pop(); syntax; syntax = pending.pop()) {
+    yield syntax;
+    for (const child of childrenOf(syntax).reverse()) pending.push(child);
+  }
+}
+
+/** The last name of what a call calls: `minimize` in `optimizer.minimize(loss)`. */
+export function calleeName({ callee }: Of<"call">): string | null {
+  return callee.type === "name" || callee.type === "attribute" ? callee.name : null;
+}

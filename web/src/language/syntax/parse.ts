@@ -1,0 +1,231 @@
+// Text to statements. Lezer parses; this file reports its errors and tidies its tree.
+import { parser } from "@lezer/python";
+import { ProgramError } from "../problem.ts";
+import type { Expression, Import, Of, Statement } from "./ast.ts";
+import { ExpressionReader } from "./expressions.ts";
+import { at, partsOf, reject, type SyntaxNode, splitAt, unsupported } from "./tree.ts";
+
+export const LONGEST_PROGRAM = 500_000;
+
+export function parse(source: string): Statement[] {
+  if (source.length > LONGEST_PROGRAM) {
+    throw new ProgramError(`A program may have at most ${LONGEST_PROGRAM} characters.`, "limit");
+  }
+  const tree = parser.parse(mask(source));
+  tree.iterate({
+    enter(node) {
+      if (node.type.isError) reportError(source, node.node);
+    },
+  });
+  const statements = new StatementReader(source).block(tree.topNode);
+  checkIndentation(source, statements, true);
+  return statements;
+}
+
+/**
+ * Hides, at equal length, what is Python but trips the grammar: a float that ends in its point (`1.`),
+ * carriage returns and a byte order mark. Literals are read from the original text, so they are unharmed.
+ */
+function mask(source: string): string {
+  return source
+    .replace(/(?<![\w.])\d+\.(?=[eE][-+]?\d|[^\w.]|$)/g, (number) => `${number.slice(0, -1)}0`)
+    .replace(/\\\r\n/g, " \\\n")
+    .replace(/^\uFEFF/, "\n");
+}
+
+function reportError(source: string, error: SyntaxNode): never {
+  for (let node = error.parent; node; node = node.parent) {
+    const opening = partsOf(node).find((part) => ["(", "[", "{"].includes(part.name));
+    const unclosed = opening && ![")", "]", "}"].includes(node.lastChild?.name ?? "");
+    if (unclosed) reject(`This ${opening.name} is never closed, or a comma is missing after it.`, opening);
+  }
+  // An error of no width means that something is missing after the last character before it.
+  const missing = error.from === error.to;
+  const from = missing ? Math.max(source.slice(0, error.from).trimEnd().length - 1, 0) : error.from;
+  const range = { from, to: Math.min(Math.max(error.to, from + 1), source.length) };
+  const parent = error.parent?.name ?? "";
+  if (parent.endsWith("String")) reject("This string has no closing quote.", range);
+  if (missing && source[from] === ":") reject("An indented block must follow this colon.", range);
+  if (missing && /^(Body|(If|For|While|With)Statement|FunctionDefinition)$/.test(parent)) {
+    reject("A colon and an indented block are missing here.", range);
+  }
+  const text = source.slice(range.from, range.to).trim().slice(0, 20);
+  if (missing)
+    reject(`Something is missing after "${text}".`, { from, to: Math.min(from + 1, source.length) });
+  return reject(text ? `Python does not expect "${text}" here.` : "This line is incomplete.", range);
+}
+
+/** The grammar forgives stray indentation, which would quietly move a line into another block. */
+function checkIndentation(source: string, block: Statement[], outermost: boolean): void {
+  let expected = outermost ? "" : null;
+  for (const statement of block) {
+    const lineStart = statement.from === 0 ? 0 : source.lastIndexOf("\n", statement.from - 1) + 1;
+    const indent = source.slice(lineStart, statement.from).replace("\uFEFF", "");
+    if (indent.trim() === "") {
+      expected ??= indent;
+      if (indent !== expected) reject("This line's indentation does not match its block.", statement);
+    }
+    if ("body" in statement) checkIndentation(source, statement.body, false);
+    if ("otherwise" in statement) checkIndentation(source, statement.otherwise, false);
+  }
+}
+
+class StatementReader extends ExpressionReader {
+  block(node: SyntaxNode): Statement[] {
+    return partsOf(node)
+      .filter((part) => part.name !== ":" && part.name !== ";")
+      .flatMap((part) => (part.name === "StatementGroup" ? this.block(part) : [this.#statement(part)]));
+  }
+
+  #statement(node: SyntaxNode): Statement {
+    const parts = partsOf(node).filter((part) => part.name !== "TypeDef");
+    const range = { from: node.from, to: node.to };
+    const rest = parts.slice(1);
+    if (parts[0]?.name === "async") unsupported(parts[0]);
+    switch (node.name) {
+      case "ExpressionStatement":
+        return { type: "expression", value: this.sequence(parts), ...range };
+      case "AssignStatement": {
+        const sides = splitAt(parts, "AssignOp").map((side) => this.sequence(side));
+        if (sides.length === 1) return { type: "pass", ...range };
+        return {
+          type: "assign",
+          targets: sides.slice(0, -1).map(checkTarget),
+          value: at(sides, -1),
+          ...range,
+        };
+      }
+      case "UpdateStatement": {
+        const [target, value] = splitAt(parts, "UpdateOp").map((side) => this.sequence(side));
+        const operator = this.text(node.getChild("UpdateOp") ?? node).slice(0, -1);
+        if (!target || !value || "items" in target) return reject("This cannot be updated in place.", node);
+        return { type: "update", target: checkTarget(target), operator, value, ...range };
+      }
+      case "PassStatement":
+        return { type: "pass", ...range };
+      case "BreakStatement":
+        return { type: "break", ...range };
+      case "ContinueStatement":
+        return { type: "continue", ...range };
+      case "ReturnStatement":
+        return { type: "return", value: rest.length > 0 ? this.sequence(rest) : null, ...range };
+      case "RaiseStatement":
+        return { type: "raise", value: rest[0] ? this.read(rest[0]) : null, ...range };
+      case "AssertStatement":
+        return {
+          type: "assert",
+          test: this.read(at(rest, 0)),
+          message: rest[2] ? this.read(rest[2]) : null,
+          ...range,
+        };
+      case "DeleteStatement":
+        return { type: "delete", targets: splitAt(rest, ",").map((run) => this.sequence(run)), ...range };
+      case "ScopeStatement": {
+        const names = node.getChildren("VariableName").map((name) => this.text(name));
+        return { type: "scope", global: parts[0]?.name === "global", names, ...range };
+      }
+      case "ImportStatement":
+        return { type: "import", imports: this.#imports(parts), ...range };
+      case "PrintStatement":
+        return reject("print needs parentheses: print(...).", node);
+      default:
+        return this.#compound(node, parts);
+    }
+  }
+
+  #compound(node: SyntaxNode, parts: SyntaxNode[]): Statement {
+    const range = { from: node.from, to: node.to };
+    const bodyIndex = parts.findIndex((part) => part.name === "Body");
+    const header = parts.slice(1, bodyIndex);
+    const body = () => this.block(at(parts, bodyIndex));
+    const bodyAfter = (keyword: string) => {
+      const index = parts.findIndex((part) => part.name === keyword);
+      return index < 0 ? [] : this.block(at(parts, index + 1));
+    };
+    switch (node.name) {
+      case "IfStatement": {
+        const rest = parts.slice(bodyIndex + 1);
+        const otherwise = rest[0]?.name === "elif" ? [this.#compound(node, rest)] : bodyAfter("else");
+        return { type: "if", test: this.sequence(header), body: body(), otherwise, ...range };
+      }
+      case "WhileStatement":
+        return {
+          type: "while",
+          test: this.sequence(header),
+          body: body(),
+          otherwise: bodyAfter("else"),
+          ...range,
+        };
+      case "ForStatement": {
+        const sides = splitAt(header, "in").map((side) => this.sequence(side));
+        const [target, source] = [checkTarget(at(sides, 0)), at(sides, 1)];
+        return { type: "for", target, source, body: body(), otherwise: bodyAfter("else"), ...range };
+      }
+      case "WithStatement": {
+        const items = splitAt(header[0]?.name === "(" ? header.slice(1, -1) : header, ",");
+        const nested = items.reduceRight((inner, item): Statement[] => {
+          const alias = item[2] ? this.read(item[2]) : null;
+          return [{ type: "with", context: this.read(at(item, 0)), alias, body: inner, ...range }];
+        }, body());
+        return at(nested, 0);
+      }
+      case "TryStatement": {
+        const handlers = splitAt(parts, "except")
+          .slice(1)
+          .map((run) => ({
+            alias: run[1]?.name === "as" ? this.text(at(run, 2)) : null,
+            body: this.block(run.find((part) => part.name === "Body") ?? node),
+          }));
+        return {
+          type: "try",
+          body: body(),
+          handlers,
+          otherwise: bodyAfter("else"),
+          last: bodyAfter("finally"),
+          ...range,
+        };
+      }
+      case "FunctionDefinition": {
+        const parameters = this.parameters(at(header, -1));
+        return { type: "def", name: this.text(at(header, 0)), parameters, body: body(), ...range };
+      }
+      case "ClassDefinition": {
+        const bases = header[1]?.name === "ArgList" ? this.args(header[1]) : [];
+        if (bases[1]) reject("A class can have only one base here.", bases[1]);
+        return {
+          type: "class",
+          name: this.text(at(header, 0)),
+          base: bases[0]?.value ?? null,
+          body: body(),
+          ...range,
+        };
+      }
+      default:
+        return unsupported(node);
+    }
+  }
+
+  #imports(parts: SyntaxNode[]): Import[] {
+    const keyword = parts.findIndex((part) => part.name === "import");
+    const words = (run: SyntaxNode[]) =>
+      run.filter((part) => ["VariableName", "*"].includes(part.name)).map((part) => this.text(part));
+    const module = words(parts.slice(0, keyword));
+    return splitAt(parts.slice(keyword + 1), ",").flatMap((run) => {
+      const [names = [], alias = []] = splitAt(run, "as").map(words);
+      if (names.length === 0) return [];
+      // `import a.b` binds a.
+      const path = alias[0] || module.length > 0 ? [...module, ...names] : names.slice(0, 1);
+      return [{ path, alias: alias[0] ?? at(path, -1) }];
+    });
+  }
+}
+
+function checkTarget(target: Expression): Expression {
+  if (target.type === "tuple" || target.type === "list") {
+    for (const item of (target as Of<"tuple">).items)
+      checkTarget(item.type === "starred" ? item.value : item);
+  } else if (!["name", "attribute", "index"].includes(target.type)) {
+    reject("Only a name, an item or an attribute can be assigned to.", target);
+  }
+  return target;
+}
