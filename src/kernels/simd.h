@@ -36,6 +36,49 @@ LG_INLINE void store_bytes(void *to, u8x16 bytes) {
   memcpy(to, &bytes, sizeof bytes);
 }
 
+// The same for the end of a row, where only `bytes` are left: any positive multiple of 4.
+LG_INLINE u8x16 load_up_to(const void *from, size_t bytes) {
+  if (bytes >= 16) return load_bytes(from);
+  uint64_t pair;
+  uint32_t last;
+  memcpy(&last, (const char *)from + bytes - 4, 4);
+  if (bytes < 8) return (u8x16)(u32x4){last, 0, 0, 0};
+  memcpy(&pair, from, 8);
+  u32x4 lanes = (u32x4)(u64x2){pair, 0};
+  if (bytes > 8) lanes[2] = last;
+  return (u8x16)lanes;
+}
+
+LG_INLINE void store_up_to(void *to, u8x16 lanes, size_t bytes) {
+  uint64_t pair = ((u64x2)lanes)[0];
+  uint32_t first = ((u32x4)lanes)[0], third = ((u32x4)lanes)[2];
+  if (bytes >= 16) {
+    store_bytes(to, lanes);
+  } else if (bytes < 8) {
+    memcpy(to, &first, 4);
+  } else {
+    memcpy(to, &pair, 8);
+    if (bytes > 8) memcpy((char *)to + 8, &third, 4);
+  }
+}
+
+#define v_load_up_to(from, count) ((V)load_up_to(from, (count) * sizeof(T)))
+#define v_store_up_to(to, vector, count) store_up_to(to, (u8x16)(vector), (count) * sizeof(T))
+
+// Hides a pointer's history from the compiler. LLVM otherwise rewrites a loop's addresses so that constant
+// offsets no longer fit into WebAssembly's loads, and each load costs an extra addition.
+#define LG_OPAQUE(pointer) __asm__("" : "+r"(pointer))
+
+// a * b + c. Only the relaxed module may fuse the two steps, which rounds once instead of twice.
+#ifdef __wasm_relaxed_simd__
+#define v_multiply_add(a, b, c)                                                                              \
+  ((V) _Generic((a), f32x4                                                                                   \
+                : wasm_f32x4_relaxed_madd, f64x2                                                             \
+                : wasm_f64x2_relaxed_madd)((v128_t)(a), (v128_t)(b), (v128_t)(c)))
+#else
+#define v_multiply_add(a, b, c) ((a) * (b) + (c))
+#endif
+
 // Each lane of `yes` where `mask` (the result of a comparison) is set, and of `no` elsewhere.
 #define v_select(mask, yes, no) ((__typeof__(yes))select_bytes((u8x16)(mask), (u8x16)(yes), (u8x16)(no)))
 // `x` where `mask` is set, and zero elsewhere: one instruction, where a select is three on x64.
@@ -45,7 +88,7 @@ LG_INLINE void store_bytes(void *to, u8x16 bytes) {
 // Picks lanes by constant indices, which count through `a` and then `b`.
 #define v_shuffle(a, b, ...) __builtin_shufflevector(a, b, __VA_ARGS__)
 
-#define LG_BY_FLOAT(x, name) _Generic((x), f32x4: name##_f32, f64x2: name##_f64)
+#define LG_BY_FLOAT(x, name) _Generic((x), f32x4 : name##_f32, f64x2 : name##_f64)
 #define v_sqrt(x) LG_BY_FLOAT(x, sqrt)(x)
 #define v_floor(x) LG_BY_FLOAT(x, floor)(x)
 #define v_abs(x) LG_BY_FLOAT(x, abs)(x)

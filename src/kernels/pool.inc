@@ -1,0 +1,72 @@
+// Pooling of one window, for one float type. `lanes` is the number of channels left.
+
+LG_INLINE V NAME(maximum)(const T *x, cells window, size_t lanes) {
+  V best = v_splat(-INFINITY);
+  IV saw_nan = {0};
+  FOR_EACH_CELL(at, window) {
+    V value = v_load_up_to(x + at, lanes);
+    best = v_pmax(best, value);
+    saw_nan |= value != value; // NOLINT(misc-redundant-expression): the test for NaN
+  }
+  return (V)((IV)best | saw_nan); // all ones is a NaN
+}
+
+// The lanes in which `value` is the first cell to hold the maximum. They are taken out of `pending`.
+LG_INLINE IV NAME(claim)(IV *pending, V value, V best) {
+  IV found = *pending & ((value == best) | (value != value)); // NOLINT(misc-redundant-expression)
+  *pending ^= found;
+  return found;
+}
+
+LG_INLINE V NAME(total)(const T *x, cells window, size_t lanes) {
+  V total = {0}, sum = {0};
+  size_t count = 0;
+  FOR_EACH_CELL(at, window) {
+    sum += v_load_up_to(x + at, lanes);
+    if (++count % SUM_RUN == 0) total += sum, sum = (V){0};
+  }
+  return total + sum;
+}
+
+LG_INLINE void NAME(add_to)(T *to, V value, size_t lanes) {
+  v_store_up_to(to, v_load_up_to(to, lanes) + value, lanes);
+}
+
+LG_INLINE void NAME(pool_pixel)(const lg_pool_job *job, cells window, size_t output, size_t channels) {
+  const T *x = job->x, *other = job->other;
+  T *out = job->out;
+  const lg_pooling pooling = job->pooling;
+  for (size_t channel = 0; channel < channels; channel += LANES, window.first += LANES, output += LANES) {
+    size_t lanes = channels - channel;
+    V result = {0};
+    if (pooling >= LG_POOL_AVERAGE) {
+      V count = v_splat(window.rows * window.columns);
+      if (pooling == LG_POOL_AVERAGE_GRADIENT) {
+        V share = v_load_up_to(other + output, lanes) / count;
+        FOR_EACH_CELL(at, window) NAME(add_to)(out + at, share, lanes);
+        continue;
+      }
+      result = NAME(total)(x, window, lanes) / count;
+    } else {
+      V best = NAME(maximum)(x, window, lanes);
+      IV pending = ~(IV){0};
+      if (pooling == LG_POOL_MAX_GRADIENT) {
+        V gradient = v_load_up_to(other + output, lanes);
+        FOR_EACH_CELL(at, window) {
+          IV found = NAME(claim)(&pending, v_load_up_to(x + at, lanes), best);
+          NAME(add_to)(out + at, v_keep(found, gradient), lanes);
+        }
+        continue;
+      }
+      if (pooling == LG_POOL_MAX) {
+        result = best;
+      } else {
+        FOR_EACH_CELL(at, window) {
+          IV found = NAME(claim)(&pending, v_load_up_to(x + at, lanes), best);
+          result = v_select(found, v_load_up_to(other + at, lanes), result);
+        }
+      }
+    }
+    v_store_up_to(out + output, result, lanes);
+  }
+}

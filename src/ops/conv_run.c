@@ -1,0 +1,334 @@
+// Convolution as matrix products. The input under each output pixel's window is one row of `patches`, so for
+// each group of channels:
+//
+//   output = patches * filter      patch gradient = g * filter'      filter gradient = patches' * g
+//
+// Patches are made a block of pixels at a time, which bounds the scratch. A depthwise convolution has too
+// few channels in a group for that, and multiplies as it walks instead. Blocks and tasks follow from the
+// shapes alone, so the number of threads changes no bit.
+#include <string.h>
+
+#include "base/parallel.h"
+#include "kernels/conv.h"
+#include "kernels/gemm.h"
+#include "ops/windows.h"
+
+enum {
+  // A block fits the cache if it can, but has enough pixels to pay for reading the filter.
+  BLOCK_BYTES = 32 * 1024,
+  MAX_BLOCK_BYTES = 4 << 20,
+  MIN_BLOCK_PIXELS = 128,
+  TASK_MULTIPLY_ADDS = 1 << 19,
+  // Each task of the filter gradient sums into its own copy of it.
+  MIN_PARTIALS = 4,
+  MAX_PARTIALS = 64,
+  PARTIAL_BYTES = 1 << 20,
+};
+
+typedef struct conv {
+  lg_window window;
+  lg_gemm gemm;
+  bool depthwise;
+  bool pointwise;                    // the patches are the image itself
+  size_t size;                       // of an element
+  size_t group_in, group_out, patch; // in elements
+  size_t in_bytes, out_bytes;        // of a pixel
+  size_t pixels, block_pixels, task_pixels, tasks;
+  size_t patches_bytes;
+  const char *zeros;
+  const char *prepacked;
+} conv;
+
+static bool is_identity(lg_window_axis axis) {
+  return axis.size == 1 && axis.stride == 1 && !axis.before && axis.input == axis.output;
+}
+
+static void share_pixels(conv *plan, size_t task_pixels) {
+  plan->task_pixels = task_pixels;
+  plan->tasks = (plan->pixels + task_pixels - 1) / task_pixels;
+}
+
+// Leaves `tasks` at 0 if there is nothing to multiply.
+static conv *plan_conv(lg_call *call, const lg_window *window, lg_pool *pool) {
+  conv *plan = call->state = lg_pool_alloc(pool, 1, sizeof *plan);
+  if (!plan) return NULL;
+  plan->window = *window;
+  plan->size = lg_dtype_size(call->out.type.dtype);
+  plan->group_in = (size_t)(window->in_channels / window->groups);
+  plan->group_out = (size_t)(window->out_channels / window->groups);
+  plan->patch = (size_t)window->y.size * (size_t)window->x.size * plan->group_in;
+  plan->pixels = (size_t)window->batch * (size_t)window->y.output * (size_t)window->x.output;
+  double pixel_work = (double)plan->patch * window->out_channels;
+  call->flops = 2 * (double)plan->pixels * pixel_work;
+  if (call->flops == 0) return plan;
+
+  plan->in_bytes = (size_t)window->in_channels * plan->size;
+  plan->out_bytes = (size_t)window->out_channels * plan->size;
+  plan->depthwise = plan->group_in == 1 && plan->group_out == 1;
+  plan->pointwise = is_identity(window->y) && is_identity(window->x);
+  size_t row_bytes = plan->depthwise ? plan->out_bytes : plan->patch * plan->size;
+  size_t block =
+      lg_min_size(lg_max_size(BLOCK_BYTES / row_bytes, MIN_BLOCK_PIXELS), 1 + MAX_BLOCK_BYTES / row_bytes);
+  plan->block_pixels = lg_min_size(lg_round_up(block, block > 4 ? 4 : 1), plan->pixels);
+  if (!plan->depthwise && !plan->pointwise)
+    plan->patches_bytes = lg_round_up(plan->block_pixels * row_bytes, LG_ALIGNMENT);
+  share_pixels(plan, lg_round_up(1 + (size_t)(TASK_MULTIPLY_ADDS / pixel_work), plan->block_pixels));
+  plan->zeros = lg_pool_alloc(pool, plan->in_bytes, 1);
+  return plan->zeros ? plan : NULL;
+}
+
+// The bytes from one pixel's patch to the next.
+static ptrdiff_t patch_stride(const conv *plan) {
+  return (ptrdiff_t)(plan->pointwise ? plan->in_bytes : plan->patch * plan->size);
+}
+
+static void plan_product(lg_call *call, lg_gemm gemm, bool b_is_filter) {
+  conv *plan = call->state;
+  gemm.dtype = call->out.type.dtype;
+  // With several groups, panels of a few channels each could be much larger than the filter.
+  lg_gemm_plan(&gemm, b_is_filter && (plan->window.groups == 1 || gemm.n >= LG_GEMM_COLUMN_UNIT / 4));
+  plan->gemm = gemm;
+  call->worker_bytes = plan->patches_bytes + gemm.scratch_bytes;
+}
+
+static void pack_filter(const conv *plan, char *out, const char *filter) {
+  for (size_t group = 0; group < (size_t)plan->window.groups; group++) {
+    lg_gemm_prepack(&plan->gemm, out + group * plan->gemm.prepacked_bytes,
+                    filter + group * plan->group_out * plan->size);
+  }
+}
+
+// A constant filter is packed now, and any other at the start of each run.
+static lg_status plan_filter(lg_call *call, lg_pool *pool) {
+  conv *plan = call->state;
+  size_t bytes = plan->gemm.prepacked_bytes * (size_t)plan->window.groups;
+  if (!bytes || !call->in[1].data) {
+    call->shared_bytes = bytes;
+    return LG_OK;
+  }
+  char *packed = lg_pool_alloc(pool, bytes, 1);
+  if (!packed) return LG_ERROR_MEMORY;
+  pack_filter(plan, packed, call->in[1].data);
+  plan->prepacked = packed;
+  return LG_OK;
+}
+
+static const char *filter_of(const lg_call *call, size_t group) {
+  const conv *plan = call->state;
+  if (!plan->gemm.prepacked_bytes)
+    return (const char *)call->in[1].data + group * plan->group_out * plan->size;
+  return (plan->prepacked ? plan->prepacked : call->shared_scratch) + group * plan->gemm.prepacked_bytes;
+}
+
+// ---- One block of output pixels ----
+
+typedef struct block {
+  const lg_call *call;
+  const conv *plan;
+  size_t task, begin, count;
+  char *scratch;
+} block;
+
+static void walk(const block *at, lg_conv_action action, lg_conv_operand to, lg_conv_operand a,
+                 lg_conv_operand b) {
+  const conv *plan = at->plan;
+  size_t channels = plan->depthwise ? (size_t)plan->window.groups : plan->group_in;
+  lg_conv_walk how = {action, to, a, b, plan->zeros, channels, at->call->out.type.dtype};
+  lg_walk_window(&plan->window, &how, at->begin, at->begin + at->count);
+}
+
+static lg_conv_operand by_input(const block *at, void *image, size_t group) {
+  return (lg_conv_operand){(char *)image + group * at->plan->group_in * at->plan->size,
+                           .input_stride = at->plan->in_bytes};
+}
+
+static lg_conv_operand by_output(const block *at, void *image, size_t group) {
+  size_t offset = at->begin * at->plan->out_bytes + group * at->plan->group_out * at->plan->size;
+  return (lg_conv_operand){(char *)image + offset, .output_stride = at->plan->out_bytes};
+}
+
+static lg_conv_operand by_tap(const block *at, void *filter) {
+  return (lg_conv_operand){filter, .tap_stride = at->plan->out_bytes};
+}
+
+static lg_conv_operand patches_of(const block *at, lg_conv_operand image) {
+  const conv *plan = at->plan;
+  char *data = plan->pointwise ? image.data + at->begin * plan->in_bytes : at->scratch;
+  return (lg_conv_operand){data, 0, (size_t)patch_stride(plan), plan->group_in * plan->size};
+}
+
+static const char *gather_patches(const block *at, size_t group) {
+  lg_conv_operand image = by_input(at, at->call->in[0].data, group), patches = patches_of(at, image);
+  if (!at->plan->pointwise) walk(at, LG_CONV_COPY, patches, image, (lg_conv_operand){0});
+  return patches.data;
+}
+
+static void multiply(const block *at, lg_gemm_part part) {
+  lg_gemm_run(&at->plan->gemm, &part, at->scratch + at->plan->patches_bytes);
+}
+
+static void convolve(const block *at) {
+  const lg_call *call = at->call;
+  const conv *plan = at->plan;
+  if (plan->depthwise) {
+    lg_conv_operand out = by_output(at, call->out.data, 0);
+    memset(out.data, 0, at->count * plan->out_bytes);
+    walk(at, LG_CONV_MULTIPLY_ADD, out, by_input(at, call->in[0].data, 0), by_tap(at, call->in[1].data));
+    return;
+  }
+  for (size_t group = 0; group < (size_t)plan->window.groups; group++) {
+    char *out = by_output(at, call->out.data, group).data;
+    multiply(at, (lg_gemm_part){gather_patches(at, group), filter_of(call, group), out, at->count,
+                                plan->group_out, plan->patch, false});
+  }
+}
+
+static void add_input_gradient(const block *at) {
+  const lg_call *call = at->call;
+  const conv *plan = at->plan;
+  for (size_t group = 0; group < (size_t)plan->window.groups; group++) {
+    lg_conv_operand g = by_output(at, call->in[0].data, group), image = by_input(at, call->out.data, group);
+    if (plan->depthwise) {
+      walk(at, LG_CONV_MULTIPLY_ADD, image, g, by_tap(at, call->in[1].data));
+      return;
+    }
+    lg_conv_operand patches = patches_of(at, image);
+    multiply(at, (lg_gemm_part){g.data, filter_of(call, group), patches.data, at->count, plan->patch,
+                                plan->group_out, false});
+    if (!plan->pointwise) walk(at, LG_CONV_ADD, image, patches, (lg_conv_operand){0});
+  }
+}
+
+static void add_filter_gradient(const block *at) {
+  const lg_call *call = at->call;
+  const conv *plan = at->plan;
+  size_t bytes = plan->patch * plan->out_bytes;
+  char *sum = at->task ? call->shared_scratch + (at->task - 1) * bytes : call->out.data;
+  bool accumulate = at->begin > at->task * plan->task_pixels;
+  if (plan->depthwise) {
+    char *part = memset(accumulate ? at->scratch : sum, 0, bytes);
+    walk(at, LG_CONV_MULTIPLY_ADD, by_tap(at, part), by_input(at, call->in[0].data, 0),
+         by_output(at, call->in[1].data, 0));
+    if (accumulate) lg_add_partials(sum, part, 0, 1, bytes / plan->size, call->out.type.dtype);
+    return;
+  }
+  for (size_t group = 0; group < (size_t)plan->window.groups; group++, sum += plan->group_out * plan->size) {
+    const char *g = by_output(at, call->in[1].data, group).data;
+    multiply(at, (lg_gemm_part){gather_patches(at, group), g, sum, plan->patch, plan->group_out, at->count,
+                                accumulate});
+  }
+}
+
+// ---- The three ops ----
+
+typedef struct job {
+  const lg_call *call;
+  void (*run_block)(const block *at);
+} job;
+
+static void run_task(const void *context, size_t task, int worker) {
+  const job *work = context;
+  const conv *plan = work->call->state;
+  size_t first = task * plan->task_pixels, end = lg_min_size(first + plan->task_pixels, plan->pixels);
+  block at = {work->call, plan, task, first, 0, lg_worker_scratch(work->call, worker)};
+  for (; at.begin < end; at.begin += at.count) {
+    at.count = lg_min_size(end - at.begin, plan->block_pixels);
+    work->run_block(&at);
+  }
+  size_t channels = (size_t)plan->window.out_channels;
+  if (work->run_block == convolve) lg_finish_range(work->call, first * channels, end * channels, worker);
+}
+
+static void run_tasks(const lg_call *call, void (*run_block)(const block *at)) {
+  const conv *plan = call->state;
+  if (plan->gemm.prepacked_bytes && !plan->prepacked)
+    pack_filter(plan, call->shared_scratch, call->in[1].data);
+  if (!plan->tasks || run_block == add_input_gradient) memset(call->out.data, 0, lg_bytes(&call->out.type));
+  lg_parallel_for(plan->tasks, run_task, &(job){call, run_block});
+}
+
+lg_status lg_prepare_conv(lg_call *call, const lg_window *window, lg_pool *pool) {
+  const conv *plan = plan_conv(call, window, pool);
+  if (!plan) return LG_ERROR_MEMORY;
+  if (!plan->tasks || plan->depthwise) return LG_OK;
+  ptrdiff_t next = (ptrdiff_t)plan->size, out = (ptrdiff_t)plan->out_bytes;
+  plan_product(call,
+               (lg_gemm){.m = plan->block_pixels,
+                         .n = plan->group_out,
+                         .k = plan->patch,
+                         .a_row = patch_stride(plan),
+                         .a_column = next,
+                         .b_row = out,
+                         .b_column = next,
+                         .c_row = out},
+               true);
+  return plan_filter(call, pool);
+}
+
+lg_status lg_run_conv(const lg_call *call) {
+  run_tasks(call, convolve);
+  if (!((const conv *)call->state)->tasks) lg_finish_range(call, 0, lg_size(&call->out.type), 0);
+  return LG_OK;
+}
+
+lg_status lg_prepare_conv_input_gradient(lg_call *call, const lg_window *window, lg_pool *pool) {
+  conv *plan = plan_conv(call, window, pool);
+  if (!plan) return LG_ERROR_MEMORY;
+  if (!plan->tasks) return LG_OK;
+  // Windows overlap, so one image's gradient is never shared.
+  if (!plan->pointwise)
+    share_pixels(plan, lg_round_up(plan->task_pixels, plan->pixels / (size_t)window->batch));
+  if (plan->depthwise) return LG_OK;
+  ptrdiff_t next = (ptrdiff_t)plan->size, out = (ptrdiff_t)plan->out_bytes;
+  plan_product(call,
+               (lg_gemm){.m = plan->block_pixels,
+                         .n = plan->patch,
+                         .k = plan->group_out,
+                         .a_row = out,
+                         .a_column = next,
+                         .b_row = next,
+                         .b_column = out,
+                         .c_row = patch_stride(plan)},
+               true);
+  return plan_filter(call, pool);
+}
+
+lg_status lg_run_conv_input_gradient(const lg_call *call) {
+  run_tasks(call, add_input_gradient);
+  return LG_OK;
+}
+
+lg_status lg_prepare_conv_filter_gradient(lg_call *call, const lg_window *window, lg_pool *pool) {
+  conv *plan = plan_conv(call, window, pool);
+  if (!plan) return LG_ERROR_MEMORY;
+  if (!plan->tasks) return LG_OK;
+  size_t bytes = lg_bytes(&call->out.type);
+  size_t partials = lg_min_size(lg_max_size(PARTIAL_BYTES / bytes, MIN_PARTIALS), MAX_PARTIALS);
+  if (bytes > SIZE_MAX / 4 / partials) partials = 1;
+  share_pixels(plan, plan->task_pixels * ((plan->tasks + partials - 1) / partials));
+  call->shared_bytes = (plan->tasks - 1) * bytes;
+  ptrdiff_t next = (ptrdiff_t)plan->size, out = (ptrdiff_t)plan->out_bytes;
+  if (plan->depthwise) call->worker_bytes = bytes;
+  else
+    plan_product(call,
+                 (lg_gemm){.m = plan->patch,
+                           .n = plan->group_out,
+                           .k = plan->block_pixels,
+                           .a_row = next,
+                           .a_column = patch_stride(plan),
+                           .b_row = out,
+                           .b_column = next,
+                           .c_row = out},
+                 false);
+  return LG_OK;
+}
+
+lg_status lg_run_conv_filter_gradient(const lg_call *call) {
+  const conv *plan = call->state;
+  run_tasks(call, add_filter_gradient);
+  const lg_type *type = &call->out.type;
+  if (plan->tasks > 1)
+    lg_add_partials(call->out.data, call->shared_scratch, lg_bytes(type), plan->tasks - 1, lg_size(type),
+                    type->dtype);
+  return LG_OK;
+}
