@@ -84,6 +84,8 @@ LG_INLINE void store_up_to(void *to, u8x16 lanes, size_t bytes) {
 // `x` where `mask` is set, and zero elsewhere: one instruction, where a select is three on x64.
 #define v_keep(mask, x) ((__typeof__(x))((u8x16)(mask) & (u8x16)(x)))
 #define v_clear(mask, x) ((__typeof__(x))(~(u8x16)(mask) & (u8x16)(x)))
+#define v_or(a, b) ((__typeof__(a))((u8x16)(a) | (u8x16)(b)))
+#define v_xor(a, b) ((__typeof__(a))((u8x16)(a) ^ (u8x16)(b)))
 #define v_any(mask) any_bit((u8x16)(mask))
 // Picks lanes by constant indices, which count through `a` and then `b`.
 #define v_shuffle(a, b, ...) __builtin_shufflevector(a, b, __VA_ARGS__)
@@ -97,6 +99,19 @@ LG_INLINE void store_up_to(void *to, u8x16 lanes, size_t bytes) {
 #define v_pmin(a, b) LG_BY_FLOAT(a, pmin)(a, b)
 #define v_pmax(a, b) LG_BY_FLOAT(a, pmax)(a, b)
 
+// Between four floats and two pairs of doubles.
+LG_INLINE f64x2 widen_low(f32x4 x) {
+  return __builtin_convertvector(v_shuffle(x, x, 0, 1), f64x2);
+}
+
+LG_INLINE f64x2 widen_high(f32x4 x) {
+  return widen_low(v_shuffle(x, x, 2, 3, 2, 3));
+}
+
+LG_INLINE f32x4 narrow_pairs(f64x2 low, f64x2 high) {
+  return __builtin_convertvector(v_shuffle(low, high, 0, 1, 2, 3), f32x4);
+}
+
 #ifdef __wasm_simd128__
 
 LG_INLINE u8x16 select_bytes(u8x16 mask, u8x16 yes, u8x16 no) {
@@ -105,6 +120,22 @@ LG_INLINE u8x16 select_bytes(u8x16 mask, u8x16 yes, u8x16 no) {
 
 LG_INLINE bool any_bit(u8x16 bits) {
   return wasm_v128_any_true((v128_t)bits);
+}
+
+// Writes one bool for each of the 2 or 4 lanes of a comparison's result.
+LG_INLINE void store_bools(void *to, u8x16 mask, size_t lanes) {
+  v128_t narrow = wasm_i16x8_narrow_i32x4((v128_t)mask, (v128_t)mask);
+  if (lanes == 2) narrow = wasm_i16x8_narrow_i32x4(narrow, narrow);
+  narrow = wasm_i8x16_abs(wasm_i8x16_narrow_i16x8(narrow, narrow));
+  if (lanes == 2) wasm_v128_store16_lane(to, narrow, 0);
+  else wasm_v128_store32_lane(to, narrow, 0);
+}
+
+// Reads 2 or 4 bools as a mask that is set in the lanes of the false ones.
+LG_INLINE u8x16 load_falses(const void *from, size_t lanes) {
+  v128_t bools = lanes == 2 ? wasm_v128_load16_splat(from) : wasm_v128_load32_zero(from);
+  v128_t mask = wasm_i32x4_extend_low_i16x8(wasm_i16x8_extend_low_i8x16((v128_t)((u8x16)bools == 0)));
+  return (u8x16)(lanes == 2 ? wasm_i64x2_extend_low_i32x4(mask) : mask);
 }
 
 #define LG_UNARY_INTRINSIC(name, type, intrinsic, portable)                                                  \
@@ -124,6 +155,16 @@ LG_INLINE u8x16 select_bytes(u8x16 mask, u8x16 yes, u8x16 no) {
 
 LG_INLINE bool any_bit(u8x16 bits) {
   return (((u64x2)bits)[0] | ((u64x2)bits)[1]) != 0;
+}
+
+LG_INLINE void store_bools(void *to, u8x16 mask, size_t lanes) {
+  for (size_t i = 0; i < lanes; i++) ((uint8_t *)to)[i] = mask[i * (16 / lanes)] & 1;
+}
+
+LG_INLINE u8x16 load_falses(const void *from, size_t lanes) {
+  const uint8_t *bools = from;
+  if (lanes == 2) return (u8x16)((i64x2){bools[0], bools[1]} == 0);
+  return (u8x16)((i32x4){bools[0], bools[1], bools[2], bools[3]} == 0);
 }
 
 #define LG_UNARY_INTRINSIC(name, type, intrinsic, portable)                                                  \

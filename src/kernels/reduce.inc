@@ -1,0 +1,138 @@
+LG_INLINE size_t NAME(vector_count)(const tile *t) {
+  return (t->lines + LANES - 1) / LANES;
+}
+
+// The first line of a tile's vth vector. The last vector steps back over its neighbour, to stay in bounds.
+LG_INLINE size_t NAME(first_line)(const tile *t, size_t v) {
+  return t->lines < LANES ? 0 : smaller(v * LANES, t->lines - LANES);
+}
+
+LG_INLINE void NAME(fold_rows)(lg_fold fold, const tile *t, V *totals, const V *parameters) {
+  V columns[LG_SHORT_ROW];
+  size_t count = smaller(t->lines, LANES);
+  for (size_t v = 0; v < NAME(vector_count)(t); v++) {
+    const T *rows = (const T *)t->in + NAME(first_line)(t, v) * t->length;
+    NAME(lg_run) run = {.p = parameters[v], .a = (const T *)columns, .stride = LANES};
+    if (t->length <= LG_SHORT_ROW / 2) {
+      NAME(lg_rows_to_columns)(columns, rows, count, t->length);
+      totals[v] = NAME(lg_fold_lanes)(fold, &run, 0, t->length);
+      continue;
+    }
+    totals[v] = v_splat(0);
+    for (size_t lane = 0; lane < count; lane++) {
+      run.a = rows + lane * t->length;
+      run.p = v_splat(parameters[v][lane]);
+      totals[v][lane] = NAME(lg_fold_row)(fold, &run, t->length)[0];
+    }
+  }
+}
+
+// Adds a band's result to the total. Kahan's summation carries what each addition loses into the next one.
+LG_INLINE V NAME(join_band)(lg_fold fold, V total, V band, V *excess) {
+  if (!IS_FLOAT || fold < LG_FOLD_SUM) return NAME(join)(fold, total, band);
+  band -= *excess;
+  V error = total + band - total - band;
+  *excess = v_keep(error * 0 == 0, error); // an infinite total has no error to carry
+  return total + band;
+}
+
+LG_INLINE void NAME(fold_columns)(lg_fold fold, const tile *t, V *totals, const V *parameters) {
+  NAME(lg_run) run = {.a = t->in, .stride = t->inner};
+  if (t->inner < LANES) {
+    // Spare lanes read into the next row, so the last row is folded from a copy.
+    const T *last = run.a + (t->length - 1) * t->inner;
+    T copy[4] = {last[0], last[1], last[t->inner - 1], 0};
+    run.p = parameters[0];
+    V others = NAME(lg_fold_lanes)(fold, &run, 0, t->length - 1);
+    run.a = copy;
+    totals[0] = NAME(join)(fold, others, NAME(lg_fold_lanes)(fold, &run, 0, 1));
+    return;
+  }
+  V excess[TILE_VECTORS];
+  for (size_t row = 0; row < t->length; row += BAND_ROWS) {
+    for (size_t v = 0; v < NAME(vector_count)(t); v++) {
+      run.p = parameters[v];
+      size_t offset = row * t->inner + NAME(first_line)(t, v);
+      V band = NAME(lg_fold_lanes)(fold, &run, offset, smaller(BAND_ROWS, t->length - row));
+      if (row == 0) excess[v] = v_splat(0);
+      totals[v] = row == 0 ? band : NAME(join_band)(fold, totals[v], band, &excess[v]);
+    }
+  }
+}
+
+LG_NOINLINE void NAME(fold_tile)(lg_fold fold, const tile *t, V *totals, const V *parameters) {
+  if (t->inner == 1 || t->length == 0) NAME(fold_rows)(fold, t, totals, parameters);
+  else NAME(fold_columns)(fold, t, totals, parameters);
+}
+
+#define EACH_TOTAL for (size_t v = 0; v < NAME(vector_count)(t); v++)
+
+LG_NOINLINE void NAME(extremes)(bool greatest, const tile *t, V *totals, V *flips) {
+  V flip = greatest ? v_splat(IS_FLOAT ? -0.0 : -1) : v_splat(0);
+  EACH_TOTAL flips[v] = flip;
+  NAME(fold_tile)(LG_FOLD_LEAST, t, totals, flips);
+  EACH_TOTAL totals[v] = v_xor(totals[v], flip);
+}
+
+// Where each line first holds its extreme. If that is NaN, any NaN matches.
+LG_INLINE void NAME(locate)(int32_t *out, const tile *t, const V *extremes) {
+  for (size_t line = 0; line < t->lines; line++) {
+    size_t v = line / LANES;
+    T extreme = extremes[v][line - NAME(first_line)(t, v)];
+    const T *in = (const T *)t->in + (t->inner == 1 ? line * t->length : line);
+    int32_t index = 0;
+    for (; *in != extreme && !(IS_FLOAT && isnan((double)*in)); in += t->inner) index++;
+    out[line] = index;
+  }
+}
+
+#if IS_FLOAT
+
+// Squares overflow and underflow long before the norm does. Lines where they did are summed again, scaled.
+LG_INLINE void NAME(norms)(const tile *t, V *totals, V *scales) {
+  const T scale = BY_WIDTH(0x1p90, 0x1p600);
+  bool again = false;
+  EACH_TOTAL scales[v] = v_splat(1);
+  NAME(fold_tile)(LG_FOLD_SQUARES, t, totals, scales);
+  EACH_TOTAL {
+    scales[v] = v_select(totals[v] < BY_WIDTH(0x1p-80, 0x1p-900), v_splat(scale), scales[v]);
+    scales[v] = v_select(totals[v] == (T)INFINITY, v_splat(1 / scale), scales[v]);
+    again |= v_any(scales[v] != 1);
+  }
+  if (again) NAME(fold_tile)(LG_FOLD_SQUARES, t, totals, scales);
+  EACH_TOTAL totals[v] = v_sqrt(v_abs(totals[v])) / scales[v];
+}
+
+LG_INLINE void NAME(log_sum_exps)(const tile *t, V *totals, V *peaks) {
+  NAME(extremes)(true, t, peaks, totals);
+  NAME(fold_tile)(LG_FOLD_EXP, t, totals, peaks);
+  // A peak that is not finite is the answer.
+  EACH_TOTAL totals[v] = peaks[v] + v_keep(v_abs(peaks[v]) < (T)INFINITY, NAME(lg_log_boosted)(totals[v]));
+}
+
+#endif
+
+static void NAME(reduce_tile)(lg_reduction reduction, void *out, const tile *t) {
+  V totals[TILE_VECTORS], parameters[TILE_VECTORS];
+  switch (reduction) {
+  case LG_REDUCE_MAX:
+  case LG_REDUCE_MIN: NAME(extremes)(reduction == LG_REDUCE_MAX, t, totals, parameters); break;
+  case LG_REDUCE_ARG_MAX:
+  case LG_REDUCE_ARG_MIN:
+    NAME(extremes)(reduction == LG_REDUCE_ARG_MAX, t, totals, parameters);
+    NAME(locate)(out, t, totals);
+    return;
+#if IS_FLOAT
+  case LG_REDUCE_NORM: NAME(norms)(t, totals, parameters); break;
+  case LG_REDUCE_LOG_SUM_EXP: NAME(log_sum_exps)(t, totals, parameters); break;
+#endif
+  default:
+    EACH_TOTAL parameters[v] = v_splat(0);
+    NAME(fold_tile)(reduction == LG_REDUCE_PROD ? LG_FOLD_PRODUCT : LG_FOLD_SUM, t, totals, parameters);
+  }
+  EACH_TOTAL {
+    V result = reduction == LG_REDUCE_SUM && t->length == 0 ? v_splat(0) : totals[v]; // and not -0
+    if (IS_FLOAT && reduction == LG_REDUCE_MEAN) result /= (T)t->length;
+    NAME(store_some)((T *)out + NAME(first_line)(t, v), result, t->lines);
+  }
+}
