@@ -1,0 +1,186 @@
+// Measures the elementary functions against the C library's long double ones, and prints the largest errors.
+// `accuracy_test N` takes N samples of each function, and `accuracy_test N every` also tries every float32.
+#include "kernels/lanes.h"
+#include "numbers.h"
+
+enum { BLOCK = 256 };
+
+static long double sigmoid(long double x) {
+  return 1 / (1 + expl(-x));
+}
+
+static long double softplus(long double x) {
+  return x > 0 ? x + log1pl(expl(-x)) : log1pl(expl(x));
+}
+
+static long double gelu(long double x) {
+  return x < -1000 ? -0.0L : x * erfcl(-x / sqrtl(2)) / 2;
+}
+
+typedef struct function {
+  const char *name;
+  const lg_lanes *kernels;
+  long double (*reference)(long double);
+  double limit; // in ulp
+} function;
+
+static const function functions[] = {
+    {"exp", lg_lanes_exp, expl, 4},
+    {"log", lg_lanes_log, logl, 4},
+    {"log1p", lg_lanes_log1p, log1pl, 4},
+    {"tanh", lg_lanes_tanh, tanhl, 4},
+    {"sigmoid", lg_lanes_sigmoid, sigmoid, 4},
+    {"erf", lg_lanes_erf, erfl, 4},
+    {"sin", lg_lanes_sin, sinl, 4},
+    {"cos", lg_lanes_cos, cosl, 4},
+    {"softplus", lg_lanes_softplus, softplus, 4},
+    {"gelu", lg_lanes_gelu, gelu, 8},
+};
+
+// The last three are the float32 and float64 values that come closest to a multiple of pi / 2.
+static const double specials[] = {0,
+                                  1,
+                                  0.5,
+                                  2,
+                                  3,
+                                  4,
+                                  10,
+                                  20,
+                                  88.5,
+                                  89,
+                                  103,
+                                  104,
+                                  709.5,
+                                  710,
+                                  745,
+                                  746,
+                                  0x1p20,
+                                  0x1p24 - 1,
+                                  0x1p53 - 1,
+                                  1e22,
+                                  FLT_TRUE_MIN,
+                                  FLT_MIN,
+                                  FLT_MAX,
+                                  DBL_TRUE_MIN,
+                                  DBL_MIN,
+                                  DBL_MAX,
+                                  INFINITY,
+                                  NAN,
+                                  0x1.f37c8ap95,
+                                  0x1.6c6cbc45dc8dep5,
+                                  0x1.6ac5b262ca1ffp849};
+
+static long double special(size_t i) {
+  return i % 2 ? -specials[i / 2 % COUNT_OF(specials)] : specials[i / 2 % COUNT_OF(specials)];
+}
+
+static double ulp_error(lg_dtype dtype, long double got, long double want) {
+  bool exact = !isfinite(got) || !isfinite(want) || want == 0;
+  if (exact) return identical(got, rounded(dtype, want)) ? 0 : INFINITY;
+  int exponent = ilogbl(fmaxl(fabsl(want), dtype == LG_FLOAT32 ? FLT_MIN : DBL_MIN));
+  return (double)ldexpl(fabsl(got - want), (dtype == LG_FLOAT32 ? 23 : 52) - exponent);
+}
+
+static long double any_float(lg_dtype dtype) {
+  long double x = ldexpl(random_between(1, 2), (int)(dtype == LG_FLOAT32 ? random_between(-150, 128)
+                                                                         : random_between(-1075, 1024)));
+  return random_bits() % 2 ? x : -x;
+}
+
+// A quarter each: any float, moderate sizes, the places where functions bend, and multiples of pi / 2.
+static long double sample(lg_dtype dtype, size_t i) {
+  switch (i % 4) {
+  case 0: return any_float(dtype);
+  case 1: return ldexpl(random_between(-1, 1), (int)random_between(-12, 12));
+  case 2: return random_between(-2, 2);
+  default: return floorl(exp2l(random_between(0, 24))) * acosl(0);
+  }
+}
+
+static double check_block(const function *f, lg_dtype dtype, const void *x, void *y) {
+  double worst = 0;
+  f->kernels[dtype](y, x, NULL, NULL, BLOCK);
+  for (size_t i = 0; i < BLOCK; i++) {
+    double error = ulp_error(dtype, get(dtype, y, i), f->reference(get(dtype, x, i)));
+    EXPECT(error <= f->limit, "%s(%a) is %a, %g ulp off", f->name, (double)get(dtype, x, i),
+           (double)get(dtype, y, i), error);
+    if (error > worst) worst = error;
+  }
+  return worst;
+}
+
+// In place, among other neighbours and in other lanes, each element must give the same result.
+static void check_position(const lg_lanes kernel, lg_dtype dtype, const void *x, const void *y,
+                           const void *result) {
+  void *moved = elements(dtype, BLOCK), *second = elements(dtype, BLOCK);
+  for (size_t i = 0; i < BLOCK; i++) {
+    put(dtype, moved, (i * 37 + 1) % BLOCK, get(dtype, x, i));
+    put(dtype, second, (i * 37 + 1) % BLOCK, get(dtype, y, i));
+  }
+  kernel(moved, moved, second, NULL, BLOCK);
+  for (size_t i = 0; i < BLOCK; i++) {
+    EXPECT(identical(get(dtype, moved, (i * 37 + 1) % BLOCK), get(dtype, result, i)),
+           "moving %Lg changed its result", get(dtype, x, i));
+  }
+  free(moved);
+  free(second);
+}
+
+static double measure(const function *f, lg_dtype dtype, size_t samples, bool every) {
+  void *x = elements(dtype, BLOCK), *y = elements(dtype, BLOCK);
+  double worst = 0;
+  for (size_t block = 0; block < samples / BLOCK; block++) {
+    for (size_t i = 0; i < BLOCK; i++) put(dtype, x, i, block < 4 ? special(i + block) : sample(dtype, i));
+    worst = fmax(worst, check_block(f, dtype, x, y));
+    if (block < 16) check_position(f->kernels[dtype], dtype, x, x, y);
+  }
+  for (uint64_t first = 0; every && first <= UINT32_MAX; first += BLOCK) {
+    for (uint32_t i = 0; i < BLOCK; i++) memcpy((float *)x + i, &(uint32_t){first + i}, sizeof(float));
+    worst = fmax(worst, check_block(f, dtype, x, y));
+  }
+  free(x);
+  free(y);
+  return worst;
+}
+
+static double measure_pow(lg_dtype dtype, size_t samples) {
+  const size_t kinds = 2 * COUNT_OF(specials);
+  void *x = elements(dtype, BLOCK), *y = elements(dtype, BLOCK), *z = elements(dtype, BLOCK);
+  double worst = 0;
+  for (size_t first = 0; first < samples; first += BLOCK) {
+    for (size_t i = 0; i < BLOCK; i++) {
+      long double base = rounded(dtype, i % 2 ? fabsl(any_float(dtype)) : random_between(0.5, 2));
+      long double exponent = random_between(-1, 1) * (dtype == LG_FLOAT32 ? 105 : 750) / logl(base);
+      if (i % 4 == 3) base = roundl(random_between(-20, 20)), exponent = roundl(random_between(-3, 25));
+      if (first + i < kinds * kinds) base = special((first + i) / kinds), exponent = special(first + i);
+      put(dtype, x, i, base);
+      put(dtype, y, i, exponent);
+    }
+    lg_lanes_pow[dtype](z, x, y, NULL, BLOCK);
+    if (first < kinds * kinds * 2) check_position(lg_lanes_pow[dtype], dtype, x, y, z);
+    for (size_t i = 0; i < BLOCK; i++) {
+      long double base = get(dtype, x, i), exponent = get(dtype, y, i), want = powl(base, exponent);
+      double error = ulp_error(dtype, get(dtype, z, i), want);
+      bool is_exact = base == roundl(base) && exponent == roundl(exponent) && want == rounded(dtype, want);
+      EXPECT(error <= (is_exact ? 0 : 2), "pow(%a, %a) is %g ulp off", (double)base, (double)exponent, error);
+      worst = fmax(worst, error);
+    }
+  }
+  free(x);
+  free(y);
+  free(z);
+  return worst;
+}
+
+int main(int argc, char **argv) {
+  _Static_assert(LDBL_MANT_DIG >= 64, "the reference needs a long double that is wider than double");
+  size_t samples = argc > 1 ? strtoul(argv[1], NULL, 10) : 1 << 17;
+  printf("| function | float32 | float64 |\n");
+  for (const function *f = functions; f < functions + COUNT_OF(functions); f++) {
+    double single = measure(f, LG_FLOAT32, samples, argc > 2);
+    printf("| %s | %.2f | %.2f |\n", f->name, single, measure(f, LG_FLOAT64, samples, false));
+  }
+  double single = measure_pow(LG_FLOAT32, samples);
+  printf("| pow | %.2f | %.2f |\n", single, measure_pow(LG_FLOAT64, samples));
+  return failures != 0;
+}
