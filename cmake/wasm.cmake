@@ -14,14 +14,40 @@ function(lazygrad_add_engine name)
   target_compile_definitions(${name} PRIVATE NDEBUG)
   target_compile_options(${name} PRIVATE -Os ${WASM_FEATURES})
   target_link_options(${name} PRIVATE
-    -O2 ${WASM_FEATURES} --no-entry
+    -O2 ${WASM_FEATURES} --no-entry -sSTANDALONE_WASM
     # Libraries we do not use would still be compiled on the first build.
     -sDEFAULT_TO_CXX=0 -sAUTO_NATIVE_LIBRARIES=0 -sFILESYSTEM=0 -sSUPPORT_LONGJMP=0
-    -sALLOW_MEMORY_GROWTH -sMAXIMUM_MEMORY=4GB -sABORTING_MALLOC=0 -sINITIAL_HEAP=1MB
+    -sALLOW_MEMORY_GROWTH -sMAXIMUM_MEMORY=4GB -sABORTING_MALLOC=0
     -sALLOW_TABLE_GROWTH -Wl,--growable-table
     # With the stack below the data, an overflow traps instead of overwriting it.
     -sSTACK_SIZE=256KB -Wl,--stack-first)
 endfunction()
 
 lazygrad_add_engine(engine)
-target_link_options(engine PRIVATE -sSTANDALONE_WASM)
+target_link_options(engine PRIVATE -sINITIAL_HEAP=1MB)
+
+# Workers run only kernels, which never allocate, so the C library needs no locks. Emscripten is therefore
+# not told about threads, and the linker alone makes the memory shared. threads.ts repeats its initial size.
+lazygrad_add_engine(engine-shared)
+target_sources(engine-shared PRIVATE src/wasm/threads/stack.c)
+target_compile_options(engine-shared PRIVATE -matomics)
+target_link_options(engine-shared PRIVATE
+  -sIMPORTED_MEMORY -sINITIAL_MEMORY=2MB -Wl,--shared-memory,--no-check-features)
+
+# The matrix tiles again, with relaxed SIMD, to run on an engine's memory. They have no data, stack or C
+# library, so the linker is called directly.
+execute_process(COMMAND ${EMSCRIPTEN_ROOT_PATH}/em-config${EMCC_SUFFIX} LLVM_ROOT
+  OUTPUT_VARIABLE llvm_root OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
+add_library(relaxed-tiles OBJECT src/kernels/tiles.c)
+lazygrad_configure(relaxed-tiles)
+target_compile_options(relaxed-tiles PRIVATE ${WASM_FEATURES} -mrelaxed-simd -matomics -fvisibility=default)
+
+function(lazygrad_add_tiles name)
+  add_custom_command(OUTPUT ${name}.wasm DEPENDS relaxed-tiles $<TARGET_OBJECTS:relaxed-tiles>
+    COMMAND ${llvm_root}/wasm-ld $<TARGET_OBJECTS:relaxed-tiles> -o ${name}.wasm ${ARGN}
+      --no-entry --import-memory --export-dynamic --strip-all --compress-relocations)
+  add_custom_target(${name} ALL DEPENDS ${name}.wasm)
+endfunction()
+
+lazygrad_add_tiles(tiles)
+lazygrad_add_tiles(tiles-shared --shared-memory --max-memory=4294967296)

@@ -1,0 +1,87 @@
+// Starts one worker of the pool, in Node or in a browser.
+import type { RelaxedTiles } from "./relaxed.ts";
+
+export interface WorkerStart {
+  module: WebAssembly.Module;
+  memory: WebAssembly.Memory;
+  tiles: RelaxedTiles | null;
+  stack: number;
+  worker: number;
+}
+
+// All that a worker runs. It is text, so that no bundler can lose its file or rewrite it. Kernels call none
+// of the engine's imports, which therefore only have to exist.
+const SERVE = `function serve({ module, memory, tiles, stack, worker }, port) {
+  const imports = {};
+  for (const { module: from, name, kind } of WebAssembly.Module.imports(module)) {
+    (imports[from] ??= {})[name] = kind === "memory" ? memory : () => { throw new Error(name + " was called by a worker"); };
+  }
+  const engine = new WebAssembly.Instance(module, imports).exports;
+  if (tiles) {
+    const relaxed = new WebAssembly.Instance(tiles.module, { env: { memory } }).exports;
+    for (const [name, slot] of tiles.slots) engine.__indirect_function_table.set(slot, relaxed[name]);
+  }
+  engine._emscripten_stack_restore(stack);
+  port.postMessage(true);
+  engine.lg_serve_tasks(worker);
+}`;
+
+const NODE_SCRIPT = `${SERVE}
+import("node:worker_threads").then(({ workerData, parentPort }) => serve(workerData, parentPort));`;
+
+const BROWSER_SCRIPT = `${SERVE}
+onmessage = ({ data }) => serve(data, self);
+onmessageerror = () => postMessage(false);`;
+
+async function startInNode(start: WorkerStart): Promise<boolean> {
+  // Put together at run time, so that a bundler for the browser does not look for it.
+  const name = ["node", "worker_threads"].join(":");
+  const threads: typeof import("node:worker_threads") = await import(
+    /* @vite-ignore */ /* webpackIgnore: true */ name
+  );
+  // The program's own flags, such as --import, are not meant for the pool.
+  const worker = new threads.Worker(NODE_SCRIPT, { eval: true, execArgv: [], workerData: start });
+  const started = await new Promise<boolean>((resolve) => {
+    worker.once("message", resolve);
+    worker.once("error", () => resolve(false));
+    worker.once("exit", () => resolve(false));
+  });
+  worker.unref();
+  return started;
+}
+
+/** A browser may collect a worker that nothing refers to. */
+const browserWorkers: Worker[] = [];
+
+async function startInBrowser(start: WorkerStart): Promise<boolean> {
+  const url = URL.createObjectURL(new Blob([BROWSER_SCRIPT], { type: "text/javascript" }));
+  try {
+    const worker = new Worker(url, { name: `lazygrad ${start.worker}` });
+    browserWorkers.push(worker);
+    return await new Promise<boolean>((resolve) => {
+      worker.onmessage = ({ data }) => resolve(data);
+      worker.onerror = (event) => {
+        event.preventDefault();
+        resolve(false);
+      };
+      worker.postMessage(start);
+    });
+  } finally {
+    URL.revokeObjectURL(url);
+  }
+}
+
+/** Resolves to whether the worker is serving tasks. It never keeps a Node process alive. */
+export function startWorker(start: WorkerStart): Promise<boolean> {
+  return (globalThis.process?.versions?.node ? startInNode : startInBrowser)(start).catch(() => false);
+}
+
+/** Whether this thread may sleep. A page's main thread may not. */
+export function mayBlock(): boolean {
+  try {
+    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 1, 0);
+    return true;
+  } catch {
+    return false;
+  }
+}
