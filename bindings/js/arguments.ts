@@ -1,0 +1,86 @@
+// Checks of arguments. Each takes `what`, the argument's name in a message, and returns the checked value.
+import { LazygradError, mustBe, show } from "./errors.ts";
+
+/** Passed to the constructors that only the library may call. */
+export const INTERNAL: unique symbol = Symbol("internal");
+
+export function checkInternal(key: unknown, advice: string): void {
+  if (key !== INTERNAL) throw new LazygradError("argument", advice);
+}
+
+export function isRecord(value: unknown): value is Record<string, unknown> {
+  return Object.prototype.toString.call(value) === "[object Object]";
+}
+
+/** Returns the options, or {} for none, and refuses keys that are not `known`. */
+export function checkOptions<T extends object>(
+  options: T | null | undefined,
+  known: readonly (keyof T & string)[],
+  owner: string,
+): Partial<T> {
+  if (options === undefined || options === null) return {};
+  if (!isRecord(options))
+    throw mustBe(`The options of ${owner}`, `an object { ${known.join(", ")} }`, options);
+  for (const key of Object.keys(options)) {
+    if (!(known as readonly string[]).includes(key)) {
+      throw new LazygradError(
+        "argument",
+        `${owner} has no option ${show(key)}. It takes { ${known.join(", ")} }.`,
+      );
+    }
+  }
+  return options;
+}
+
+export function checkInteger(value: unknown, what: string, low = -(2 ** 31), high = 2 ** 31 - 1): number {
+  const number = typeof value === "bigint" ? Number(value) : value;
+  if (typeof number !== "number" || !Number.isInteger(number)) throw mustBe(what, "a whole number", value);
+  if (number < low || number > high) throw mustBe(what, `from ${low} to ${high}`, value);
+  return number + 0; // turns -0 into 0
+}
+
+export function checkNumber(value: unknown, what: string, low = -Infinity, high = Infinity): number {
+  if (typeof value !== "number" || !Number.isFinite(value)) throw mustBe(what, "a finite number", value);
+  if (value < low || value > high) {
+    throw mustBe(what, high === Infinity ? `at least ${low}` : `from ${low} to ${high}`, value);
+  }
+  return value;
+}
+
+export function checkSeed(value: unknown, owner: string): number {
+  return checkInteger(value, `The seed of ${owner}`, 0, 2 ** 53);
+}
+
+export function checkBoolean(value: unknown, what: string): boolean {
+  if (typeof value !== "boolean") throw mustBe(what, "true or false", value);
+  return value;
+}
+
+export function checkChoice<T extends string>(value: unknown, choices: readonly T[], what: string): T {
+  if (!choices.includes(value as T)) throw mustBe(what, `one of ${choices.map(show).join(", ")}`, value);
+  return value as T;
+}
+
+export function checkFunction<T>(value: T, what: string): T {
+  if (typeof value !== "function") throw mustBe(what, "a function", value);
+  return value;
+}
+
+/** Returns a copy with no holes, so that the caller's later changes and `map`'s skipping cannot matter. */
+export function checkList<T>(value: readonly T[], what: string, needed = "a list"): T[] {
+  if (!Array.isArray(value)) throw mustBe(what, needed, value);
+  const items: T[] = [];
+  for (const item of value) {
+    if (item === undefined && !(items.length in value)) throw mustBe(what, `${needed} with no holes`, value);
+    items.push(item);
+  }
+  return items;
+}
+
+export function checkName(value: unknown, what: string): string {
+  // C ends a string at NUL, and UTF-8 has no form for half a surrogate pair.
+  if (typeof value !== "string" || value === "" || value.includes("\0") || /\p{Cs}/u.test(value)) {
+    throw mustBe(what, "well-formed text that is not empty", value);
+  }
+  return value;
+}

@@ -1,0 +1,145 @@
+// lazygrad.h and src/wasm as JavaScript sees them. src/wasm/layout.c asserts every offset below.
+
+/** An address in the engine's memory. WebAssembly returns it signed: apply `>>> 0` before any arithmetic. */
+export type Pointer = number;
+type Status = number;
+type Id = number;
+
+export const FAILED = -1;
+export const NONE = -2;
+export const UNKNOWN = -1;
+export const MAX_RANK = 12;
+export const MAX_TENSOR_BYTES = 2 ** 31 - 1;
+export const MAX_SHARDS = 1024;
+export const MAX_CACHED_PLANS = 64;
+export const RUN_TRACE = 1;
+export const RUN_NO_COMMIT = 2;
+export const STAGE_BYTES = 256 * 1024;
+
+// The byte offset of each field of a struct, and in SIZE the size of the whole.
+export const ERROR = { status: 0, node: 4, message: 8 } as const;
+export const TYPE = { dtype: 0, sparse: 4, rank: 8, dims: 12, SIZE: 60 } as const;
+export const TENSOR = { data: 60, SIZE: 64 } as const;
+export const SPARSE_DATA = { count: 0, values: 8 } as const;
+export const FEED = { node: 0, value: 4, SIZE: 68 } as const;
+export const STREAM = { key: 0, counter: 8 } as const;
+export const REQUEST = { graph: 0, fetches: 4, fetchCount: 8, feeds: 12, feedCount: 16, flags: 20, SIZE: 24 };
+export const KERNEL = {
+  name: 0,
+  nodes: 4,
+  nodeCount: 8,
+  place: 12,
+  offset: 16,
+  bytes: 20,
+  flops: 24,
+  SIZE: 32,
+};
+export const PASS_REPORT = { replaced: 0, replacedCount: 4, rewrites: 8, operations: 12, SIZE: 16 } as const;
+export const GRADIENT_CHECK = { worst: 0, node: 8, SIZE: 16 } as const;
+export const OPTIMIZER = { method: 0, owner: 4, rateNode: 8, nesterov: 12, numbers: 16, SIZE: 56 } as const;
+export const NODE_INFO = {
+  name: 0,
+  kind: 4,
+  attributeNames: 8,
+  inputs: 12,
+  versions: 16,
+  inputCount: 20,
+  controls: 24,
+  controlCount: 28,
+  attributes: 32,
+  attributeCount: 36,
+  gradientOf: 40,
+  order: 44,
+  stream: 48,
+  named: 52,
+  trainable: 56,
+  custom: 60,
+  value: 64,
+  SIZE: 128,
+} as const;
+export const REPORT = {
+  planId: 0,
+  results: 4,
+  resultCount: 8,
+  nodes: 12,
+  evaluated: 16,
+  kernels: 20,
+  kernelCount: 24,
+  peakBytes: 28,
+  flops: 32,
+  communicatedBytes: 40,
+} as const;
+
+export interface EngineExports {
+  _initialize?(): void;
+  lg_last_error(): Pointer;
+  lg_version(): Pointer;
+  lg_live_bytes(): number;
+  lg_alloc_aligned(bytes: number): Pointer;
+  lg_free(memory: Pointer): void;
+  lg_sparse_canonicalize(matrix: Pointer): Status;
+  lg_graph_new(dtype: number, seed: number): Pointer;
+  lg_graph_free(graph: Pointer): Status;
+  lg_graph_reset(graph: Pointer): Status;
+  lg_graph_size(graph: Pointer): number;
+  lg_graph_truncate(graph: Pointer, size: number): Status;
+  lg_graph_find(graph: Pointer, name: Pointer): Id;
+  lg_push_scope(graph: Pointer, name: Pointer): Status;
+  lg_pop_scope(graph: Pointer): void;
+  lg_push_controls(graph: Pointer, nodes: Pointer, count: number): Status;
+  lg_pop_controls(graph: Pointer): void;
+  lg_placeholder(graph: Pointer, type: Pointer, name: Pointer): Id;
+  lg_constant(graph: Pointer, value: Pointer, name: Pointer): Id;
+  lg_variable(graph: Pointer, value: Pointer, name: Pointer, trainable: number): Id;
+  lg_apply(graph: Pointer, kind: Pointer, inputs: Pointer, n: number, attributes: Pointer, m: number): Id;
+  lg_compute(kind: Pointer, inputs: Pointer, n: number, attributes: Pointer, m: number, out: Pointer): Status;
+  lg_rename(graph: Pointer, node: Id, name: Pointer): Status;
+  lg_describe(graph: Pointer, node: Id, info: Pointer): Status;
+  lg_restore_links(graph: Pointer, gradientOf: Id, versions: Pointer): Status;
+  lg_set_variable(graph: Pointer, variable: Id, value: Pointer): Status;
+  lg_stream_count(graph: Pointer): number;
+  lg_stream_at(graph: Pointer, index: number): Pointer;
+  lg_op_count(): number;
+  lg_op_name(index: number): Pointer;
+  lg_gradients(graph: Pointer, y: Id, xs: Pointer, count: number, gradients: Pointer): Status;
+  lg_minimize(graph: Pointer, optimizer: Pointer, loss: Id, variables: Pointer, count: number): Id;
+  lg_apply_gradients(
+    graph: Pointer,
+    optimizer: Pointer,
+    gradients: Pointer,
+    variables: Pointer,
+    n: number,
+  ): Id;
+  lg_run_pass(graph: Pointer, pass: number, fetches: Pointer, count: number, report: Pointer): Status;
+  lg_session_new(optimize: number): Pointer;
+  lg_session_free(session: Pointer): Status;
+  lg_session_run(session: Pointer, request: Pointer): Pointer;
+  lg_session_explain(session: Pointer, request: Pointer): Pointer;
+  lg_session_stats(session: Pointer): Pointer;
+  lg_check_gradients(
+    graph: Pointer,
+    y: Id,
+    xs: Pointer,
+    n: number,
+    feeds: Pointer,
+    m: number,
+    out: Pointer,
+  ): Status;
+  lg_js_stage(): Pointer;
+  lg_js_thread_count(): number;
+  lg_js_apply_custom(
+    graph: Pointer,
+    name: Pointer,
+    op: number,
+    hasGradient: number,
+    inputs: Pointer,
+    n: number,
+  ): Id;
+}
+
+/** What the engine calls for an op of defineOp. Each returns 1 for success, and never throws. */
+export interface CustomCallbacks {
+  infer(op: number, inputs: Pointer, count: number, output: Pointer): number;
+  forward(op: number, inputs: Pointer, count: number, output: Pointer): number;
+  gradient(op: number, node: Id, upstream: Id, gradients: Pointer): number;
+}

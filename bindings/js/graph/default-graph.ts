@@ -1,0 +1,49 @@
+// Which graph new placeholders, variables and constants join.
+import type { FloatDType } from "../values/dtype.ts";
+import { Graph, type GraphOptions } from "./graph.ts";
+
+// Made on first use, so that work on plain tensors leaves init() free to choose the engine.
+let outermost: Graph | undefined;
+const entered: Graph[] = [];
+let floatOverride: FloatDType | undefined;
+
+function existingDefault(): Graph | undefined {
+  return entered.at(-1) ?? (outermost?.isDeleted() ? undefined : outermost);
+}
+
+/** The graph that new nodes join when no input decides. A new one takes the place of a deleted one. */
+export function defaultGraph(): Graph {
+  return existingDefault() ?? resetDefaultGraph();
+}
+
+/** Makes a new graph the default, and returns it. The old one lives on while something refers to it. */
+export function resetDefaultGraph(options?: GraphOptions): Graph {
+  const graph = new Graph(options);
+  if (entered.length > 0) entered[entered.length - 1] = graph;
+  else outermost = graph;
+  return graph;
+}
+
+export function withDefaultGraph<T>(graph: Graph, fn: () => T): T {
+  entered.push(graph);
+  try {
+    return fn();
+  } finally {
+    entered.pop();
+  }
+}
+
+/** The dtype of plain numbers that meet no other. */
+export function defaultFloat(): FloatDType {
+  return floatOverride ?? existingDefault()?.dtype ?? "float32";
+}
+
+export function withDefaultFloat<T>(dtype: FloatDType | undefined, fn: () => T): T {
+  const before = floatOverride;
+  floatOverride = dtype ?? before;
+  try {
+    return fn();
+  } finally {
+    floatOverride = before;
+  }
+}

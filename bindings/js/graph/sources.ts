@@ -1,0 +1,105 @@
+// The nodes that have no inputs.
+import { checkBoolean, checkName, checkOptions } from "../arguments.ts";
+import { TYPE } from "../engine/abi.ts";
+import { engine } from "../engine/instance.ts";
+import { stage, stageText } from "../engine/staging.ts";
+import { stageTensor, writeType } from "../engine/transfer.ts";
+import { Session } from "../session/session.ts";
+import { type DType, optionalDtype } from "../values/dtype.ts";
+import { inferDtype } from "../values/makers.ts";
+import { checkPartialShape, type PartialShape } from "../values/shape.ts";
+import { SparseTensor } from "../values/sparse.ts";
+import type { Tensor, Value } from "../values/tensor.ts";
+import { building } from "./building.ts";
+import { defaultGraph } from "./default-graph.ts";
+import type { Graph } from "./graph.ts";
+import { Node } from "./node.ts";
+
+export interface NodeOptions {
+  /** By default the kind and a number, such as "placeholder_1". */
+  name?: string;
+  /** By default the value's own, and for plain numbers the graph's float type. */
+  dtype?: DType;
+}
+
+export interface VariableOptions extends NodeOptions {
+  /** Whether optimizers update it. True by default. */
+  trainable?: boolean;
+}
+
+function nameAndDtype({ name, dtype }: NodeOptions, owner: string): NodeOptions {
+  return {
+    name: name === undefined ? name : checkName(name, `The name of ${owner}`),
+    dtype: optionalDtype(dtype, owner),
+  };
+}
+
+function addPlaceholder(
+  owner: string,
+  shape: unknown,
+  options: NodeOptions | undefined,
+  sparse: boolean,
+): Node {
+  const sizes = checkPartialShape(shape, owner);
+  const { name, dtype } = nameAndDtype(checkOptions(options, ["name", "dtype"], owner), owner);
+  const graph = defaultGraph();
+  return building(graph, () => {
+    const type = stage(TYPE.SIZE);
+    writeType(type, dtype ?? graph.dtype, sizes, sparse);
+    return graph.nodeAt(engine().lg_placeholder(graph.pointer, type, stageText(name)));
+  });
+}
+
+/**
+ * An input, whose value each run is fed. A null size is any size, and no shape is any rank.
+ * @example const x = placeholder([null, 784], { name: "x" });
+ */
+export function placeholder(shape?: PartialShape | null, options?: NodeOptions): Node {
+  return addPlaceholder("placeholder", shape, options, false);
+}
+
+/** An input that is fed a sparse matrix, for sparseMatmul(). */
+export function sparsePlaceholder(shape?: PartialShape | null, options?: NodeOptions): Node {
+  return addPlaceholder("sparsePlaceholder", shape ?? [null, null], options, true);
+}
+
+/** Adds a constant. Call it inside building(). */
+export function addConstant(graph: Graph, value: unknown, dtype: DType, what: string, name?: string): Node {
+  const tensor = stageTensor(value, dtype, what);
+  return graph.nodeAt(engine().lg_constant(graph.pointer, tensor, stageText(name)));
+}
+
+/** A node that always has a copy of `value`. */
+export function constant(value: Value | SparseTensor, options?: NodeOptions): Node {
+  const { name, dtype } = nameAndDtype(checkOptions(options, ["name", "dtype"], "constant"), "constant");
+  const what = "The value of constant";
+  const chosen = dtype ?? (value instanceof SparseTensor ? value.dtype : inferDtype(value, what));
+  const graph = defaultGraph();
+  return building(graph, () => addConstant(graph, value, chosen, what, name));
+}
+
+function evaluateOnce(node: Node): Tensor {
+  const session = new Session();
+  try {
+    return session.run(node);
+  } finally {
+    session.delete();
+  }
+}
+
+/**
+ * A value that lasts from run to run. It starts as a copy of `value`; a node is evaluated once, now.
+ * @example const w = variable(randomNormal([784, 10], { std: 0.05 }), { name: "w" });
+ */
+export function variable(value: Value | Node, options?: VariableOptions): Node {
+  const given = checkOptions(options, ["name", "dtype", "trainable"], "variable");
+  const { name, dtype } = nameAndDtype(given, "variable");
+  const trainable = checkBoolean(given.trainable ?? true, "The option trainable");
+  const what = "The value of variable";
+  const graph = value instanceof Node ? value.graph : defaultGraph();
+  const start = value instanceof Node ? evaluateOnce(value) : value;
+  return building(graph, () => {
+    const tensor = stageTensor(start, dtype ?? inferDtype(start, what), what);
+    return graph.nodeAt(engine().lg_variable(graph.pointer, tensor, stageText(name), Number(trainable)));
+  });
+}

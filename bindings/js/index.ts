@@ -1,0 +1,43 @@
+// The public API. Whatever is exported here is kept for good; docs/api.md is its reference.
+import "./ops/methods.ts";
+
+export { type ErrorCode, LazygradError } from "./errors.ts";
+export { defaultGraph, resetDefaultGraph } from "./graph/default-graph.ts";
+export type { Attributes } from "./graph/describe.ts";
+export { Graph, type GraphOptions } from "./graph/graph.ts";
+export { type Group, Node, type Storage } from "./graph/node.ts";
+export { constantFold, optimize, type Pass, type PassReport } from "./graph/passes.ts";
+export { controlDependencies, nameScope } from "./graph/scopes.ts";
+export {
+  constant,
+  type NodeOptions,
+  placeholder,
+  sparsePlaceholder,
+  type VariableOptions,
+  variable,
+} from "./graph/sources.ts";
+export { type EngineInfo, engineInfo, type InitOptions, init } from "./init.ts";
+export * from "./ops/chainable.ts";
+export { type CustomOp, defineOp, type OpDefinition } from "./ops/define-op.ts";
+export { allReduce, concat, group, stack } from "./ops/lists.ts";
+export type { Op, Operand, Output, Shard } from "./ops/op.ts";
+export { sparseMatmul } from "./ops/products.ts";
+export { type RandomOptions, randomNormal, randomUniform } from "./ops/random.ts";
+export type { Axes, ShapeArgument, Size } from "./ops/sizes.ts";
+export type { Feeds, FeedValue } from "./session/feeds.ts";
+export type { Fetched, Fetches } from "./session/fetches.ts";
+export type { Kernel, Plan, RunReport } from "./session/report.ts";
+export { Session, type Stats, type Trace } from "./session/session.ts";
+export { checkGradients, type GradientCheck, gradients } from "./training/gradients.ts";
+export {
+  AdamOptimizer,
+  GradientDescentOptimizer,
+  MomentumOptimizer,
+  type Optimizer,
+  RMSPropOptimizer,
+} from "./training/optimizers.ts";
+export type { DType, FloatDType, TensorData } from "./values/dtype.ts";
+export { arange, type DTypeOption, eye, full, linspace, ones, tensor, zeros } from "./values/makers.ts";
+export type { PartialShape, Shape } from "./values/shape.ts";
+export { type SparseParts, SparseTensor, sparseTensor } from "./values/sparse.ts";
+export { type Nested, type Scalar, Tensor, type Value } from "./values/tensor.ts";

@@ -1,0 +1,100 @@
+// What the file formats and the tests need beyond the public API. The package does not export this.
+import "./ops/methods.ts";
+import { NODE_INFO, NONE, STREAM } from "./engine/abi.ts";
+import { checkStatus } from "./engine/failure.ts";
+import { engine } from "./engine/instance.ts";
+import { heap, readInt, readText, readUnsigned, writeInt } from "./engine/memory.ts";
+import { stageInts, staging } from "./engine/staging.ts";
+import { LazygradError } from "./errors.ts";
+import { readIdList, readRawAttributes } from "./graph/describe.ts";
+import type { Graph } from "./graph/graph.ts";
+import { idIn, type Node } from "./graph/node.ts";
+
+export * from "./arguments.ts";
+export { mustBe, show, showShape } from "./errors.ts";
+export { building } from "./graph/building.ts";
+export { defaultFloat } from "./graph/default-graph.ts";
+export { addNode, apply } from "./ops/apply.ts";
+export { flattenFetches } from "./session/fetches.ts";
+export { ARRAY_TYPES, checkDtype, DTYPES, elementBytes, isFloat } from "./values/dtype.ts";
+export { allocateData } from "./values/flatten.ts";
+export { makeTensor } from "./values/tensor.ts";
+
+/** What the engine knows of a node beyond its public fields. */
+export interface RawNode {
+  id: number;
+  /** As docs/kinds.md lists them. */
+  attributes: number[];
+  /** For each input, the assignment whose result is read in its place. */
+  versions: (Node | null)[];
+  /** Its place in the order of effects. */
+  order: number;
+  /** The index of its random stream, or -1. */
+  stream: number;
+  /** False while its name is a default. */
+  named: boolean;
+  custom: boolean;
+  sparse: boolean;
+}
+
+export function rawNode(node: Node): RawNode {
+  return node.describe((info) => {
+    const versions = readUnsigned(info + NODE_INFO.versions)
+      ? readIdList(info, NODE_INFO.versions, NODE_INFO.inputCount)
+      : new Array<number>(readInt(info + NODE_INFO.inputCount)).fill(NONE);
+    return {
+      id: node.id,
+      attributes: readRawAttributes(info),
+      versions: versions.map((id) => (id < 0 ? null : node.graph.nodeAt(id))),
+      order: readInt(info + NODE_INFO.order),
+      stream: readInt(info + NODE_INFO.stream),
+      named: readInt(info + NODE_INFO.named) !== 0,
+      custom: readInt(info + NODE_INFO.custom) !== 0,
+      sparse: node.type.sparse,
+    };
+  });
+}
+
+/** Sets the links that addNode() cannot, on the newest node of its graph. */
+export function restoreLinks(node: Node, gradientOf: Node | null, versions?: readonly (Node | null)[]): void {
+  const { graph } = node;
+  if (node.id !== graph.size - 1 || (versions && versions.length !== node.inputs.length)) {
+    throw new LazygradError("graph", "Links can be restored only on the newest node, one for each input.", {
+      node,
+    });
+  }
+  const idOf = (link: Node | null): number => (link ? idIn(graph, link) : NONE);
+  staging(() => {
+    const ids = versions ? stageInts(versions.map(idOf)) : 0;
+    checkStatus(engine().lg_restore_links(graph.pointer, idOf(gradientOf), ids), graph);
+  });
+}
+
+/** The state of a random node: its draws depend on nothing else. */
+export interface Stream {
+  key: [number, number];
+  counter: bigint;
+}
+
+export function readStreams(graph: Graph): Stream[] {
+  return Array.from({ length: engine().lg_stream_count(graph.pointer) }, (_, index) => {
+    const stream = engine().lg_stream_at(graph.pointer, index) >>> 0;
+    return {
+      key: [readUnsigned(stream + STREAM.key), readUnsigned(stream + STREAM.key + 4)],
+      counter: BigInt.asUintN(64, heap("int64")[(stream + STREAM.counter) / 8]),
+    };
+  });
+}
+
+/** Overwrites the parts of a stream that are given. */
+export function writeStream(graph: Graph, index: number, { key, counter }: Partial<Stream>): void {
+  const stream = engine().lg_stream_at(graph.pointer, index) >>> 0;
+  if (!stream) throw new LazygradError("graph", `The graph has no random stream ${index}.`);
+  for (let word = 0; key && word < 2; word++) writeInt(stream + STREAM.key + 4 * word, key[word]);
+  if (counter !== undefined) heap("int64")[(stream + STREAM.counter) / 8] = counter;
+}
+
+/** Every kind in the engine's registry. */
+export function kinds(): string[] {
+  return Array.from({ length: engine().lg_op_count() }, (_, index) => readText(engine().lg_op_name(index)));
+}

@@ -1,0 +1,8 @@
+// Every op exported here is a function of the package, and a method of nodes and tensors.
+export * from "./elementwise.ts";
+export * from "./layout.ts";
+export * from "./network.ts";
+export { matmul, type ShardOptions, shard, shardedMatmul } from "./products.ts";
+export { dropout } from "./random.ts";
+export * from "./reduce.ts";
+export * from "./state.ts";

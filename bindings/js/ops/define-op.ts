@@ -1,0 +1,197 @@
+// Ops written in JavaScript. The engine calls back here for their shapes, values and gradients.
+import { checkFunction, checkName, checkOptions } from "../arguments.ts";
+import { NONE, type Pointer, TENSOR, TYPE } from "../engine/abi.ts";
+import { shielded } from "../engine/callbacks.ts";
+import { customCallbacks, engine } from "../engine/instance.ts";
+import { readUnsigned, writeInt } from "../engine/memory.ts";
+import { stageInts, stageText } from "../engine/staging.ts";
+import { readTensor, readType, type ValueType, writeData, writeType } from "../engine/transfer.ts";
+import { LazygradError, mustBe, showShape } from "../errors.ts";
+import { building } from "../graph/building.ts";
+import { withDefaultFloat, withDefaultGraph } from "../graph/default-graph.ts";
+import type { Graph } from "../graph/graph.ts";
+import { idIn, Node } from "../graph/node.ts";
+import { checkDtype, type DType, isFloat } from "../values/dtype.ts";
+import { shapeOfValue } from "../values/flatten.ts";
+import { checkPartialShape, fitsShape, type PartialShape, type Shape } from "../values/shape.ts";
+import { type Tensor, toTensor, type Value } from "../values/tensor.ts";
+import { graphAmong, inputDtypes, inputIds, inputName } from "./apply.ts";
+import type { Operand, Output } from "./op.ts";
+
+export interface OpDefinition {
+  /** The kind of its nodes. */
+  name: string;
+  /** Computes the result. It may use ops on tensors, but may not run a session. */
+  forward(...inputs: Tensor[]): Value;
+  /** Given the gradient `g` of the result, builds that of each of `node.inputs`, or gives null for none. */
+  gradient?(g: Node, node: Node): readonly (Node | null)[] | Node | null;
+  /** The result's shape; by default the first input's. It is asked only once the ranks are known. */
+  shape?(...inputShapes: PartialShape[]): PartialShape | null;
+  /** The result's dtype; by default the first input's. */
+  dtype?: DType | ((...inputDtypes: DType[]) => DType);
+}
+
+/** An op made by defineOp(). */
+export type CustomOp = <Args extends Operand[]>(...inputs: Args) => Output<Args>;
+
+/** A definition in one graph. The engine knows it by its key in `uses`. */
+interface Use {
+  definition: OpDefinition;
+  graph: Graph;
+  key: number;
+}
+
+// Only its graph holds a use strongly, because a definition's closures may hold that graph's nodes.
+const usesByGraph = new WeakMap<Graph, Map<OpDefinition, Use>>();
+const uses = new Map<number, WeakRef<Use>>();
+const unused = new FinalizationRegistry<number>((key) => uses.delete(key));
+let lastKey = 0;
+
+function keyFor(graph: Graph, definition: OpDefinition): number {
+  const known = usesByGraph.get(graph) ?? new Map<OpDefinition, Use>();
+  usesByGraph.set(graph, known);
+  let use = known.get(definition);
+  if (!use) {
+    use = { definition, graph, key: ++lastKey };
+    known.set(definition, use);
+    uses.set(use.key, new WeakRef(use));
+    unused.register(use, use.key);
+  }
+  return use.key;
+}
+
+function useAt(key: number): Use {
+  return uses.get(key)?.deref() as Use;
+}
+
+function resultType({ name, shape, dtype }: OpDefinition, inputs: readonly Omit<ValueType, "sparse">[]) {
+  const shapes = inputs.map((input) => input.shape && [...input.shape]);
+  const dtypes = inputs.map((input) => input.dtype as DType);
+  let sizes: PartialShape | null = shapes[0];
+  if (shape) {
+    const stated = shapes.includes(null) ? null : shape(...(shapes as PartialShape[]));
+    if (stated === undefined) throw mustBe(`The shape of ${name}`, "a list of sizes", stated);
+    sizes = checkPartialShape(stated, name);
+  }
+  return {
+    shape: sizes,
+    dtype: checkDtype(typeof dtype === "function" ? dtype(...dtypes) : (dtype ?? dtypes[0]), name),
+  };
+}
+
+/** The result of `forward`, and its shape, which must fit `declared`. */
+function callForward(
+  { name, forward }: OpDefinition,
+  inputs: Tensor[],
+  declared: PartialShape | null,
+): [Value, Shape] {
+  // Tensors made inside follow the inputs, which checkGradients() gives in float64.
+  const result = withDefaultFloat(inputs.map((input) => input.dtype).find(isFloat), () => forward(...inputs));
+  const shape = shapeOfValue(result, `The result of ${name}`);
+  if (!fitsShape(shape, declared)) {
+    const advice = "If it is right, give defineOp a shape function.";
+    const problem = `has shape ${showShape(shape)}, but must have ${showShape(declared)}`;
+    throw new LazygradError("shape", `The result of ${name} ${problem}. ${advice}`);
+  }
+  return [result, shape];
+}
+
+function readEach<T>(first: Pointer, count: number, size: number, read: (address: Pointer) => T): T[] {
+  return Array.from({ length: count }, (_, index) => read((first >>> 0) + index * size));
+}
+
+function infer(key: number, inputs: Pointer, count: number, output: Pointer): number {
+  return shielded("infer", () => {
+    const { shape, dtype } = resultType(useAt(key).definition, readEach(inputs, count, TYPE.SIZE, readType));
+    writeType(output >>> 0, dtype, shape);
+  });
+}
+
+function forward(key: number, inputs: Pointer, count: number, output: Pointer): number {
+  return shielded("forward", () => {
+    const { definition } = useAt(key);
+    const type = readType(output >>> 0);
+    const tensors = readEach(inputs, count, TENSOR.SIZE, readTensor) as Tensor[];
+    const [result, shape] = callForward(definition, tensors, type.shape);
+    const data = readUnsigned((output >>> 0) + TENSOR.data);
+    writeData(data, result, shape, type.dtype as DType, `The result of ${definition.name}`);
+  });
+}
+
+function gradient(key: number, id: number, upstream: number, gradients: Pointer): number {
+  return shielded("gradient", () => {
+    const { definition, graph } = useAt(key);
+    const node = graph.nodeAt(id);
+    const given = withDefaultGraph(graph, () => definition.gradient?.(graph.nodeAt(upstream), node));
+    const list = Array.isArray(given) ? given : [given];
+    const count = node.inputs.length;
+    const what = `The gradient of ${definition.name}`;
+    const needed = `a list of ${count}, with a node or null for each input`;
+    if (list.length !== count) throw mustBe(what, needed, given, "graph");
+    for (let index = 0; index < count; index++) {
+      const item = list[index];
+      if (item !== null && !(item instanceof Node)) throw mustBe(what, needed, item, "graph");
+      writeInt((gradients >>> 0) + 4 * index, item ? idIn(graph, item) : NONE);
+    }
+  });
+}
+
+function addCustomNode(graph: Graph, definition: OpDefinition, inputs: Operand[]): Node {
+  return building(graph, () => {
+    const ids = stageInts(inputIds(graph, definition.name, inputs, "v"));
+    const key = keyFor(graph, definition);
+    const hasGradient = Number(definition.gradient !== undefined);
+    const name = stageText(definition.name);
+    return graph.nodeAt(
+      engine().lg_js_apply_custom(graph.pointer, name, key, hasGradient, ids, inputs.length),
+    );
+  });
+}
+
+function computeCustom(definition: OpDefinition, inputs: Operand[]): Tensor {
+  const { name } = definition;
+  const dtypes = inputDtypes(name, inputs, "v");
+  const tensors = inputs.map((input, index) =>
+    toTensor(input, dtypes[index], inputName(name, inputs, index)),
+  );
+  const { shape, dtype } = resultType(definition, tensors);
+  return toTensor(callForward(definition, tensors, shape)[0], dtype, `The result of ${name}`);
+}
+
+/**
+ * Makes a new op from JavaScript functions. Its nodes are never folded or merged.
+ * @example
+ * const cube = defineOp({
+ *   name: "cube",
+ *   forward: (x) => x.mul(x).mul(x),
+ *   gradient: (g, node) => [g.mul(node.inputs[0].square().mul(3))],
+ * });
+ */
+export function defineOp(definition: OpDefinition): CustomOp {
+  const given = checkOptions(definition, ["name", "forward", "gradient", "shape", "dtype"], "defineOp");
+  const name = checkName(given.name, "The name of defineOp");
+  const own: OpDefinition = {
+    name,
+    forward: checkFunction(definition.forward, "The forward of defineOp"),
+    gradient: given.gradient ?? undefined,
+    shape: given.shape ?? undefined,
+    dtype: given.dtype ?? undefined,
+  };
+  if (own.gradient !== undefined) checkFunction(own.gradient, "The gradient of defineOp");
+  if (own.shape !== undefined) checkFunction(own.shape, "The shape of defineOp");
+  if (own.dtype !== undefined && typeof own.dtype !== "function") checkDtype(own.dtype, "defineOp");
+  Object.assign(customCallbacks, { infer, forward, gradient });
+
+  const custom = (...inputs: Operand[]): Node | Tensor => {
+    if (inputs.length < Math.max(own.forward.length, 1)) {
+      const needed = Math.max(own.forward.length, 1);
+      throw new LazygradError(
+        "argument",
+        `${name} needs ${needed} input${needed > 1 ? "s" : ""}, but got ${inputs.length}.`,
+      );
+    }
+    const graph = graphAmong(inputs);
+    return graph ? addCustomNode(graph, own, inputs) : computeCustom(own, inputs);
+  };
+  return Object.defineProperty(custom, "name", { value: name }) as CustomOp;
+}

@@ -1,0 +1,132 @@
+// Ops that work element by element. Those with several operands broadcast them as NumPy does.
+import { LazygradError } from "../errors.ts";
+import { checkDtype, DTYPES, type DType } from "../values/dtype.ts";
+import { inferDtype } from "../values/makers.ts";
+import { toTensor } from "../values/tensor.ts";
+import { apply, dtypeOf, type Roles } from "./apply.ts";
+import { type Op, type Operand, op } from "./op.ts";
+
+type Binary = Op<[b: Operand]>;
+
+function kindOf(name: string): string {
+  return name.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`);
+}
+
+function unary(name: string, roles?: Roles, kind = kindOf(name)): Op {
+  return op(name, (x) => apply(kind, [x], [], roles));
+}
+
+function binary(name: string, roles?: Roles, kind = kindOf(name)): Binary {
+  return op(name, (a, b) => apply(kind, [a, b], [], roles));
+}
+
+/** `-x`. */
+export const negative: Op = unary("negative");
+/** `1 / x`. */
+export const reciprocal: Op = unary("reciprocal");
+/** The absolute value. */
+export const abs: Op = unary("abs");
+/** -1, 0 or 1, by the sign of each element. */
+export const sign: Op = unary("sign");
+/** `x * x`. */
+export const square: Op = unary("square");
+/** The square root. */
+export const sqrt: Op = unary("sqrt");
+/** e to the power of each element. */
+export const exp: Op = unary("exp");
+/** The natural logarithm. */
+export const log: Op = unary("log");
+/** `log(1 + x)`, accurate near 0. */
+export const log1p: Op = unary("log1p");
+/** The sine, in radians. */
+export const sin: Op = unary("sin");
+/** The cosine, in radians. */
+export const cos: Op = unary("cos");
+/** The hyperbolic tangent. */
+export const tanh: Op = unary("tanh");
+/** The error function. */
+export const erf: Op = unary("erf");
+/** Rounds down to a whole number. */
+export const floor: Op = unary("floor");
+/** `1 / (1 + exp(-x))`. */
+export const sigmoid: Op = unary("sigmoid");
+/** `maximum(x, 0)`. */
+export const relu: Op = unary("relu");
+/** 1 where `x > 0`, and 0 elsewhere. */
+export const step: Op = unary("step");
+/** `log(1 + exp(x))`, with no overflow. */
+export const softplus: Op = unary("softplus");
+/** `x * (1 + erf(x / sqrt(2))) / 2`. */
+export const gelu: Op = unary("gelu");
+/** True where an element is NaN. */
+// biome-ignore lint/suspicious/noShadowRestrictedNames: it is the name that users expect.
+export const isNaN: Op = unary("isNaN", "v", "is_nan");
+
+/** `a + b`. */
+export const add: Binary = binary("add");
+/** `a - b`. */
+export const subtract: Binary = binary("subtract");
+/** `a * b`, element by element. */
+export const multiply: Binary = binary("multiply");
+/** `a / b`, for floats. Integers have floorDivide(). */
+export const divide: Binary = binary("divide");
+/** `a` to the power of `b`. */
+export const pow: Binary = binary("pow");
+/** The larger of each pair, or NaN if either is. */
+export const maximum: Binary = binary("maximum");
+/** The smaller of each pair, or NaN if either is. */
+export const minimum: Binary = binary("minimum");
+/** `a / b`, rounded down. An integer division by zero is an error. */
+export const floorDivide: Binary = binary("floorDivide");
+/** The remainder of floorDivide(), which has the sign of `b`. */
+export const mod: Binary = binary("mod");
+/** `a == b`, as bool. */
+export const equal: Binary = binary("equal");
+/** `a != b`, as bool. */
+export const notEqual: Binary = binary("notEqual");
+/** `a < b`, as bool. */
+export const less: Binary = binary("less");
+/** `a <= b`, as bool. */
+export const lessEqual: Binary = binary("lessEqual");
+/** `a > b`, as bool. */
+export const greater: Binary = binary("greater");
+/** `a >= b`, as bool. */
+export const greaterEqual: Binary = binary("greaterEqual");
+
+/** True where both are. */
+export const logicalAnd: Binary = binary("logicalAnd", "c");
+/** True where either is. */
+export const logicalOr: Binary = binary("logicalOr", "c");
+/** True where `x` is false. */
+export const logicalNot: Op = unary("logicalNot", "c");
+
+/** `a` where the condition is true, and `b` elsewhere. Both sides are evaluated. */
+export const where: Op<[a: Operand, b: Operand]> = op("where", (condition, a, b) =>
+  apply("where", [condition, a, b], [], "cv"),
+);
+
+/** `x` where it is positive, and `alpha * x` elsewhere. `alpha` is 0.01 by default. */
+export const leakyRelu: Op<[alpha?: Operand]> = op("leakyRelu", (x, alpha) =>
+  apply("leaky_relu", [x, alpha ?? 0.01]),
+);
+
+/** Limits each element to the range from `low` to `high`. Null leaves that end open. */
+export const clip: Op<[low: Operand | null, high: Operand | null]> = op("clip", (x, low, high) => {
+  if (low === undefined || high === undefined || (low === null && high === null)) {
+    throw new LazygradError("argument", "clip needs both ends: clip(x, low, high). One of them may be null.");
+  }
+  if (low === null) return apply("minimum", [x, high]);
+  return high === null ? apply("maximum", [x, low]) : apply("clip", [x, low, high]);
+});
+
+/** Converts to another dtype. Floats become integers by dropping their fraction. */
+export const cast: Op<[dtype: DType]> = op("cast", (x, dtype) => {
+  const attributes = [DTYPES.indexOf(checkDtype(dtype, "cast"))];
+  const what = "The input of cast";
+  // Plain numbers are doubles already, and must not be rounded to float32 on their way.
+  return apply(
+    "cast",
+    [dtypeOf(x) === undefined ? toTensor(x, inferDtype(x, what, "float64"), what) : x],
+    attributes,
+  );
+});

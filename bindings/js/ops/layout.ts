@@ -1,0 +1,152 @@
+// Ops that move, select or repeat elements.
+import { checkInteger, checkList, checkOptions } from "../arguments.ts";
+import { mustBe } from "../errors.ts";
+import { Node } from "../graph/node.ts";
+import { DTYPES, optionalDtype } from "../values/dtype.ts";
+import type { DTypeOption } from "../values/makers.ts";
+import type { Tensor } from "../values/tensor.ts";
+import { allOrNothing, apply, floatAmong } from "./apply.ts";
+import { type Op, type Operand, op } from "./op.ts";
+import { type Axes, asList, checkAxes, checkAxis, type ShapeArgument, type Size, Sizes } from "./sizes.ts";
+
+const MAX_PIECES = 65536;
+
+/** `[start, stop, step]` as in a Python slice. Null is an open end, and the step is 1 by default. */
+export type Range = readonly (Size | null)[];
+
+function applySized(kind: string, x: Operand, { nodes, numbers }: Sizes): Node | Tensor {
+  return apply(kind, [x, ...nodes], numbers, "vi");
+}
+
+/** The same elements in another shape. One size may be -1, for whatever is left. */
+export const reshape: Op<[shape: ShapeArgument]> = op("reshape", (x, shape) =>
+  applySized("reshape", x, new Sizes("reshape").shape(shape, -1)),
+);
+
+/** Repeats `x` to fill `shape`, by the rules of broadcasting. */
+export const broadcastTo: Op<[shape: ShapeArgument]> = op("broadcastTo", (x, shape) =>
+  applySized("broadcast_to", x, new Sizes("broadcastTo").shape(shape)),
+);
+
+/** Puts the axes in the order given, or reverses them. */
+export const transpose: Op<[axes?: readonly number[] | null]> = op("transpose", (x, axes) =>
+  apply("transpose", [x], checkAxes(axes ?? [], "transpose")),
+);
+
+/** Removes the given axes, which must have size 1, or all that do. */
+export const squeeze: Op<[axes?: Axes | null]> = op("squeeze", (x, axes) => {
+  if (Array.isArray(axes) && axes.length === 0) return apply("identity", [x]);
+  return apply("squeeze", [x], checkAxes(axes ?? [], "squeeze"));
+});
+
+/** Adds an axis of size 1, which is `axis` (default 0) of the result. */
+export const expandDims: Op<[axis?: Axes]> = op("expandDims", (x, axis) =>
+  apply("expand_dims", [x], checkAxes(axis ?? 0, "expandDims")),
+);
+
+function addRange(sizes: Sizes, range: unknown): void {
+  const needed = "[start, stop] or [start, stop, step]";
+  const parts = checkList(range as unknown[], "Each range of slice", needed);
+  if (parts.length < 1 || parts.length > 3) throw mustBe("Each range of slice", needed, range);
+  const [start, stop, step] = parts;
+  const far = typeof step === "number" && step < 0 ? -Infinity : Infinity;
+  const whole = (name: string) => (value: unknown) =>
+    checkInteger(value, `The ${name} of a range of slice`, -Infinity, Infinity);
+  // An infinite end is an open one, so any end that is written out must stay finite.
+  const end = (name: string) => (value: unknown) =>
+    value === Infinity || value === -Infinity ? Math.sign(value) * 2 ** 31 : whole(name)(value);
+  if (start === null || start === undefined) sizes.numbers.push(-far);
+  else sizes.add(start, end("start"));
+  if (stop === null || stop === undefined) sizes.numbers.push(far);
+  else sizes.add(stop, end("stop"));
+  sizes.add(step ?? 1, whole("step"));
+}
+
+/**
+ * Takes one range along each of `axes`.
+ * @example slice(x, [0, 1], [[1, null], [null, null, -1]]) // x[1:, ::-1] in Python
+ */
+export const slice: Op<[axes: Axes, ranges: Range | readonly Range[]]> = op("slice", (x, axes, ranges) => {
+  const axisList = checkAxes(axes, "slice");
+  const given = checkList<unknown>(ranges, "The ranges of slice", "a list of [start, stop, step]");
+  const rangeList = axisList.length === 1 && !Array.isArray(given[0]) ? [given] : given;
+  if (rangeList.length !== axisList.length) {
+    throw mustBe("The ranges of slice", `a list of ${axisList.length}, one for each axis`, ranges);
+  }
+  const sizes = new Sizes("slice");
+  axisList.forEach((axis, index) => {
+    sizes.numbers.push(axis);
+    addRange(sizes, rangeList[index]);
+  });
+  return applySized("slice", x, sizes);
+});
+
+/** Cuts `axis` (default 0) into a number of equal pieces, or pieces of the given sizes, one of which may be -1. */
+export const split: Op<[countOrSizes: number | readonly Size[], axis?: number], "list"> = op(
+  "split",
+  (x, countOrSizes, axis) => {
+    const equal = typeof countOrSizes !== "object" || countOrSizes === null;
+    const list = equal ? [] : asList(countOrSizes, "The sizes of split");
+    const pieces =
+      countOrSizes instanceof Node ? countOrSizes.shape?.[0] : equal ? countOrSizes : list.length;
+    const count = checkInteger(pieces, "The number of pieces of split", 1, Infinity);
+    if (count > MAX_PIECES)
+      throw mustBe("The number of pieces of split", `at most ${MAX_PIECES}`, count, "limit");
+    const sizes = new Sizes("split", checkAxis(axis ?? 0, "split"), 0, count);
+    for (const size of list) sizes.size(size, "Each size", -1);
+    return allOrNothing([x, ...sizes.nodes], () =>
+      Array.from({ length: count }, (_, index) => {
+        sizes.numbers[1] = index;
+        return applySized("split", x, sizes);
+      }),
+    );
+  },
+);
+
+/**
+ * Adds cells of `value` (default 0) before and after each axis.
+ * @example pad(x, [[0, 0], [1, 2]])
+ */
+export const pad: Op<[amounts: readonly (readonly Size[])[], value?: Operand]> = op(
+  "pad",
+  (x, amounts, value) => {
+    const what = "The amounts of pad";
+    const needed = "a [before, after] for each axis";
+    const sizes = new Sizes("pad");
+    for (const pair of checkList(amounts, what, needed)) {
+      if (!Array.isArray(pair) || pair.length !== 2) throw mustBe(what, needed, pair);
+      sizes.size(pair[0], "Each amount").size(pair[1], "Each amount");
+    }
+    return apply("pad", [x, value ?? 0, ...sizes.nodes], sizes.numbers, "vvi");
+  },
+);
+
+/** Picks the items at `indices` along `axis` (default 0). A negative index counts from the end. */
+export const gather: Op<[indices: Operand, axis?: number]> = op("gather", (x, indices, axis) =>
+  apply("gather", [x, indices], [checkAxis(axis ?? 0, "gather")], "vi"),
+);
+
+/** Turns each index into a row of `depth` zeros with a 1 at that index. */
+export const oneHot: Op<[depth: Size, options?: DTypeOption]> = op("oneHot", (indices, depth, options) => {
+  const asked = optionalDtype(checkOptions(options, ["dtype"], "oneHot").dtype, "oneHot");
+  const dtype = DTYPES.indexOf(asked ?? floatAmong([indices, depth]));
+  const { nodes, numbers } = new Sizes("oneHot", dtype).size(depth, "The depth");
+  return apply("one_hot", [indices, ...nodes], numbers, "i");
+});
+
+/** The shape, as an int32 vector. */
+export const shapeOf: Op = op("shapeOf", (x) => apply("shape_of", [x]));
+/** Zeros of the same shape and dtype. */
+export const zerosLike: Op = op("zerosLike", (x) => apply("zeros_like", [x]));
+/** Ones of the same shape and dtype. */
+export const onesLike: Op = op("onesLike", (x) => apply("ones_like", [x]));
+
+/** Sums `g` down to the shape of `like`: the reverse of broadcasting. */
+export const sumToShapeOf: Op<[like: Operand]> = op("sumToShapeOf", (g, like) =>
+  apply("sum_to_shape", [g, like], [], "vl"),
+);
+
+/** Repeats `g` to fill the shape of `like`. */
+export const broadcastLike: Op<[like: Operand]> = op("broadcastLike", (g, like) =>
+  apply("broadcast_like", [g, like], [], "vl"),
+);

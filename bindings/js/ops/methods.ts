@@ -1,0 +1,71 @@
+// Makes each op a chained method, whose receiver is the op's first argument.
+import { Node } from "../graph/node.ts";
+import { SparseTensor } from "../values/sparse.ts";
+import { Tensor } from "../values/tensor.ts";
+import * as chainable from "./chainable.ts";
+import { concat, stack } from "./lists.ts";
+import type { Forms, Op, Operand, Output } from "./op.ts";
+import { sparseMatmul } from "./products.ts";
+
+type Ops = typeof chainable & {
+  /** Short for subtract(). */
+  sub: typeof chainable.subtract;
+  /** Short for multiply(). */
+  mul: typeof chainable.multiply;
+  /** Short for divide(). */
+  div: typeof chainable.divide;
+  /** Short for negative(). */
+  neg: typeof chainable.negative;
+};
+
+type OnNode<O> = O extends Op<infer Rest, infer F> ? (...rest: Rest) => Forms<Node>[F] : never;
+type OnTensor<O> =
+  O extends Op<infer Rest, infer F> ? <Args extends Rest>(...rest: Args) => Forms<Output<Args>>[F] : never;
+
+interface Joins<Self> {
+  /** Joins this and `others` end to end along `axis` (default 0). */
+  concat<O extends Operand | readonly Operand[]>(others: O, axis?: number): Output<[Self, O]>;
+  /** Joins this and `others` along a new axis (default 0). */
+  stack<O extends Operand | readonly Operand[]>(others: O, axis?: number): Output<[Self, O]>;
+}
+
+export interface SparseMethods<Self = SparseTensor> {
+  /** This sparse matrix times a dense vector or matrix. */
+  sparseMatmul<D extends Operand>(dense: D): Output<[Self, D]>;
+}
+
+export type NodeMethods = { readonly [Name in keyof Ops]: OnNode<Ops[Name]> } & Joins<Node> &
+  SparseMethods<Node>;
+export type TensorMethods = { readonly [Name in keyof Ops]: OnTensor<Ops[Name]> } & Joins<Tensor>;
+
+function addMethods(types: { prototype: object }[], functions: Record<string, unknown>): void {
+  for (const [name, fn] of Object.entries(functions)) {
+    function method(this: unknown, ...rest: unknown[]): unknown {
+      return (fn as (...args: unknown[]) => unknown)(this, ...rest);
+    }
+    for (const { prototype } of types) {
+      Object.defineProperty(prototype, name, { value: method, writable: true, configurable: true });
+    }
+  }
+}
+
+/** `others` is a list of operands if it holds nodes or tensors, and otherwise one operand. */
+function joining(join: typeof concat): (first: Operand, others: Operand, axis?: number) => unknown {
+  return (first, others, axis) => {
+    const several =
+      Array.isArray(others) && others.some((item) => item instanceof Node || item instanceof Tensor);
+    return join(several ? [first, ...others] : [first, others], axis);
+  };
+}
+
+const { subtract: sub, multiply: mul, divide: div, negative: neg } = chainable;
+addMethods([Node, Tensor], {
+  ...chainable,
+  sub,
+  mul,
+  div,
+  neg,
+  concat: joining(concat),
+  stack: joining(stack),
+});
+addMethods([Node, SparseTensor], { sparseMatmul });

@@ -1,0 +1,117 @@
+// The layers and losses of neural networks.
+import { checkInteger, checkNumber, checkOptions } from "../arguments.ts";
+import { mustBe } from "../errors.ts";
+import { Node } from "../graph/node.ts";
+import { isFloat } from "../values/dtype.ts";
+import { shapeOfValue } from "../values/flatten.ts";
+import { apply, dtypeOf } from "./apply.ts";
+import { type Op, type Operand, op } from "./op.ts";
+import { type Axes, checkAxes, checkAxis } from "./sizes.ts";
+
+/** One number for both height and width, or `[height, width]`. */
+export type Pair = number | readonly number[];
+
+export interface WindowOptions {
+  /** How far the window moves. By default 1 for a convolution, and the window's size for a pool. */
+  strides?: Pair;
+  /** "valid" (default) for none, "same" with the odd cell last, or `[[top, bottom], [left, right]]`. */
+  padding?: "valid" | "same" | readonly (readonly number[])[];
+  /** The distance between the cells of the window. 1 by default. */
+  dilations?: Pair;
+}
+
+export interface ConvOptions extends WindowOptions {
+  /** How many groups the channels are split into, each with filters of its own. 1 by default. */
+  groups?: number;
+}
+
+type Pool = Op<[window: Pair, options?: WindowOptions]>;
+
+/** `exp(x)`, scaled to sum to 1 along `axis` (default -1). */
+export const softmax: Op<[axis?: number]> = op("softmax", (x, axis) =>
+  apply("softmax", [x], [checkAxis(axis ?? -1, "softmax")]),
+);
+
+/** The logarithm of softmax(), without its underflow. */
+export const logSoftmax: Op<[axis?: number]> = op("logSoftmax", (x, axis) =>
+  apply("log_softmax", [x], [checkAxis(axis ?? -1, "logSoftmax")]),
+);
+
+/** Plain labels have no dtype to say what they are, so their rank does. */
+function areClasses(logits: Operand, labels: Operand): boolean {
+  const dtype = dtypeOf(labels);
+  if (dtype !== undefined) return !isFloat(dtype);
+  const shape =
+    logits instanceof Node ? logits.shape : shapeOfValue(logits, "The logits of softmaxCrossEntropy");
+  return shapeOfValue(labels, "The labels of softmaxCrossEntropy").length < (shape?.length ?? 2);
+}
+
+/** One loss for each row of logits. Labels are probabilities of the same shape, or classes of one rank less. */
+export const softmaxCrossEntropy: Op<[labels: Operand]> = op("softmaxCrossEntropy", (logits, labels) =>
+  apply("softmax_cross_entropy", [logits, labels], [], areClasses(logits, labels) ? "vi" : "v"),
+);
+
+/** The loss of `sigmoid(logits)` against labels from 0 to 1, element by element. */
+export const sigmoidCrossEntropy: Op<[labels: Operand]> = op("sigmoidCrossEntropy", (logits, labels) =>
+  apply("sigmoid_cross_entropy", [logits, labels]),
+);
+
+/** Scales to mean 0 and variance 1 along `axis` (default -1). `epsilon` (default 1e-5) is added to the variance. */
+export const layerNorm: Op<[axis?: Axes, options?: { epsilon?: number }]> = op(
+  "layerNorm",
+  (x, axis, options) => {
+    const { epsilon = 1e-5 } = checkOptions(options, ["epsilon"], "layerNorm");
+    const axes = checkAxes(axis ?? -1, "layerNorm");
+    return apply("layer_norm", [x], [checkNumber(epsilon, "The epsilon of layerNorm", 0), ...axes]);
+  },
+);
+
+function isPair(value: unknown): value is [unknown, unknown] {
+  return Array.isArray(value) && value.length === 2;
+}
+
+function checkPair(value: unknown, what: string): number[] {
+  if (typeof value !== "number" && !isPair(value)) throw mustBe(what, "a number or [height, width]", value);
+  const [height, width] = isPair(value) ? value : [value, value];
+  return [checkInteger(height, what, 1), checkInteger(width, what, 1)];
+}
+
+function paddingAttributes(padding: unknown, what: string): number[] {
+  if (padding === "valid" || padding === "same") return [Number(padding === "same"), 0, 0, 0, 0];
+  if (!isPair(padding) || !isPair(padding[0]) || !isPair(padding[1])) {
+    throw mustBe(what, '"valid", "same" or [[top, bottom], [left, right]]', padding);
+  }
+  return [0, ...[...padding[0], ...padding[1]].map((amount) => checkInteger(amount, what, 0))];
+}
+
+function windowAttributes(
+  { strides, dilations, padding }: WindowOptions,
+  defaultStrides: Pair,
+  owner: string,
+) {
+  return [
+    ...checkPair(strides ?? defaultStrides, `The strides of ${owner}`),
+    ...checkPair(dilations ?? 1, `The dilations of ${owner}`),
+    ...paddingAttributes(padding ?? "valid", `The padding of ${owner}`),
+  ];
+}
+
+/** Slides filters `[height, width, in, out]` over images `[batch, height, width, channels]`. */
+export const conv2d: Op<[filter: Operand, options?: ConvOptions]> = op("conv2d", (x, filter, options) => {
+  const given = checkOptions(options, ["strides", "padding", "dilations", "groups"], "conv2d");
+  const groups = checkInteger(given.groups ?? 1, "The groups of conv2d", 1);
+  return apply("conv2d", [x, filter], [...windowAttributes(given, 1, "conv2d"), groups]);
+});
+
+function pool(name: string, kind: string): Pool {
+  return op(name, (x, window, options) => {
+    const size = checkPair(window, `The window of ${name}`);
+    const given = checkOptions(options, ["strides", "padding", "dilations"], name);
+    return apply(kind, [x], [...windowAttributes(given, size, name), ...size]);
+  });
+}
+
+/** The largest value in each window of images `[batch, height, width, channels]`. */
+export const maxPool2d: Pool = pool("maxPool2d", "max_pool2d");
+/** The average of each window of images `[batch, height, width, channels]`, with padding left out. */
+export const avgPool2d: Pool = pool("avgPool2d", "avg_pool2d");

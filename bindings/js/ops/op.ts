@@ -1,0 +1,73 @@
+// What an op is in JavaScript: one function, whose type also gives the types of its chained methods.
+import { isRecord } from "../arguments.ts";
+import { LazygradError } from "../errors.ts";
+import type { Node } from "../graph/node.ts";
+import type { Tensor, Value } from "../values/tensor.ts";
+
+/** What an op takes: a node, or a value. */
+export type Operand = Node | Value;
+
+/** One piece of a value that is split over `totalShards` workers. */
+export interface Shard<T extends Node | Tensor = Node | Tensor> {
+  tensor: T;
+  shardId: number;
+  totalShards: number;
+}
+
+// true, false, or boolean for an argument that may or may not be a node. Shapes and ranges hold nodes two deep.
+type Items<T> = T extends readonly (infer Item)[] ? Item : never;
+type HasNode<T> = T extends Node
+  ? true
+  : [Extract<Items<T> | Items<Items<T>>, Node>] extends [never]
+    ? false
+    : true;
+type Certain<Args extends readonly unknown[]> = {
+  [K in keyof Args]: [HasNode<Args[K]>] extends [true] ? true : never;
+};
+type Possible<Args extends readonly unknown[]> = { [K in keyof Args]: HasNode<Args[K]> };
+
+/** A node if any argument is one, and a tensor if none is. */
+export type Output<Args extends readonly unknown[]> = true extends Certain<Args>[number]
+  ? Node
+  : true extends Possible<Args>[number]
+    ? Node | Tensor
+    : Tensor;
+
+/** The forms that an op's result can have. */
+export interface Forms<T extends Node | Tensor> {
+  one: T;
+  list: T[];
+  shards: Shard<T>[];
+  node: Node;
+}
+export type Form = keyof Forms<Node>;
+
+/** Given any node, an op adds a node. Given only values, it computes a tensor at once. */
+export interface Op<Rest extends unknown[] = [], F extends Form = "one"> {
+  (x: Node, ...rest: Rest): Forms<Node>[F];
+  <X extends Operand, Args extends Rest>(x: X, ...rest: Args): Forms<Output<[X, ...Args]>>[F];
+}
+
+/** Array's map() and reduce() add an index and the array, which `nodes.map(relu)` does not mean to pass. */
+function isCalledByArray(args: unknown[]): boolean {
+  const [item, index, array] = args.slice(-3);
+  return Array.isArray(array) && typeof index === "number" && array[index] === item;
+}
+
+/** Names `body`, and refuses more arguments than it has parameters, which must have no default values. */
+export function op<Rest extends unknown[], F extends Form>(
+  name: string,
+  body: (x: Operand, ...rest: Rest) => unknown,
+): Op<Rest, F> {
+  const checked = (...args: [Operand, ...Rest]): unknown => {
+    const extra =
+      args.length > body.length ? args.slice(body.length).find((arg) => arg !== undefined) : undefined;
+    if (extra !== undefined && !isCalledByArray(args)) {
+      const most = `${body.length} argument${body.length === 1 ? "" : "s"}`;
+      const advice = isRecord(extra) ? ' It has no more options; to name the node, add .named("...").' : "";
+      throw new LazygradError("argument", `${name} takes at most ${most}, but got ${args.length}.${advice}`);
+    }
+    return body(...args);
+  };
+  return Object.defineProperty(checked, "name", { value: name }) as Op<Rest, F>;
+}

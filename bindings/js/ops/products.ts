@@ -1,0 +1,63 @@
+// Matrix products, whole, sparse and in shards.
+import { checkChoice, checkInteger, checkOptions } from "../arguments.ts";
+import { MAX_SHARDS } from "../engine/abi.ts";
+import { mustBe } from "../errors.ts";
+import { Node } from "../graph/node.ts";
+import { SparseTensor } from "../values/sparse.ts";
+import { allOrNothing, apply } from "./apply.ts";
+import { type Op, type Operand, type Output, op } from "./op.ts";
+import { checkAxis } from "./sizes.ts";
+
+const SPLITS = ["rows", "columns", "inner"] as const;
+
+export interface ShardOptions {
+  /** How many pieces the product is split into. 2 by default. */
+  shards?: number;
+  /** What is split: the rows of `a` (default), the columns of `b`, or the axis that they share. */
+  split?: (typeof SPLITS)[number];
+}
+
+function checkShardCount(count: unknown, owner: string): number {
+  const what = `The number of shards of ${owner}`;
+  const number = checkInteger(count, what, 1, Infinity);
+  if (number > MAX_SHARDS) throw mustBe(what, `at most ${MAX_SHARDS}`, count, "limit");
+  return number;
+}
+
+/** The matrix product, by NumPy's rules for vectors and for batches, which broadcast. */
+export const matmul: Op<[b: Operand]> = op("matmul", (a, b) => apply("matmul", [a, b]));
+
+/** Cuts `axis` (default 0) into `count` shards. The first ones are one longer where it does not divide. */
+export const shard: Op<[count: number, axis?: number], "shards"> = op("shard", (x, count, axis) => {
+  const totalShards = checkShardCount(count, "shard");
+  const along = checkAxis(axis ?? 0, "shard");
+  return allOrNothing([x], () =>
+    Array.from({ length: totalShards }, (_, shardId) => ({
+      tensor: apply("shard", [x], [along, shardId, totalShards]),
+      shardId,
+      totalShards,
+    })),
+  );
+});
+
+/** Equals matmul(), but is built from slices, their partial products and a node that combines them. */
+export const shardedMatmul: Op<[b: Operand, options?: ShardOptions]> = op(
+  "shardedMatmul",
+  (a, b, options) => {
+    const { shards = 2, split = "rows" } = checkOptions(options, ["shards", "split"], "shardedMatmul");
+    const way = SPLITS.indexOf(checkChoice(split, SPLITS, "The split of shardedMatmul"));
+    return apply("sharded_matmul", [a, b], [checkShardCount(shards, "shardedMatmul"), way]);
+  },
+);
+
+/** A sparse matrix times a dense vector or matrix, at a cost that follows the number of entries. */
+export function sparseMatmul<S extends SparseTensor | Node, D extends Operand>(
+  sparse: S,
+  dense: D,
+): Output<[S, D]> {
+  if (!(sparse instanceof SparseTensor || sparse instanceof Node)) {
+    const needed = "sparse, from sparseTensor(), toSparse() or sparsePlaceholder()";
+    throw mustBe("The first argument of sparseMatmul", needed, sparse);
+  }
+  return apply("sparse_matmul", [sparse, dense], [0]) as Output<[S, D]>;
+}

@@ -1,0 +1,66 @@
+// Ops that draw anew in each run, and so are always nodes.
+import { checkNumber, checkOptions, checkSeed } from "../arguments.ts";
+import { defaultGraph } from "../graph/default-graph.ts";
+import { Node } from "../graph/node.ts";
+import { checkFloatDtype, DTYPES, type FloatDType } from "../values/dtype.ts";
+import { Tensor } from "../values/tensor.ts";
+import { addNode, graphAmong } from "./apply.ts";
+import { type Op, op } from "./op.ts";
+import { type ShapeArgument, Sizes } from "./sizes.ts";
+
+export interface RandomOptions {
+  /** By default the draws follow from the graph's seed and the node's place among its random nodes. */
+  seed?: number;
+  /** By default the graph's float type. */
+  dtype?: FloatDType;
+}
+
+function seedAttribute(seed: unknown, owner: string): number {
+  return seed === undefined || seed === null ? -1 : checkSeed(seed, owner);
+}
+
+function addRandom(
+  owner: string,
+  kind: string,
+  shape: unknown,
+  options: RandomOptions,
+  parameters: number[],
+): Node {
+  const { nodes, numbers } = new Sizes(owner, seedAttribute(options.seed, owner), ...parameters).shape(shape);
+  const graph = graphAmong(nodes) ?? defaultGraph();
+  const dtype = checkFloatDtype(options.dtype ?? graph.dtype, owner);
+  return addNode(kind, nodes, [DTYPES.indexOf(dtype), ...numbers]);
+}
+
+/** Draws from a normal distribution, by default with mean 0 and standard deviation 1. */
+export function randomNormal(
+  shape: ShapeArgument,
+  options?: RandomOptions & { mean?: number; std?: number },
+): Node {
+  const given = checkOptions(options, ["mean", "std", "seed", "dtype"], "randomNormal");
+  const mean = checkNumber(given.mean ?? 0, "The mean of randomNormal");
+  const std = checkNumber(given.std ?? 1, "The std of randomNormal", 0);
+  return addRandom("randomNormal", "random_normal", shape, given, [mean, std]);
+}
+
+/** Draws evenly from `low` (default 0) up to but not including `high` (default 1). */
+export function randomUniform(
+  shape: ShapeArgument,
+  options?: RandomOptions & { low?: number; high?: number },
+): Node {
+  const given = checkOptions(options, ["low", "high", "seed", "dtype"], "randomUniform");
+  const low = checkNumber(given.low ?? 0, "The low of randomUniform");
+  const high = checkNumber(given.high ?? 1, "The high of randomUniform", low);
+  return addRandom("randomUniform", "random_uniform", shape, given, [low, high]);
+}
+
+/** Zeroes each element with probability `rate`, and divides the rest by `1 - rate`. */
+export const dropout: Op<[rate: number | Node | Tensor, options?: { seed?: number }], "node"> = op(
+  "dropout",
+  (x, rate, options) => {
+    const seed = seedAttribute(checkOptions(options, ["seed"], "dropout").seed, "dropout");
+    const plain = rate instanceof Tensor ? rate.item() : rate;
+    const checked = plain instanceof Node ? plain : checkNumber(plain, "The rate of dropout", 0, 1);
+    return addNode("random_dropout", [x, checked], [seed]);
+  },
+);

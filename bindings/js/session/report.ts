@@ -1,0 +1,98 @@
+// Reading an lg_report.
+import { KERNEL, type Pointer, REPORT, TENSOR } from "../engine/abi.ts";
+import { readData, readDouble, readInt, readInts, readText, readUnsigned } from "../engine/memory.ts";
+import { readTensor, readType, type ValueType } from "../engine/transfer.ts";
+import type { Graph } from "../graph/graph.ts";
+import type { Node } from "../graph/node.ts";
+
+/** Which nodes a run needs, and what they cost once compiled. */
+export interface Cost {
+  /** The evaluated nodes, each after its inputs. */
+  nodes: Node[];
+  /** Floating-point operations. */
+  flops: number;
+  /** The most memory that intermediate values take at one time. */
+  peakBytes: number;
+  /** The bytes that shards would send to each other. */
+  communicatedBytes: number;
+}
+
+/** What a run needed and cost. */
+export interface RunReport extends Cost {
+  /** The number of kernels. */
+  kernels: number;
+  /** How long it took, in milliseconds. */
+  ms: number;
+}
+
+/** One step of a plan. */
+export interface Kernel {
+  name: string;
+  /** The nodes that it computes. The last is the one whose value it writes. */
+  nodes: Node[];
+  /** Where it writes: at an offset in the plan's arena, or straight into a variable. */
+  buffer: { place: "arena" | "variable"; offset: number; bytes: number };
+  flops: number;
+}
+
+/** How a run would be carried out. */
+export interface Plan extends Cost {
+  /** The kernels, in the order they would run. */
+  kernels: Kernel[];
+}
+
+/** All that the runs of one plan have in common. It holds ids, so as not to keep the graph alive. */
+export interface PlanFacts extends Omit<Cost, "nodes"> {
+  ids: Int32Array;
+  kernels: number;
+  resultTypes: ValueType[];
+}
+
+export function readPlanFacts(report: Pointer): PlanFacts {
+  const results = readUnsigned(report + REPORT.results);
+  const count = readInt(report + REPORT.resultCount);
+  return {
+    ids: readData(
+      readUnsigned(report + REPORT.nodes),
+      "int32",
+      readInt(report + REPORT.evaluated),
+    ) as Int32Array,
+    kernels: readInt(report + REPORT.kernelCount),
+    flops: readDouble(report + REPORT.flops),
+    peakBytes: readUnsigned(report + REPORT.peakBytes),
+    communicatedBytes: readDouble(report + REPORT.communicatedBytes),
+    resultTypes: Array.from({ length: count }, (_, index) => readType(results + TENSOR.SIZE * index)),
+  };
+}
+
+/** The nodes are left out if their graph is gone. */
+export function costOf(
+  { ids, flops, peakBytes, communicatedBytes }: PlanFacts,
+  graph: Graph | undefined,
+): Cost {
+  const nodes = graph && !graph.isDeleted() ? Array.from(ids, (id) => graph.nodeAt(id)) : [];
+  return { nodes, flops, peakBytes, communicatedBytes };
+}
+
+export function readResult(report: Pointer, { resultTypes }: PlanFacts, index: number): unknown {
+  return readTensor(readUnsigned(report + REPORT.results) + TENSOR.SIZE * index, resultTypes[index]);
+}
+
+export function readPlan(report: Pointer, graph: Graph): Plan {
+  const facts = readPlanFacts(report);
+  const kernels = Array.from({ length: facts.kernels }, (_, index): Kernel => {
+    const kernel = readUnsigned(report + REPORT.kernels) + KERNEL.SIZE * index;
+    const ids = readInts(readUnsigned(kernel + KERNEL.nodes), readInt(kernel + KERNEL.nodeCount));
+    return {
+      name: readText(readUnsigned(kernel + KERNEL.name)),
+      nodes: ids.map((id) => graph.nodeAt(id)),
+      buffer: {
+        place: readInt(kernel + KERNEL.place) ? "variable" : "arena",
+        offset: readUnsigned(kernel + KERNEL.offset),
+        bytes: readUnsigned(kernel + KERNEL.bytes),
+      },
+      flops: readDouble(kernel + KERNEL.flops),
+    };
+  });
+  return { kernels, ...costOf(facts, graph) };
+}

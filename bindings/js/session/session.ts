@@ -1,0 +1,230 @@
+import { checkBoolean, checkOptions } from "../arguments.ts";
+import { MAX_CACHED_PLANS, type Pointer, REPORT, REQUEST, RUN_NO_COMMIT, RUN_TRACE } from "../engine/abi.ts";
+import { refuseInCallback } from "../engine/callbacks.ts";
+import { engineError } from "../engine/failure.ts";
+import { Handle, type MaybeDisposable } from "../engine/handles.ts";
+import { engine } from "../engine/instance.ts";
+import { readDouble, readInt, writeInt } from "../engine/memory.ts";
+import { stage, staging } from "../engine/staging.ts";
+import { LazygradError } from "../errors.ts";
+import { defaultGraph } from "../graph/default-graph.ts";
+import type { Graph } from "../graph/graph.ts";
+import { checkNodes, idIn, idsIn, type Node } from "../graph/node.ts";
+import type { Tensor } from "../values/tensor.ts";
+import { type Feeds, type FeedValue, type FlatFeeds, flattenFeeds, stageFeeds } from "./feeds.ts";
+import { type Fetched, type Fetches, flattenFetches, inFormOf } from "./fetches.ts";
+import {
+  costOf,
+  type Plan,
+  type PlanFacts,
+  type RunReport,
+  readPlan,
+  readPlanFacts,
+  readResult,
+} from "./report.ts";
+
+/** A session's running totals. */
+export interface Stats {
+  runs: number;
+  /** Op nodes evaluated. */
+  operations: number;
+  /** Gradient nodes evaluated. */
+  gradientComputations: number;
+  /** Shard nodes evaluated. */
+  distributedOperations: number;
+  /** Look-ups that found a plan in the cache. */
+  cacheHits: number;
+  /** Look-ups that had to make a plan. */
+  cacheMisses: number;
+}
+
+/** A run's result, and the value of each node on the way to it. */
+export interface Trace<F = Fetches> {
+  result: Fetched<F>;
+  /** Each evaluated node after its inputs. A group's value is null. */
+  steps: { node: Node; value: Tensor | null }[];
+}
+
+// In the order of lg_stats.
+const STATS = [
+  "runs",
+  "operations",
+  "gradientComputations",
+  "distributedOperations",
+  "cacheHits",
+  "cacheMisses",
+];
+
+function graphOf(fetches: readonly Node[]): Graph {
+  return fetches.length > 0 ? fetches[0].graph : defaultGraph();
+}
+
+export interface Session extends MaybeDisposable {}
+
+/** Runs nodes of any graph. It evaluates only what the fetches need, and keeps the plans it compiles. */
+// biome-ignore lint/suspicious/noUnsafeDeclarationMerging: the interface above describes Handle's Symbol.dispose.
+export class Session extends Handle {
+  readonly #optimize: boolean;
+  readonly #factsByPlan = new Map<number, PlanFacts>();
+  #lastFacts: PlanFacts | undefined;
+  #lastGraph: WeakRef<Graph> | undefined;
+  #lastMs = 0;
+
+  /** With `optimize: false`, every op is its own kernel and nothing is rewritten. */
+  constructor(options?: { optimize?: boolean }) {
+    super("session");
+    this.#optimize = checkBoolean(
+      checkOptions(options, ["optimize"], "Session").optimize ?? true,
+      "The option optimize",
+    );
+  }
+
+  /** The number of nodes that the last run needed, placeholders, variables and constants included. */
+  get evaluated(): number {
+    return this.#lastFacts?.ids.length ?? 0;
+  }
+
+  /** What the last run needed and cost, or null before the first. */
+  get lastRun(): RunReport | null {
+    const facts = this.#lastFacts;
+    if (!facts) return null;
+    return { ...costOf(facts, this.#lastGraph?.deref()), kernels: facts.kernels, ms: this.#lastMs };
+  }
+
+  /** Totals over all of the session's runs. */
+  get stats(): Stats {
+    const totals = this.pointer && engine().lg_session_stats(this.pointer) >>> 0;
+    const entries = STATS.map((name, index) => [name, totals && readDouble(totals + 8 * index)]);
+    return Object.fromEntries(entries);
+  }
+
+  /**
+   * Computes the fetches, and returns them in the form they were given. If it throws, no variable has changed.
+   * @example const [value] = session.run([loss, train], { x: [[1, 2]], y: [[5]] });
+   */
+  run<const F extends Fetches>(fetches: F, feeds?: Feeds | null): Fetched<F> {
+    const flat = flattenFetches(fetches);
+    const graph = graphOf(flat.nodes);
+    return inFormOf(flat, this.#evaluate(graph, flat.nodes, flattenFeeds(graph, feeds)));
+  }
+
+  /** Runs, and also gives the value of every evaluated node. Without `commit`, no variable or stream changes. */
+  trace<const F extends Fetches>(fetches: F, feeds?: Feeds | null, options?: { commit?: boolean }): Trace<F> {
+    const commit = checkBoolean(
+      checkOptions(options, ["commit"], "trace").commit ?? false,
+      "The option commit",
+    );
+    const flat = flattenFetches(fetches);
+    const graph = graphOf(flat.nodes);
+    const started = performance.now();
+    return staging(() => {
+      const flags = commit ? RUN_TRACE : RUN_TRACE | RUN_NO_COMMIT;
+      const report = this.#request("lg_session_run", graph, flat.nodes, flattenFeeds(graph, feeds), flags);
+      const facts = readPlanFacts(report);
+      const read = (index: number) => readResult(report, facts, index) as Tensor | null;
+      const steps = Array.from(facts.ids, (id, index) => ({ node: graph.nodeAt(id), value: read(index) }));
+      const places = new Map(steps.map(({ node }, index) => [node, index]));
+      const results = flat.nodes.map((node) => read(places.get(node) as number));
+      this.#record(facts, graph, started);
+      return { result: inFormOf<Fetched<F>>(flat, results), steps };
+    });
+  }
+
+  /** The plan for a run, without running it. Only the shapes of the feeds matter. */
+  explain(fetches: Fetches, feeds?: Feeds | null): Plan {
+    const { nodes } = flattenFetches(fetches);
+    const graph = graphOf(nodes);
+    return staging(() =>
+      readPlan(this.#request("lg_session_explain", graph, nodes, flattenFeeds(graph, feeds), 0), graph),
+    );
+  }
+
+  /**
+   * A function that feeds its arguments to `inputs`, in order, and returns the list of `outputs`.
+   * @example const step = session.compile([x, y], [loss, train]);
+   */
+  compile<const O extends Node | readonly Node[]>(
+    inputs: Node | readonly Node[],
+    outputs: O,
+  ): (...values: FeedValue[]) => Fetched<O extends Node ? [O] : O> {
+    void this.pointer; // throws if deleted
+    const nodes = checkNodes(inputs, "The inputs of compile");
+    const fetches = checkNodes(outputs, "The outputs of compile");
+    const graph = graphOf([...fetches, ...nodes]);
+    idsIn(graph, [...fetches, ...nodes]);
+    return (...values) => {
+      if (values.length !== nodes.length) {
+        const needed = `a value for each of (${nodes.join(", ")})`;
+        throw new LazygradError("feed", `This compiled function needs ${needed}, but got ${values.length}.`);
+      }
+      return this.#evaluate(graph, fetches, { nodes, values }) as Fetched<O extends Node ? [O] : O>;
+    };
+  }
+
+  override delete(): void {
+    super.delete();
+    this.#factsByPlan.clear();
+  }
+
+  /** @internal */
+  get [Symbol.toStringTag](): string {
+    return "Session";
+  }
+
+  #evaluate(graph: Graph, fetches: readonly Node[], feeds: FlatFeeds): unknown[] {
+    const started = performance.now();
+    // A result may be a feed passed through, so it is read while the feeds are still staged.
+    return staging(() => {
+      const report = this.#request("lg_session_run", graph, fetches, feeds, 0);
+      const facts = this.#factsOf(report);
+      const results: unknown[] = [];
+      for (let index = 0; index < fetches.length; index++) results.push(readResult(report, facts, index));
+      this.#record(facts, graph, started);
+      return results;
+    });
+  }
+
+  /** Makes the one call into the engine, and returns its lg_report. */
+  #request(
+    call: "lg_session_run" | "lg_session_explain",
+    graph: Graph,
+    fetches: readonly Node[],
+    feeds: FlatFeeds,
+    flags: number,
+  ): Pointer {
+    refuseInCallback("run a session");
+    const request = stage(REQUEST.SIZE + 4 * fetches.length);
+    const ids = request + REQUEST.SIZE;
+    for (let index = 0; index < fetches.length; index++)
+      writeInt(ids + 4 * index, idIn(graph, fetches[index]));
+    writeInt(request + REQUEST.fetches, ids);
+    writeInt(request + REQUEST.fetchCount, fetches.length);
+    writeInt(request + REQUEST.feeds, stageFeeds(graph, feeds));
+    writeInt(request + REQUEST.feedCount, feeds.nodes.length);
+    writeInt(request + REQUEST.flags, flags);
+    // Handles are read last, because a getter in a feed may have deleted them.
+    writeInt(request + REQUEST.graph, graph.pointer);
+    // The engine's session is made on first use, so that init() may come after new Session().
+    const session = this.pointer || this.adopt(engine().lg_session_new(Number(this.#optimize)));
+    const report = engine()[call](session, request) >>> 0;
+    if (!report) throw engineError(graph);
+    return report;
+  }
+
+  #factsOf(report: Pointer): PlanFacts {
+    const planId = readInt(report + REPORT.planId);
+    let facts = this.#factsByPlan.get(planId);
+    if (!facts) {
+      if (this.#factsByPlan.size > 2 * MAX_CACHED_PLANS) this.#factsByPlan.clear();
+      facts = readPlanFacts(report);
+      this.#factsByPlan.set(planId, facts);
+    }
+    return facts;
+  }
+
+  #record(facts: PlanFacts, graph: Graph, started: number): void {
+    this.#lastFacts = facts;
+    this.#lastGraph = graph.weak;
+    this.#lastMs = performance.now() - started;
+  }
+}

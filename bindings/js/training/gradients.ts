@@ -1,0 +1,69 @@
+import { checkNumber, checkOptions } from "../arguments.ts";
+import { GRADIENT_CHECK } from "../engine/abi.ts";
+import { refuseInCallback } from "../engine/callbacks.ts";
+import { checkStatus } from "../engine/failure.ts";
+import { engine } from "../engine/instance.ts";
+import { readDouble, readInt, readInts } from "../engine/memory.ts";
+import { stage, stageInts } from "../engine/staging.ts";
+import { building } from "../graph/building.ts";
+import { checkNode, checkNodes, idsIn, type Node } from "../graph/node.ts";
+import { type Feeds, flattenFeeds, stageFeeds } from "../session/feeds.ts";
+
+/**
+ * Adds the nodes that compute the gradient of `y` (of its sum, if it is no scalar) by each of `xs`, and returns
+ * them: null where `y` does not depend on that one. They can be differentiated again.
+ */
+export function gradients(y: Node, xs: Node | readonly Node[]): (Node | null)[] {
+  const { graph } = checkNode(y, "The first argument of gradients");
+  const ids = idsIn(graph, checkNodes(xs, "The second argument of gradients"));
+  return building(graph, () => {
+    const found = stage(4 * ids.length);
+    checkStatus(engine().lg_gradients(graph.pointer, y.id, stageInts(ids), ids.length, found), graph);
+    return readInts(found, ids.length).map((id) => (id < 0 ? null : graph.nodeAt(id)));
+  });
+}
+
+/** The outcome of checkGradients(). */
+export interface GradientCheck {
+  /** Whether `worst` is within the tolerance. */
+  ok: boolean;
+  /** The largest error: absolute for gradients below 1, and relative above. */
+  worst: number;
+  /** The one of `xs` where it was found. */
+  node: Node | null;
+}
+
+/**
+ * Compares the gradients of `y` with central differences, in float64 and with random draws held still. It leaves
+ * the graph as it was. The tolerance is 1e-5 by default.
+ */
+export function checkGradients(
+  y: Node,
+  xs: Node | readonly Node[],
+  feeds?: Feeds | null,
+  options?: { tolerance?: number },
+): GradientCheck {
+  const { graph } = checkNode(y, "The first argument of checkGradients");
+  const ids = idsIn(graph, checkNodes(xs, "The second argument of checkGradients"));
+  const { tolerance = 1e-5 } = checkOptions(options, ["tolerance"], "checkGradients");
+  checkNumber(tolerance, "The tolerance of checkGradients", 0);
+  refuseInCallback("check gradients");
+  const fed = flattenFeeds(graph, feeds);
+  return building(graph, () => {
+    const [result, staged, nodes] = [stage(GRADIENT_CHECK.SIZE), stageFeeds(graph, fed), stageInts(ids)];
+    const status = engine().lg_check_gradients(
+      graph.pointer,
+      y.id,
+      nodes,
+      ids.length,
+      staged,
+      fed.nodes.length,
+      result,
+    );
+    graph.forgetRemoved();
+    checkStatus(status, graph);
+    const worst = readDouble(result + GRADIENT_CHECK.worst);
+    const id = readInt(result + GRADIENT_CHECK.node);
+    return { ok: worst <= tolerance, worst, node: id < 0 ? null : graph.nodeAt(id) };
+  });
+}

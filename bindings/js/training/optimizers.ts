@@ -1,0 +1,159 @@
+// The update rules themselves are in the engine. These classes check their settings and pass them on.
+import { checkBoolean, checkList, checkNumber, checkOptions } from "../arguments.ts";
+import { NONE, OPTIMIZER, type Pointer } from "../engine/abi.ts";
+import { engine } from "../engine/instance.ts";
+import { writeDouble, writeInt } from "../engine/memory.ts";
+import { stage, stageInts } from "../engine/staging.ts";
+import { mustBe } from "../errors.ts";
+import { building } from "../graph/building.ts";
+import type { Graph } from "../graph/graph.ts";
+import { checkNode, checkNodes, type Group, idIn, idsIn, Node } from "../graph/node.ts";
+import { addConstant } from "../graph/sources.ts";
+import type { Operand } from "../ops/op.ts";
+
+// In the order of lg_method.
+const METHODS = [
+  "GradientDescentOptimizer",
+  "MomentumOptimizer",
+  "RMSPropOptimizer",
+  "AdamOptimizer",
+] as const;
+
+interface Settings {
+  nesterov?: boolean;
+  momentum?: number;
+  decay?: number;
+  epsilon?: number;
+  weightDecay?: number;
+}
+
+let optimizersMade = 0;
+
+/** What the four optimizers share. Train steps made by one optimizer share its state. */
+export abstract class Optimizer {
+  /** The learning rate. Make it a placeholder or a variable to change it while training. */
+  readonly rate: number | Node;
+  readonly #method: number;
+  readonly #settings: Settings;
+  readonly #owner = ++optimizersMade;
+
+  /** @internal */
+  constructor(method: (typeof METHODS)[number], rate: number | Node, settings: Settings) {
+    this.rate =
+      rate instanceof Node ? rate : checkNumber(rate, `The rate of ${method}, if it is no node,`, 0);
+    this.#method = METHODS.indexOf(method);
+    this.#settings = settings;
+  }
+
+  /** Adds gradients and updates for `variables`, by default all trainable ones of `loss`. Run the result to step. */
+  minimize(loss: Node, options?: { variables?: Node | readonly Node[] }): Group {
+    const { graph } = checkNode(loss, "The loss of minimize");
+    const { variables } = checkOptions(options, ["variables"], "minimize");
+    const ids =
+      variables === undefined ? null : idsIn(graph, checkNodes(variables, "The variables of minimize"));
+    return building(graph, () => {
+      const list = ids ? stageInts(ids) : 0;
+      const id = engine().lg_minimize(graph.pointer, this.#stage(graph), loss.id, list, ids?.length ?? 0);
+      return graph.nodeAt(id) as Group;
+    });
+  }
+
+  /** As minimize(), with gradients of your own, as `[gradient, variable]` pairs. Null gradients are skipped. */
+  applyGradients(pairs: readonly (readonly (Operand | null)[])[]): Group {
+    const what = "The argument of applyGradients";
+    const needed = "a list of [gradient, variable] pairs";
+    const list = checkList(pairs, what, needed);
+    if (list.length === 0) throw mustBe(what, needed, pairs);
+    const variables = list.map((pair) => {
+      if (!Array.isArray(pair) || pair.length !== 2) throw mustBe(what, needed, pair);
+      return checkNode(pair[1], "The variable of each [gradient, variable] pair");
+    });
+    const { graph } = variables[0];
+    return building(graph, () => {
+      const ids = list.map(([gradient], index) => {
+        if (gradient === null) return NONE;
+        if (gradient instanceof Node) return idIn(graph, gradient);
+        return addConstant(graph, gradient, variables[index].dtype, "A gradient of applyGradients").id;
+      });
+      const [gradients, targets] = [stageInts(ids), stageInts(idsIn(graph, variables))];
+      const id = engine().lg_apply_gradients(
+        graph.pointer,
+        this.#stage(graph),
+        gradients,
+        targets,
+        ids.length,
+      );
+      return graph.nodeAt(id) as Group;
+    });
+  }
+
+  #stage(graph: Graph): Pointer {
+    const { rate } = this;
+    const { nesterov = false, momentum = 0, decay = 0, epsilon = 0, weightDecay = 0 } = this.#settings;
+    const optimizer = stage(OPTIMIZER.SIZE);
+    writeInt(optimizer + OPTIMIZER.method, this.#method);
+    writeInt(optimizer + OPTIMIZER.owner, this.#owner);
+    writeInt(optimizer + OPTIMIZER.rateNode, rate instanceof Node ? idIn(graph, rate) : NONE);
+    writeInt(optimizer + OPTIMIZER.nesterov, Number(nesterov));
+    [rate instanceof Node ? 0 : rate, momentum, decay, epsilon, weightDecay].forEach((number, index) => {
+      writeDouble(optimizer + OPTIMIZER.numbers + 8 * index, number);
+    });
+    return optimizer;
+  }
+}
+
+/** Steps by `rate` times the gradient. */
+export class GradientDescentOptimizer extends Optimizer {
+  constructor(rate: number | Node, options?: Record<string, never>) {
+    checkOptions(options, [], "GradientDescentOptimizer");
+    super("GradientDescentOptimizer", rate, {});
+  }
+}
+
+/** Steps along a running sum of gradients, which fades by `momentum` (default 0.9). */
+export class MomentumOptimizer extends Optimizer {
+  constructor(rate: number | Node, options?: { momentum?: number; nesterov?: boolean }) {
+    const { momentum = 0.9, nesterov = false } = checkOptions(
+      options,
+      ["momentum", "nesterov"],
+      "MomentumOptimizer",
+    );
+    super("MomentumOptimizer", rate, {
+      momentum: checkNumber(momentum, "The option momentum", 0),
+      nesterov: checkBoolean(nesterov, "The option nesterov"),
+    });
+  }
+}
+
+/** Divides each step by the root of a running mean of squared gradients. Defaults: decay 0.99, epsilon 1e-8. */
+export class RMSPropOptimizer extends Optimizer {
+  constructor(rate: number | Node, options?: { decay?: number; epsilon?: number }) {
+    const { decay = 0.99, epsilon = 1e-8 } = checkOptions(options, ["decay", "epsilon"], "RMSPropOptimizer");
+    super("RMSPropOptimizer", rate, {
+      decay: checkNumber(decay, "The option decay", 0, 1),
+      epsilon: checkNumber(epsilon, "The option epsilon", 0),
+    });
+  }
+}
+
+function checkBeta(beta: unknown, what: string): number {
+  if (beta === 1) throw mustBe(what, "below 1", beta);
+  return checkNumber(beta, what, 0, 1);
+}
+
+/** Adam, with AdamW's weight decay. Defaults: beta1 0.9, beta2 0.999, epsilon 1e-8, weightDecay 0. */
+export class AdamOptimizer extends Optimizer {
+  constructor(
+    rate: number | Node,
+    options?: { beta1?: number; beta2?: number; epsilon?: number; weightDecay?: number },
+  ) {
+    const given = checkOptions(options, ["beta1", "beta2", "epsilon", "weightDecay"], "AdamOptimizer");
+    const { beta1 = 0.9, beta2 = 0.999, epsilon = 1e-8, weightDecay = 0 } = given;
+    super("AdamOptimizer", rate, {
+      momentum: checkBeta(beta1, "The option beta1"),
+      decay: checkBeta(beta2, "The option beta2"),
+      epsilon: checkNumber(epsilon, "The option epsilon", 0),
+      weightDecay: checkNumber(weightDecay, "The option weightDecay", 0),
+    });
+  }
+}

@@ -1,0 +1,140 @@
+// Functions that make tensors.
+import { checkNumber, checkOptions, isRecord } from "../arguments.ts";
+import { LazygradError, showShape } from "../errors.ts";
+import { defaultFloat } from "../graph/default-graph.ts";
+import { Node } from "../graph/node.ts";
+import { apply } from "../ops/apply.ts";
+import type { Output } from "../ops/op.ts";
+import { type ShapeArgument, Sizes } from "../ops/sizes.ts";
+import { DTYPES, type DType, optionalDtype } from "./dtype.ts";
+import { allocateData, flatten, ownDtype, plainDtype } from "./flatten.ts";
+import { checkShape, checkSize, countElements, type Shape } from "./shape.ts";
+import { makeTensor, type Scalar, type Tensor, toTensor, type Value } from "./tensor.ts";
+
+/** The options of a function that makes a tensor. */
+export interface DTypeOption {
+  /** By default, the default graph's float type. */
+  dtype?: DType;
+}
+
+/** The dtype of a value that meets no other. */
+export function inferDtype(value: unknown, what: string, numbers: DType = defaultFloat()): DType {
+  return ownDtype(value) ?? plainDtype([value], numbers, what);
+}
+
+function dtypeOption(options: DTypeOption | undefined, owner: string): DType | undefined {
+  return optionalDtype(checkOptions(options, ["dtype"], owner).dtype, owner);
+}
+
+/** Lets the options follow fewer numbers than the most that a maker takes. */
+function splitOptions(args: unknown[], most: number): [numbers: unknown[], options: DTypeOption | undefined] {
+  const count = isRecord(args.at(-1)) ? Math.min(args.length - 1, most) : most;
+  return [args.slice(0, count), args[count] as DTypeOption | undefined];
+}
+
+/**
+ * Makes a tensor from a copy of `values`. With `shape`, the values are flat, in row-major order.
+ * @example tensor([1, 2, 3, 4], { shape: [2, 2], dtype: "int32" })
+ */
+export function tensor(values: Value, options?: { shape?: Shape; dtype?: DType }): Tensor {
+  const given = checkOptions(options, ["shape", "dtype"], "tensor");
+  const what = "The value of tensor";
+  const made = toTensor(values, optionalDtype(given.dtype, "tensor") ?? inferDtype(values, what), what);
+  if (given.shape === undefined) return made;
+  const shape = checkShape(given.shape, "tensor");
+  const needed = countElements(shape, made.dtype, what);
+  if (needed !== made.size) {
+    throw new LazygradError(
+      "shape",
+      `A tensor of shape ${showShape(shape)} needs ${needed} values, but got ${made.size}.`,
+    );
+  }
+  return makeTensor(made.data, shape, made.dtype);
+}
+
+function filled<S>(owner: string, shape: S, value: unknown, options?: DTypeOption): Output<[S]> {
+  const what = `The value of ${owner}`;
+  const sizes = new Sizes(owner).shape(shape);
+  const dtype = dtypeOption(options, owner) ?? inferDtype(value, what, sizes.nodes[0]?.graph.dtype);
+  const element = toTensor(value, dtype, what);
+  if (sizes.nodes.length > 0 || element.rank > 0) {
+    return apply("broadcast_to", [element, ...sizes.nodes], sizes.numbers, "vi") as Output<[S]>;
+  }
+  const data = allocateData(sizes.numbers, dtype, `The result of ${owner}`);
+  if (!Object.is(element.data[0], 0)) data.fill(element.data[0] as never);
+  return makeTensor(data, sizes.numbers, dtype) as Output<[S]>;
+}
+
+/** A tensor of zeros, or a node if the shape has one. */
+export function zeros<S extends ShapeArgument>(shape: S, options?: DTypeOption): Output<[S]> {
+  return filled("zeros", shape, 0, options);
+}
+
+/** A tensor of ones, or a node if the shape has one. */
+export function ones<S extends ShapeArgument>(shape: S, options?: DTypeOption): Output<[S]> {
+  return filled("ones", shape, 1, options);
+}
+
+/** A tensor with `value` in every cell, or a node if the shape has one. */
+export function full<S extends ShapeArgument>(
+  shape: S,
+  value: Scalar | Tensor,
+  options?: DTypeOption,
+): Output<[S]> {
+  if ((value as unknown) instanceof Node) {
+    throw new LazygradError(
+      "argument",
+      "The value of full cannot be a node. Write broadcastTo(value, shape).",
+    );
+  }
+  return filled("full", shape, value, options);
+}
+
+/** A matrix with ones on its diagonal. It is square unless `columns` is given. */
+export function eye(rows: number, options?: DTypeOption): Tensor;
+export function eye(rows: number, columns: number, options?: DTypeOption): Tensor;
+export function eye(...args: unknown[]): Tensor {
+  const [[rows, columns], options] = splitOptions(args, 2);
+  const shape = [checkSize(rows, "The rows of eye"), checkSize(columns ?? rows, "The columns of eye")];
+  const dtype = dtypeOption(options, "eye") ?? defaultFloat();
+  const data = allocateData(shape, dtype, "The result of eye");
+  for (let row = 0; row < Math.min(...shape); row++) data[row * (shape[1] + 1)] = dtype === "int64" ? 1n : 1;
+  return makeTensor(data, shape, dtype);
+}
+
+/** The numbers from `start` (default 0) up to but not including `stop`, `step` (default 1) apart. */
+export function arange(stop: number, options?: DTypeOption): Tensor;
+export function arange(start: number, stop: number, options?: DTypeOption): Tensor;
+export function arange(start: number, stop: number, step: number, options?: DTypeOption): Tensor;
+export function arange(...args: unknown[]): Tensor {
+  const [[first, second, step = 1], options] = splitOptions(args, 3);
+  const dtype = dtypeOption(options, "arange") ?? defaultFloat();
+  const numbers = [
+    second === undefined ? 0 : checkNumber(first, "The start of arange"),
+    checkNumber(second === undefined ? first : second, "The stop of arange"),
+    checkNumber(step, "The step of arange"),
+  ];
+  toTensor([numbers[0], numbers[2]], dtype, "The start or step of arange"); // refuses a fraction in an integer dtype
+  return apply("range", [], [DTYPES.indexOf(dtype), ...numbers]) as Tensor;
+}
+
+/** `count` evenly spaced numbers (default 50) from `start` to `stop`, both included. */
+export function linspace(start: number, stop: number, count = 50, options?: DTypeOption): Tensor {
+  const distance = checkNumber(stop, "The stop of linspace") - checkNumber(start, "The start of linspace");
+  const shape = [checkSize(count, "The count of linspace")];
+  const dtype = dtypeOption(options, "linspace") ?? defaultFloat();
+  const what = "The result of linspace";
+  const data = allocateData(shape, dtype, what);
+  const step = distance / Math.max(data.length - 1, 1);
+  for (let index = 0; index < data.length; index++) {
+    flatten(
+      index > 0 && index === data.length - 1 ? stop : start + index * step,
+      [],
+      data,
+      index,
+      dtype,
+      what,
+    );
+  }
+  return makeTensor(data, shape, dtype);
+}

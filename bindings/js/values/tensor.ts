@@ -1,0 +1,140 @@
+import { checkFunction, checkInternal, INTERNAL } from "../arguments.ts";
+import { LazygradError, showShape } from "../errors.ts";
+import type { TensorMethods } from "../ops/methods.ts";
+import type { DType, TensorData } from "./dtype.ts";
+import { allocateData, flatten, shapeOfValue } from "./flatten.ts";
+import { formatTensor } from "./format.ts";
+import type { Shape } from "./shape.ts";
+import { denseToSparse, type SparseTensor } from "./sparse.ts";
+
+/** One element: a BigInt in int64, a boolean in bool, and otherwise a number. */
+export type Scalar = number | boolean | bigint;
+/** An element, or lists of them nested as deep as the rank. */
+export type Nested<T = Scalar> = T | Nested<T>[];
+/** Anything that can be read as a tensor. */
+export type Value = Scalar | Tensor | (ArrayBufferView & ArrayLike<number | bigint>) | readonly Value[];
+
+// The ops, as chained methods, are added by ops/methods.ts.
+export interface Tensor extends TensorMethods {}
+
+/** An array of numbers with a shape. It owns them: nobody frees it, and no later call changes it. */
+// biome-ignore lint/suspicious/noUnsafeDeclarationMerging: the interface above describes methods added at load.
+export class Tensor {
+  /** The size of each axis. */
+  readonly shape: Shape;
+  /** The type of the elements. */
+  readonly dtype: DType;
+  /** The elements in row-major order. */
+  readonly data: TensorData;
+
+  /** @internal Takes `data` and `shape` as its own. */
+  constructor(key: typeof INTERNAL, data: TensorData, shape: Shape, dtype: DType) {
+    checkInternal(key, "Make a tensor with tensor(values, { shape, dtype }).");
+    this.shape = shape;
+    this.dtype = dtype;
+    this.data = data;
+  }
+
+  /** Where the elements are. */
+  get device(): "cpu" {
+    return "cpu";
+  }
+
+  /** The number of axes. */
+  get rank(): number {
+    return this.shape.length;
+  }
+
+  /** The number of elements. */
+  get size(): number {
+    let size = 1;
+    for (let axis = 0; axis < this.shape.length; axis++) size *= this.shape[axis];
+    return size;
+  }
+
+  /** The bytes that the elements take. */
+  get nbytes(): number {
+    return this.data.byteLength;
+  }
+
+  /** The only element. For int64 write `item<bigint>()`, and for bool `item<boolean>()`. */
+  item<T extends Scalar = number>(): NoInfer<T> {
+    if (this.data.length !== 1) {
+      const got = `this one has shape ${showShape(this.shape)}`;
+      throw new LazygradError(
+        "shape",
+        `item() needs a tensor of one element, but ${got}. Use toArray() or data.`,
+      );
+    }
+    return elementAt(this, 0) as T;
+  }
+
+  /** The elements as nested lists, or the element itself at rank 0. */
+  toArray<T extends Nested = Nested<number>>(): T {
+    let next = 0;
+    const build = (axis: number): Nested => {
+      if (axis === this.rank) return elementAt(this, next++);
+      const items: Nested[] = [];
+      for (let index = 0; index < this.shape[axis]; index++) items.push(build(axis + 1));
+      return items;
+    };
+    return build(0) as T;
+  }
+
+  /** A new tensor of this shape and dtype, from `fn` of each element and its row-major index. */
+  map<T extends Scalar = number>(fn: (element: T, index: number) => Scalar): Tensor {
+    checkFunction(fn, "The argument of map");
+    const what = "The result of map's function";
+    const data = allocateData(this.shape, this.dtype, what);
+    for (let index = 0; index < data.length; index++) {
+      flatten(fn(elementAt(this, index) as T, index), SCALAR, data, index, this.dtype, what);
+    }
+    return makeTensor(data, this.shape, this.dtype);
+  }
+
+  /** The non-zero elements of a matrix, as a sparse one. */
+  toSparse(): SparseTensor {
+    return denseToSparse(this);
+  }
+
+  /** The dtype, the shape and the elements, with the middle of long axes left out. */
+  toString(): string {
+    return formatTensor(this);
+  }
+
+  /** @internal */
+  [Symbol.toPrimitive](hint: string): string {
+    if (hint === "string") return this.toString();
+    const advice = "Call item() for its value, or use ops such as add() and less().";
+    throw new LazygradError("argument", `A tensor is not a number. ${advice}`);
+  }
+
+  /** @internal */
+  get [Symbol.toStringTag](): string {
+    return "Tensor";
+  }
+
+  /** @internal */
+  [Symbol.for("nodejs.util.inspect.custom")](): string {
+    return this.toString();
+  }
+}
+
+const SCALAR: Shape = [];
+
+export function elementAt({ data, dtype }: Tensor, index: number): Scalar {
+  return dtype === "bool" ? data[index] !== 0 : data[index];
+}
+
+/** Wraps `data` without a copy or a check. */
+export function makeTensor(data: TensorData, shape: Shape, dtype: DType): Tensor {
+  return new Tensor(INTERNAL, data, Object.freeze(shape), dtype);
+}
+
+/** A new tensor with the elements of `value`, converted to `dtype`. */
+export function toTensor(value: unknown, dtype: DType, what: string): Tensor {
+  const shape = shapeOfValue(value, what);
+  const data = allocateData(shape, dtype, what);
+  flatten(value, shape, data, 0, dtype, what);
+  return makeTensor(data, shape, dtype);
+}

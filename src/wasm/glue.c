@@ -1,0 +1,50 @@
+// What the JavaScript bindings need beyond lazygrad.h.
+#include <stdalign.h>
+
+#include "base/memory.h"
+#include "base/parallel.h"
+
+#define LG_IMPORT(name) __attribute__((import_module("lazygrad"), import_name(name)))
+
+enum { STAGE_BYTES = 256 * 1024 };
+
+// The callbacks of defineOp. They return 0 if the user's code threw.
+LG_IMPORT("infer") int lg_js_infer(void *op, const lg_type *inputs, int32_t count, lg_type *output);
+LG_IMPORT("forward")
+int lg_js_forward(void *op, const lg_tensor *inputs, int32_t count, const lg_tensor *output);
+LG_IMPORT("gradient") int lg_js_gradient(void *op, lg_id node, lg_id upstream, lg_id *gradients);
+
+// JavaScript keeps the exception, and adds its message after the context that the engine puts here.
+static lg_status outcome(int succeeded) {
+  return succeeded ? LG_OK : lg_fail(LG_ERROR_GRAPH, "");
+}
+
+static lg_status infer(void *op, const lg_type *inputs, int32_t count, lg_type *output) {
+  return outcome(lg_js_infer(op, inputs, count, output));
+}
+
+static lg_status forward(void *op, const lg_tensor *inputs, int32_t count, const lg_tensor *output) {
+  return outcome(lg_js_forward(op, inputs, count, output));
+}
+
+static lg_status gradient(void *op, lg_graph *graph, lg_id node, lg_id upstream, lg_id *gradients) {
+  (void)graph;
+  return outcome(lg_js_gradient(op, node, upstream, gradients));
+}
+
+// `op` is no address, only the number by which JavaScript knows the definition.
+LG_API lg_id lg_js_apply_custom(lg_graph *graph, const char *name, void *op, int has_gradient,
+                                const lg_id *inputs, int32_t count) {
+  lg_custom_op custom = {name, op, infer, forward, has_gradient ? gradient : NULL};
+  return lg_apply_custom(graph, &custom, inputs, count);
+}
+
+// Where JavaScript puts the arguments of a call, so that a small call allocates nothing.
+LG_API void *lg_js_stage(void) {
+  static alignas(LG_ALIGNMENT) char stage[STAGE_BYTES];
+  return stage;
+}
+
+LG_API int lg_js_thread_count(void) {
+  return lg_thread_count();
+}
