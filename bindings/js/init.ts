@@ -1,7 +1,14 @@
 // Choosing the engine, and asking about it.
 import { checkBoolean, checkInteger, checkOptions } from "./arguments.ts";
 import { engineInUse } from "./engine/handles.ts";
-import { engine } from "./engine/instance.ts";
+import {
+  engine,
+  engineImports,
+  startEngine,
+  useEngine,
+  usesRelaxedSimd,
+  whyNotStarted,
+} from "./engine/instance.ts";
 import { heap, readText } from "./engine/memory.ts";
 import { LazygradError } from "./errors.ts";
 
@@ -23,25 +30,49 @@ export interface EngineInfo {
   liveBytes: number;
 }
 
-let chosen: Required<InitOptions> = { threads: 1, relaxedSimd: true };
+const MAX_THREADS = 64;
 
-/** Chooses the engine. It is optional, and must come before the first graph. */
-export async function init(options?: InitOptions): Promise<void> {
-  const { threads = 1, relaxedSimd = true } = checkOptions(options, ["threads", "relaxedSimd"], "init");
-  const wanted = {
-    threads: checkInteger(threads, "The option threads", 1),
-    relaxedSimd: checkBoolean(relaxedSimd, "The option relaxedSimd"),
-  };
-  if (wanted.threads !== chosen.threads || wanted.relaxedSimd !== chosen.relaxedSimd) {
-    if (engineInUse()) {
-      throw new LazygradError(
-        "graph",
-        "init() cannot change the engine once a graph exists. Await it first.",
-      );
-    }
-    chosen = wanted;
+let chosen: Required<InitOptions> = { threads: 1, relaxedSimd: true };
+let lastInit: Promise<unknown> = Promise.resolve();
+
+function refuseOnceInUse(): void {
+  if (!engineInUse()) return;
+  throw new LazygradError("graph", "init() cannot change the engine once a graph exists. Await it first.");
+}
+
+async function startPool(threads: number, relaxedSimd: boolean) {
+  try {
+    const { startThreads } = await import("./engine/threads.ts");
+    return await startThreads(Math.min(threads, MAX_THREADS), engineImports(), relaxedSimd);
+  } catch (cause) {
+    throw whyNotStarted(cause);
+  }
+}
+
+async function choose({
+  threads = chosen.threads,
+  relaxedSimd = chosen.relaxedSimd,
+}: InitOptions): Promise<void> {
+  if (threads !== chosen.threads || relaxedSimd !== chosen.relaxedSimd) {
+    refuseOnceInUse();
+    const pool = threads > 1 ? await startPool(threads, relaxedSimd) : null;
+    refuseOnceInUse(); // a caller that did not await may have made a graph meanwhile
+    if (pool) useEngine(pool.exports, pool.relaxed);
+    else startEngine(relaxedSimd);
+    chosen = { threads, relaxedSimd };
   }
   engine();
+}
+
+/** Chooses the engine. It is optional, and must come before the first graph. An option left out stays as it is. */
+export async function init(options?: InitOptions): Promise<void> {
+  const { threads, relaxedSimd } = checkOptions(options, ["threads", "relaxedSimd"], "init");
+  if (threads !== undefined) checkInteger(threads, "The option threads", 1);
+  if (relaxedSimd !== undefined) checkBoolean(relaxedSimd, "The option relaxedSimd");
+  // Calls take turns, so that two at once do not start two pools.
+  const turn = lastInit.then(() => choose({ threads: threads && Number(threads), relaxedSimd }));
+  lastInit = turn.catch(() => {});
+  await turn;
 }
 
 /** Facts about the running engine. */
@@ -49,8 +80,8 @@ export function engineInfo(): EngineInfo {
   const exports = engine();
   return {
     version: readText(exports.lg_version()),
-    simd: "simd128",
-    threads: exports.lg_js_thread_count(),
+    simd: usesRelaxedSimd() ? "relaxed" : "simd128",
+    threads: exports.lg_thread_count(),
     heapBytes: heap("bool").byteLength,
     liveBytes: exports.lg_live_bytes() >>> 0,
   };

@@ -2,7 +2,6 @@
 #include <stdalign.h>
 
 #include "base/memory.h"
-#include "base/parallel.h"
 
 #define LG_IMPORT(name) __attribute__((import_module("lazygrad"), import_name(name)))
 
@@ -43,8 +42,4 @@ LG_API lg_id lg_js_apply_custom(lg_graph *graph, const char *name, void *op, int
 LG_API void *lg_js_stage(void) {
   static alignas(LG_ALIGNMENT) char stage[STAGE_BYTES];
   return stage;
-}
-
-LG_API int lg_js_thread_count(void) {
-  return lg_thread_count();
 }

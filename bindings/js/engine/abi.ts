@@ -71,7 +71,6 @@ export const REPORT = {
 } as const;
 
 export interface EngineExports {
-  _initialize?(): void;
   lg_last_error(): Pointer;
   lg_version(): Pointer;
   lg_live_bytes(): number;
@@ -126,7 +125,7 @@ export interface EngineExports {
     out: Pointer,
   ): Status;
   lg_js_stage(): Pointer;
-  lg_js_thread_count(): number;
+  lg_thread_count(): number;
   lg_js_apply_custom(
     graph: Pointer,
     name: Pointer,

@@ -2,27 +2,20 @@
 import engineBase64 from "wasm:engine";
 import { LazygradError } from "../errors.ts";
 import type { CustomCallbacks, EngineExports } from "./abi.ts";
+import { decodeBase64 } from "./base64.ts";
 import { refreshViews, useMemory } from "./memory.ts";
+import { installRelaxedTiles } from "./relaxed.ts";
 
 // A module whose one function has a v128 local: valid exactly where SIMD is.
 const SIMD_PROBE = "AGFzbQEAAAABBAFgAAADAgEACgYBBAEBews=";
 
 let current: EngineExports | undefined;
+let relaxed = false;
 
 /** Filled in by defineOp, before the engine has any reason to call. */
 export const customCallbacks = {} as CustomCallbacks;
 
-export function decodeBase64(text: string): Uint8Array<ArrayBuffer> {
-  const { fromBase64 } = Uint8Array as { fromBase64?(text: string): Uint8Array<ArrayBuffer> };
-  if (fromBase64) return fromBase64(text);
-  if (globalThis.Buffer) return globalThis.Buffer.from(text, "base64");
-  const binary = atob(text);
-  const bytes = new Uint8Array(binary.length);
-  for (let index = 0; index < bytes.length; index++) bytes[index] = binary.charCodeAt(index);
-  return bytes;
-}
-
-/** What every build of the engine imports. Whoever else grows the memory must call refreshViews(). */
+/** What every build of the engine imports. */
 export function engineImports(): Record<"env" | "lazygrad", WebAssembly.ModuleImports> {
   const forwarded = (["infer", "forward", "gradient"] as const).map((name) => [
     name,
@@ -32,13 +25,18 @@ export function engineImports(): Record<"env" | "lazygrad", WebAssembly.ModuleIm
 }
 
 /** Makes an initialised instance the engine. No graph or session of an earlier one may be alive. */
-export function useEngine(exports: WebAssembly.Exports, memory: WebAssembly.Memory): EngineExports {
+export function useEngine(exports: WebAssembly.Exports, hasRelaxedTiles: boolean): EngineExports {
   current = exports as unknown as EngineExports;
-  useMemory(memory);
+  relaxed = hasRelaxedTiles;
+  useMemory(exports.memory as WebAssembly.Memory);
   return current;
 }
 
-function whyNotStarted(cause: unknown): LazygradError {
+export function usesRelaxedSimd(): boolean {
+  return relaxed;
+}
+
+export function whyNotStarted(cause: unknown): LazygradError {
   if (typeof WebAssembly !== "object" || !WebAssembly.validate(decodeBase64(SIMD_PROBE))) {
     const hosts = "Chrome 91, Firefox 89, Safari 16.4, Node 20 or later";
     return new LazygradError(
@@ -55,18 +53,18 @@ function whyNotStarted(cause: unknown): LazygradError {
   });
 }
 
-function start(): EngineExports {
+/** Starts a new engine on one thread. */
+export function startEngine(relaxedSimd: boolean): EngineExports {
   try {
     const module = new WebAssembly.Module(decodeBase64(engineBase64));
     const { exports } = new WebAssembly.Instance(module, engineImports());
-    const started = useEngine(exports, exports.memory as WebAssembly.Memory);
-    started._initialize?.();
-    return started;
+    (exports._initialize as () => void)();
+    return useEngine(exports, relaxedSimd && installRelaxedTiles(exports) !== null);
   } catch (cause) {
     throw whyNotStarted(cause);
   }
 }
 
 export function engine(): EngineExports {
-  return current ?? start();
+  return current ?? startEngine(true);
 }
