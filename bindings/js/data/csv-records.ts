@@ -1,0 +1,138 @@
+/** Finds the delimiter, and splits text into rows of trimmed cells with Papa Parse. */
+import Papa from "papaparse";
+import { LazygradError } from "../errors.ts";
+import { type DecimalMark, isNumber, readNumber } from "./csv-numbers.ts";
+import type { Warnings } from "./csv-warnings.ts";
+
+/** A row of the file that is not blank. */
+export interface CsvRecord {
+  /** From 1, blank rows counted. */
+  row: number;
+  cells: string[];
+}
+
+/** The likelier come first: a file with a semicolon on every line keeps its commas for decimals. */
+const DELIMITERS = ["\t", ";", "|", ","];
+const SAMPLE_ROWS = 200;
+const SAMPLE_LENGTH = 1 << 20;
+const MAX_ROWS = 5_000_000;
+const MAX_COLUMNS = 1_000_000;
+const MAX_CELLS = 64_000_000;
+
+export function checkTableSize(rows: number, columns: number, cells = rows * columns): void {
+  if (rows <= MAX_ROWS && columns <= MAX_COLUMNS && cells <= MAX_CELLS) return;
+  const limits = `${MAX_ROWS} rows, ${MAX_COLUMNS} columns or ${MAX_CELLS} cells`;
+  throw new LazygradError("limit", `parseCsv: the file has more than ${limits}; read it in parts.`);
+}
+
+/** Counts before anything is allocated. Quotes are ignored, so the counts can only be too high. */
+function checkTextSize(text: string, delimiter: string): void {
+  const separator = delimiter.charCodeAt(0);
+  let [rows, cells, rowStart, widest] = [0, 0, 0, 0];
+  for (let i = 0; i < text.length; i++) {
+    const code = text.charCodeAt(i);
+    if (code !== separator && code !== 0x0a) continue;
+    cells++;
+    widest = Math.max(widest, cells - rowStart);
+    if (code === 0x0a) [rows, rowStart] = [rows + 1, cells];
+  }
+  checkTableSize(rows, widest, cells);
+}
+
+/** Papa Parse sees a quote only at the very start of a cell, so the spaces before one have to go. */
+function withoutPadding(text: string, delimiter: string): string {
+  if (delimiter === " ") {
+    return text.replace(/("[^"]*")|^[ \t]+|([ \t]+)/gm, (_, quoted, gap) => quoted ?? (gap ? " " : ""));
+  }
+  if (!text.includes('"')) return text;
+  const escaped = `\\u${delimiter.charCodeAt(0).toString(16).padStart(4, "0")}`;
+  const padding = delimiter === "\t" ? " " : " \\t";
+  const quotedCell = new RegExp(`(^|[${escaped}\\n])[${padding}]*((?:"[^"]*"){1,10000})`, "g");
+  return text.replace(quotedCell, "$1$2");
+}
+
+function split(text: string, delimiter: string, preview = 0): { records: CsvRecord[]; badRow?: number } {
+  const records: CsvRecord[] = [];
+  let row = 0;
+  let badRow: number | undefined;
+  Papa.parse<string[]>(`${withoutPadding(text, delimiter)}\n`, {
+    delimiter,
+    newline: "\n",
+    step: ({ data, errors }, parser) => {
+      row++;
+      if (errors.length > 0) badRow = row;
+      const cells = data.map((cell) => cell.trim());
+      if (delimiter === " " && cells.at(-1) === "") cells.pop();
+      if (badRow === undefined && cells.some((cell) => cell !== "")) records.push({ row, cells });
+      if (badRow !== undefined || (preview > 0 && records.length >= preview)) parser.abort();
+    },
+  });
+  return badRow === undefined ? { records } : { records, badRow };
+}
+
+/** The commonest number of cells in a row; of two as common, the larger. */
+export function usualWidth(records: CsvRecord[]): number {
+  const counts = new Map<number, number>();
+  for (const { cells } of records) counts.set(cells.length, (counts.get(cells.length) ?? 0) + 1);
+  const [commonest] = [...counts].sort((a, b) => b[1] - a[1] || b[0] - a[0]);
+  return commonest?.[0] ?? 0;
+}
+
+/** The right delimiter makes rows of one length and leaves numbers whole. Zero for one that does neither. */
+function fitOf(records: CsvRecord[]): number {
+  const divided = records.filter(({ cells }) => cells.length > 1);
+  const width = usualWidth(divided);
+  const regular = divided.filter(({ cells }) => cells.length === width);
+  // A title may outnumber a short table's rows, but then the table still ends the file.
+  const endsTheFile = regular.length > 1 && regular.at(-1) === records.at(-1) && records.length < 20;
+  if (divided.length === 0 || (2 * divided.length < records.length && !endsTheFile)) return 0;
+  const cells = records.flatMap((record) => record.cells);
+  const numericShare = cells.filter(isNumber).join("").length / cells.join("").length;
+  return regular.length / records.length + numericShare;
+}
+
+/** "price", "1,5", "2,25" could be a title above two columns, but is far more often one column. */
+function isOneColumnOfDecimals(byComma: CsvRecord[]): boolean {
+  const lines = byComma.map(({ cells }) => cells.join(","));
+  const start = lines.findIndex(isNumber);
+  const numbers = lines.slice(start);
+  return (
+    start >= 0 &&
+    byComma.slice(0, start).every(({ cells }) => cells.length === 1) &&
+    byComma.some(({ cells }) => cells.length === 1) &&
+    numbers.every((line) => readNumber(line, ",") !== undefined)
+  );
+}
+
+/** Columns lined up with spaces, as NumPy's savetxt writes them. "1 200" alone is one number. */
+function isSpaced(sample: string): boolean {
+  const { records } = split(sample, " ", SAMPLE_ROWS);
+  const lower = records.slice(records.length >> 1).map(({ cells }) => cells);
+  const isSpacedRow = (cells: string[]) => cells.filter(isNumber).length > 1 && !isNumber(cells.join(" "));
+  return 2 * lower.filter(isSpacedRow).length > lower.length;
+}
+
+export function detectDelimiter(text: string, decimal: DecimalMark | undefined, warnings: Warnings): string {
+  const sample = text.slice(0, SAMPLE_LENGTH);
+  const trials = DELIMITERS.map((delimiter) => {
+    const { records } = split(sample, delimiter, SAMPLE_ROWS);
+    return { delimiter, records, fit: fitOf(records) };
+  });
+  const best = trials.reduce((a, b) => (b.fit > a.fit ? b : a));
+  if (best.fit === 0) return isSpaced(sample) ? " " : ";";
+  if (best.delimiter !== "," || decimal === "." || !isOneColumnOfDecimals(best.records))
+    return best.delimiter;
+  if (decimal === ",") return ";";
+  const row = best.records.find(({ cells }) => cells.length > 1)?.row ?? 1;
+  const advice = 'if it separates two columns, set delimiter to ","';
+  warnings.add("ambiguous", { row }, `the comma was read as a decimal mark in a single column; ${advice}`);
+  return ";";
+}
+
+export function readRecords(text: string, delimiter: string): CsvRecord[] {
+  checkTextSize(text, delimiter);
+  const { records, badRow } = split(text, delimiter);
+  if (badRow === undefined) return records;
+  const rule = 'a quote inside a quoted cell is written twice ("")';
+  throw new LazygradError("format", `parseCsv: row ${badRow} has a quoted cell that is not closed; ${rule}.`);
+}

@@ -1,0 +1,320 @@
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { describe, test } from "node:test";
+import { LazygradError } from "lazygrad";
+import { parseCsv } from "lazygrad/data";
+
+const CLEAN = readFileSync(new URL("samples/plants.csv", import.meta.url), "utf8");
+const COLUMNS = ["height", "mass", "leaves", "site", "note"];
+const ROWS = [
+  [12.5, 1250.75, 4, "Zürich", "dry"],
+  [-3.25, 0.5, 12, "São Paulo", "wet, cold"],
+  [7, 18.125, 1500, "Oslo", "it’s 5 €"],
+  [0.125, 2400.5, 0, "Zürich", 'said "tall"'],
+  [101.5, 33, 7, "Oslo", "dry"],
+];
+
+function write({ delimiter = ",", number = String, quoteAll = false, rows = [COLUMNS, ...ROWS] }) {
+  const quoted = (text) => (quoteAll || /[", ]/.test(text) ? `"${text.replaceAll('"', '""')}"` : text);
+  const bare = (text) => (quoteAll || text.includes(delimiter) ? quoted(text) : text);
+  const cell = (value) => (typeof value === "number" ? bare(number(value)) : quoted(value));
+  return rows.map((row) => `${row.map(cell).join(delimiter)}\n`).join("");
+}
+const commas = (value) => String(value).replace(".", ",");
+const utf16 = (text) => Buffer.from(text, "utf16le");
+const windows1252 = (text) => Buffer.from(text.replace("’", "\x92").replace("€", "\x80"), "latin1");
+const places = (table) => table.warnings.map(({ kind, row, column }) => [kind, row, column]);
+const fails = (code, message) => (error) => {
+  assert.ok(error instanceof LazygradError, error);
+  assert.equal(error.code, code);
+  assert.match(error.message, message);
+  return true;
+};
+
+describe("a file as people save it gives the clean file's table", () => {
+  const silent = {
+    text: CLEAN,
+    "UTF-8": Buffer.from(CLEAN),
+    "an ArrayBuffer": new TextEncoder().encode(CLEAN).buffer,
+    "a byte order mark": Buffer.from(`\ufeff${CLEAN}`),
+    "a byte order mark in text, before a quote": `\ufeff${write({ quoteAll: true })}`,
+    "UTF-16": utf16(`\ufeff${CLEAN}`),
+    "UTF-16, big-endian": utf16(`\ufeff${CLEAN}`).swap16(),
+    "UTF-16 with no mark": utf16(CLEAN),
+    "UTF-16, big-endian, with no mark": utf16(CLEAN).swap16(),
+    "Windows-1252": windows1252(CLEAN),
+    CRLF: CLEAN.replaceAll("\n", "\r\n"),
+    CR: CLEAN.replaceAll("\n", "\r"),
+    "mixed line ends": CLEAN.replace("\n", "\r\n"),
+    "no last line end": CLEAN.trimEnd(),
+    "blank rows": `\n\n${CLEAN.replaceAll("\n", "\n \n,,,,\n")}`,
+    semicolons: write({ delimiter: ";" }),
+    tabs: write({ delimiter: "\t" }),
+    bars: write({ delimiter: "|" }),
+    "columns lined up with spaces": write({ delimiter: "   " }),
+    "Excel's sep line": `sep=;\r\n${write({ delimiter: ";" })}`,
+    "decimal commas": write({ delimiter: ";", number: commas }),
+    "decimal commas and tabs": write({ delimiter: "\t", number: commas }),
+    "quoted decimal commas": write({ number: commas }),
+    "thousands set off by spaces": write({ delimiter: ";", number: (value) => value.toLocaleString("fr") }),
+    exponents: write({ number: (value) => value.toExponential().toUpperCase() }),
+    "everything quoted": write({ quoteAll: true }),
+    "stray spaces": write({ delimiter: " , " }),
+    "stray spaces around quotes": write({ delimiter: " ;\t", quoteAll: true }).replaceAll("\n", " \n "),
+    "a delimiter at each line's end": CLEAN.replaceAll("\n", ",\n"),
+    "a delimiter after data only": CLEAN.replaceAll("\n", ",\n").replace(",\n", "\n"),
+    "an empty first column": write({ rows: [COLUMNS, ...ROWS].map((row) => ["", ...row]) }),
+    "NumPy's header": `# ${CLEAN}`,
+  };
+  for (const [name, source] of Object.entries(silent)) {
+    test(name, () => assert.deepEqual(parseCsv(source), { columns: COLUMNS, rows: ROWS, warnings: [] }));
+  }
+
+  const withRowsLeftOut = {
+    "a title": [`Plants\n${CLEAN}`, [1]],
+    "a padded title and a date": [`Plants,,,,\nSaved,2024,,,\n,,,,\n${CLEAN}`, [1, 2]],
+    "a title with commas above semicolons": [
+      `Plants, 2024, wet\n\n${write({ delimiter: ";", number: commas })}`,
+      [1],
+    ],
+    comments: [`# made by a, b, c, d, e\n${CLEAN.replace("dry\n", "dry\n# checked\n")}`, [1, 4]],
+    "a row of units": [CLEAN.replace("\n", "\ncm,g,-,,\n"), [2]],
+    "a note below": [`${CLEAN}\nSource: the garden\n`, [8]],
+    "the header again": [CLEAN.replace("dry\n", `dry\n${COLUMNS}\n`), [3]],
+  };
+  for (const [name, [source, skipped]] of Object.entries(withRowsLeftOut)) {
+    test(name, () => {
+      const table = parseCsv(source);
+      assert.deepEqual([table.columns, table.rows], [COLUMNS, ROWS]);
+      assert.deepEqual(
+        places(table),
+        skipped.map((row) => ["skipped", row, null]),
+      );
+    });
+  }
+
+  test("no header", () => {
+    const columns = [1, 2, 3, 4, 5].map((n) => `column ${n}`);
+    for (const style of [{}, { delimiter: ";", number: commas }]) {
+      assert.deepEqual(parseCsv(write({ ...style, rows: ROWS })), { columns, rows: ROWS, warnings: [] });
+      assert.deepEqual(parseCsv(`Plants\n${write({ ...style, rows: ROWS })}`).rows, ROWS);
+    }
+  });
+});
+
+describe("small tables", () => {
+  const tables = [
+    ["x,y\n1,2", ["x", "y"], [[1, 2]]],
+    ["x,y", ["x", "y"], []],
+    ["1,2", ["column 1", "column 2"], [[1, 2]]],
+    [
+      "1,5;2,5\n3,5;4,5",
+      ["column 1", "column 2"],
+      [
+        [1.5, 2.5],
+        [3.5, 4.5],
+      ],
+    ],
+    ["x\n1\n2.5", ["x"], [[1], [2.5]]],
+    ["Title\n\nx\n1\n2", ["x"], [[1], [2]]],
+    ["x\n1,5\n2\n3,25", ["x"], [[1.5], [2], [3.25]]],
+    ["first name\nAda B\nCy D", ["first name"], [["Ada B"], ["Cy D"]]],
+    [
+      "1.5 2e3\n-1 0.25",
+      ["column 1", "column 2"],
+      [
+        [1.5, 2000],
+        [-1, 0.25],
+      ],
+    ],
+    [
+      "pet,size\ncat,small\ndog,small",
+      ["pet", "size"],
+      [
+        ["cat", "small"],
+        ["dog", "small"],
+      ],
+    ],
+    [
+      "cat,small\ndog,small",
+      ["column 1", "column 2"],
+      [
+        ["cat", "small"],
+        ["dog", "small"],
+      ],
+    ],
+    [
+      "id,tags\n1,a;b\n2,c;d",
+      ["id", "tags"],
+      [
+        [1, "a;b"],
+        [2, "c;d"],
+      ],
+    ],
+    ["Made by,Ada\n\nx,y\n1,2", ["x", "y"], [[1, 2]]],
+    ["One\nTwo\nThree\nx,y\n1,2", ["x", "y"], [[1, 2]]],
+    [
+      ",x\n0,5\n1,6",
+      ["column 1", "x"],
+      [
+        [0, 5],
+        [1, 6],
+      ],
+    ],
+    ["x,x,x 2\n1,2,3", ["x", "x 3", "x 2"], [[1, 2, 3]]],
+    ["land,2020,2021\nPeru,5,7", ["land", "2020", "2021"], [["Peru", 5, 7]]],
+    ["__proto__,<b>\n1,2", ["__proto__", "<b>"], [[1, 2]]],
+    [
+      "code,n\nNA,1\nPE,NA\nUS,3",
+      ["code", "n"],
+      [
+        ["NA", 1],
+        ["PE", null],
+        ["US", 3],
+      ],
+    ],
+    [
+      "a,b\n0x10,1\n2024-01-02,2\n1e999,3",
+      ["a", "b"],
+      [
+        ["0x10", 1],
+        ["2024-01-02", 2],
+        ["1e999", 3],
+      ],
+    ],
+    [
+      'size,n\n5" nail,1\n"a, ""b"", c",2',
+      ["size", "n"],
+      [
+        ['5" nail', 1],
+        ['a, "b", c', 2],
+      ],
+    ],
+  ];
+  for (const [text, columns, rows] of tables) {
+    test(JSON.stringify(text), () => {
+      const table = parseCsv(text);
+      assert.deepEqual([table.columns, table.rows], [columns, rows]);
+    });
+  }
+});
+
+test("a BOM, CRLF, a quoted comma, a quoted line break and an empty cell", () => {
+  const table = parseCsv('\ufeffname,x\r\n"a, b",1\r\n"c\r\nd",\r\ne,3\r\n');
+  assert.deepEqual(
+    [table.columns, table.rows],
+    [
+      ["name", "x"],
+      [
+        ["a, b", 1],
+        ["c\nd", null],
+        ["e", 3],
+      ],
+    ],
+  );
+  assert.deepEqual(table.warnings, [
+    { kind: "missing", row: 3, index: 1, column: "x", message: 'Row 3, column "x": the cell is empty.' },
+  ]);
+});
+
+test("missing cells and words among numbers are reported by row and column, and never become 0", () => {
+  const table = parseCsv("x,y\n\n1,n/a\n2\n3,oops\n4,5\n ,6");
+  assert.deepEqual(table.rows, [
+    [1, null],
+    [2, null],
+    [3, "oops"],
+    [4, 5],
+    [null, 6],
+  ]);
+  assert.deepEqual(places(table), [
+    ["missing", 3, "y"],
+    ["missing", 4, "y"],
+    ["text", 5, "y"],
+    ["missing", 7, "x"],
+  ]);
+});
+
+test("a mark that could be decimal or thousands is settled by the column, the option or a warning", () => {
+  const read = (text, options) => {
+    const table = parseCsv(text, options);
+    return [table.rows.map((row) => row[1]), places(table)];
+  };
+  const doubt = [["ambiguous", 2, "b"]];
+  assert.deepEqual(read("a;b\n1;1.234\n2;5,5"), [[1234, 5.5], []]);
+  assert.deepEqual(read('a,b\n1,"1,234"\n2,5.5'), [[1234, 5.5], []]);
+  assert.deepEqual(read("a,b\n1,1.234"), [[1.234], []]);
+  assert.deepEqual(read('a,b\n1,"1,234"'), [[1234], doubt]);
+  assert.deepEqual(read("a;b\n1;1,234"), [[1.234], doubt]);
+  assert.deepEqual(read("a;b\n1;1.234"), [[1.234], doubt]);
+  assert.deepEqual(read("a;b\n1,5;1.234"), [[1234], doubt]);
+  assert.deepEqual(read("a;b\n1;1,5\n2;2.5"), [[1.5, 2.5], doubt]);
+  assert.deepEqual(read("a;b\n1;1.234", { decimal: "," }), [[1234], []]);
+  assert.deepEqual(read("a;b\n1;1,234", { decimal: "." }), [[1234], []]);
+  assert.deepEqual(read("a,b\n1,9007199254740993"), [[2 ** 53], doubt]);
+  assert.deepEqual(read("a,b\n1,5%\n2,6%"), [["5%", "6%"], [["text", 2, "b"]]]);
+});
+
+test("a header that could be data is reported", () => {
+  for (const text of ["inf,2\n1,2\n3,4", "land,2020,2021\nPeru,5,7"]) {
+    assert.deepEqual(places(parseCsv(text)), [["ambiguous", 1, null]]);
+  }
+});
+
+test("options overrule what would be detected", () => {
+  assert.deepEqual(parseCsv("1,2\n3,4", { header: true }).columns, ["1", "2"]);
+  assert.deepEqual(parseCsv("x,y\n3,4", { header: false }).rows, [
+    ["x", "y"],
+    [3, 4],
+  ]);
+  assert.deepEqual(parseCsv("x:y\n3:4", { delimiter: ":" }).rows, [[3, 4]]);
+  assert.deepEqual(parseCsv("Title\n1,5\n2,5", { delimiter: "," }).rows, [
+    [1, 5],
+    [2, 5],
+  ]);
+});
+
+test("many empty cells do not crowd out other warnings", () => {
+  const { warnings } = parseCsv(`x,y\n${"1,\n1,2\n".repeat(150)}1,oops`);
+  assert.deepEqual(
+    warnings.slice(99).map(({ kind }) => kind),
+    ["missing", "text", "more"],
+  );
+  assert.match(warnings.at(-1).message, /^50 more/);
+});
+
+test("what cannot be read is a format error that names the cause", () => {
+  const faults = [
+    ["", /empty/],
+    [" \n,,\n", /empty/],
+    ["x,y\n1,2\n1,5,2,5\n3,4", /row 3 has 4 cells, but the header has 2/],
+    ["x,y\n1,5,2,5\n3,5,4,5", /row 2 has 4 cells, but the header has 2/],
+    ['x,y\n1,2\n3,"open\n5,6', /row 3 has a quoted cell/],
+    [Buffer.from("PK\x03\x04...."), /spreadsheet/],
+    [Buffer.from([0x1f, 0x8b, 8, 0]), /gzip/],
+    [utf16("\ufeffx,y").subarray(0, 7), /UTF-16LE but is cut short/],
+    [utf16("x,y\n1,2").toString(), /pass its bytes/],
+  ];
+  for (const [source, message] of faults) assert.throws(() => parseCsv(source), fails("format", message));
+});
+
+test("too large a table is a limit error", () => {
+  const padsToMany = `${"x,".repeat(9000)}x\n${"1,2\n".repeat(9000)}`;
+  for (const source of [
+    new Uint8Array(2 ** 28 + 1),
+    "1\n".repeat(5_000_001),
+    "1,".repeat(1_000_001),
+    padsToMany,
+  ]) {
+    assert.throws(() => parseCsv(source), fails("limit", /read it in parts/));
+  }
+});
+
+test("wrong arguments say what to write", () => {
+  assert.throws(() => parseCsv(), fails("argument", /text or bytes/));
+  assert.throws(() => parseCsv([1, 2]), fails("argument", /text or bytes/));
+  assert.throws(() => parseCsv("x", { delimeter: "," }), fails("argument", /delimiter/));
+  assert.throws(() => parseCsv("x", { delimiter: ",," }), fails("argument", /one character/));
+  assert.throws(() => parseCsv("x", { decimal: ";" }), fails("argument", /"\.", ","/));
+  assert.throws(() => parseCsv("x", { header: "yes" }), fails("argument", /true or false/));
+  assert.throws(() => parseCsv("x", ";"), fails("argument", /options/));
+});
