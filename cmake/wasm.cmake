@@ -5,6 +5,10 @@ set(WASM_FEATURES -msimd128 -mbulk-memory -mnontrapping-fptoint)
 
 # The module is embedded in every page that uses it, so only the kernels trade size for speed.
 set_source_files_properties(${KERNEL_SOURCES} PROPERTIES COMPILE_OPTIONS -O3)
+# These unroll their hot loops themselves. Unrolling the rest too would add 5 KB after gzip, and no speed.
+set(VECTOR_SOURCES ${KERNEL_SOURCES})
+list(FILTER VECTOR_SOURCES INCLUDE REGEX "/(lanes_[a-z]+|fold|reduce|rows|random)\\.c$")
+set_source_files_properties(${VECTOR_SOURCES} PROPERTIES COMPILE_OPTIONS "-O2;-fno-unroll-loops;-fno-vectorize")
 
 # A module of the whole engine. Its exports are the functions marked LG_API.
 function(lazygrad_add_engine name)

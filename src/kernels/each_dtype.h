@@ -11,10 +11,12 @@
 //   IV, UV               the signed and unsigned integer vectors with lanes of that width
 //   NAME(f)              f_f32, f_f64, f_i32 or f_i64
 //   v_load(p), v_store(p, v), v_splat(x)
+//   UNROLLED(i, count)   a loop over a constant count, written out in full
 #include "kernels/simd.h"
 
 #ifndef LANES
 #define LANES (128 / BITS)
+#define UNROLLED(index, count) _Pragma("GCC unroll 32") for (size_t index = 0; (index) < (count); (index)++)
 #define v_load(from) ((V)load_bytes(from))
 #define v_store(to, vector) store_bytes(to, (u8x16)(vector))
 // Subtracting zero, unlike adding it, keeps a -0.

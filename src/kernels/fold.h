@@ -16,12 +16,12 @@ typedef enum lg_fold {
   LG_FOLD_VARIANCE,   // (a - p - q)^2
   LG_FOLD_DOT,        // a b
   LG_FOLD_LOSS,       // b (q - (a - p)), or 0 where b is 0
-  LG_FOLD_EXP,        // boosted_exp(a - p), also written to `out` if that is set
+  LG_FOLD_EXP,        // boosted_exp(a - p), also written to `out` if that is set and the stride is LANES
 } lg_fold;
 
 // Rows up to this length are turned on their side, so that each lane works on a row of its own. That saves
 // the steps between lanes and the ragged ends, which would take most of a short row's time.
-enum { LG_SHORT_ROW = 48 };
+enum { LG_SHORT_ROW = 64 };
 
 #define LG_TEMPLATE "kernels/fold_interface.inc"
 #define LG_TEMPLATE_INTEGERS

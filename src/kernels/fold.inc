@@ -18,10 +18,7 @@ LG_INLINE V NAME(term)(lg_fold fold, const NAME(lg_run) * run, size_t i) {
   case LG_FOLD_VARIANCE: return (a - run->p - run->q) * (a - run->p - run->q);
   case LG_FOLD_DOT: return a * v_load(run->b + i);
   case LG_FOLD_LOSS: return v_keep(v_load(run->b + i) != 0, v_load(run->b + i) * (run->q - (a - run->p)));
-  case LG_FOLD_EXP:
-    a = NAME(boosted_exp)(a - run->p, v_splat(-0.0));
-    if (run->out) v_store(run->out + i, a);
-    return a;
+  case LG_FOLD_EXP: return NAME(boosted_exp)(a - run->p, v_splat(-0.0));
 #endif
   default: return a;
   }
@@ -29,14 +26,22 @@ LG_INLINE V NAME(term)(lg_fold fold, const NAME(lg_run) * run, size_t i) {
 
 // With `wide`, four terms are joined to each other first, so that the loop does not wait on each addition.
 LG_INLINE V NAME(fold_leaf)(lg_fold fold, bool wide, NAME(lg_run) run, size_t i, size_t count) {
+  bool writes = fold == LG_FOLD_EXP && run.out;
   V total = NAME(neutral)(fold);
   for (; wide && count >= 4; count -= 4, i += 4 * run.stride) {
-    V first = NAME(join)(fold, NAME(term)(fold, &run, i), NAME(term)(fold, &run, i + run.stride));
-    V second = NAME(join)(fold, NAME(term)(fold, &run, i + 2 * run.stride),
-                          NAME(term)(fold, &run, i + 3 * run.stride));
-    total = NAME(join)(fold, total, NAME(join)(fold, first, second));
+    V terms[4];
+    UNROLLED(k, 4) terms[k] = NAME(term)(fold, &run, i + k * run.stride);
+    V first = NAME(join)(fold, terms[0], terms[1]);
+    total = NAME(join)(fold, total, NAME(join)(fold, first, NAME(join)(fold, terms[2], terms[3])));
+    if (writes) {
+      UNROLLED(k, 4) v_store(run.out + i + k * LANES, terms[k]);
+    }
   }
-  for (; count > 0; count--, i += run.stride) total = NAME(join)(fold, total, NAME(term)(fold, &run, i));
+  for (; count > 0; count--, i += run.stride) {
+    V term = NAME(term)(fold, &run, i);
+    total = NAME(join)(fold, total, term);
+    if (writes) v_store(run.out + i, term);
+  }
   return total;
 }
 
@@ -58,7 +63,7 @@ V NAME(lg_fold_lanes)(lg_fold fold, const NAME(lg_run) * run, size_t offset, siz
   case LG_FOLD_VARIANCE: return NAME(fold_leaf)(LG_FOLD_VARIANCE, hot, *run, offset, count);
   case LG_FOLD_DOT: return NAME(fold_leaf)(LG_FOLD_DOT, hot, *run, offset, count);
   case LG_FOLD_LOSS: return NAME(fold_leaf)(LG_FOLD_LOSS, false, *run, offset, count);
-  case LG_FOLD_EXP: return NAME(fold_leaf)(LG_FOLD_EXP, false, *run, offset, count);
+  case LG_FOLD_EXP: return NAME(fold_leaf)(LG_FOLD_EXP, hot, *run, offset, count);
 #endif
   default: return NAME(fold_leaf)(LG_FOLD_SUM, IS_FLOAT, *run, offset, count);
   }
@@ -97,21 +102,19 @@ LG_INLINE void NAME(transpose_square)(V *v) {
 #endif
 }
 
-#define EACH_LANE _Pragma("GCC unroll 4") for (size_t lane = 0; lane < LANES; lane++)
-
 void NAME(lg_rows_to_columns)(V *columns, const T *rows, size_t count, size_t length) {
   const T *row[LANES];
-  EACH_LANE row[lane] = rows + (lane < count ? lane : count - 1) * length;
+  UNROLLED(lane, LANES) row[lane] = rows + (lane < count ? lane : count - 1) * length;
   size_t j = 0;
   for (; IS_FLOAT && j + LANES <= length; j += LANES) {
     V square[LANES];
-    EACH_LANE square[lane] = v_load(row[lane] + j);
+    UNROLLED(lane, LANES) square[lane] = v_load(row[lane] + j);
     NAME(transpose_square)(square);
-    EACH_LANE columns[j + lane] = square[lane];
+    UNROLLED(lane, LANES) columns[j + lane] = square[lane];
   }
   for (; j < length; j++) {
     V column = {0};
-    EACH_LANE column[lane] = row[lane][j];
+    UNROLLED(lane, LANES) column[lane] = row[lane][j];
     columns[j] = column;
   }
 }
@@ -119,17 +122,17 @@ void NAME(lg_rows_to_columns)(V *columns, const T *rows, size_t count, size_t le
 #if IS_FLOAT
 void NAME(lg_columns_to_rows)(T *rows, const V *columns, size_t count, size_t length) {
   T *row[LANES];
-  EACH_LANE row[lane] = rows + (lane < count ? lane : count - 1) * length;
+  UNROLLED(lane, LANES) row[lane] = rows + (lane < count ? lane : count - 1) * length;
   size_t j = 0;
   for (; j + LANES <= length; j += LANES) {
     V square[LANES];
-    EACH_LANE square[lane] = columns[j + lane];
+    UNROLLED(lane, LANES) square[lane] = columns[j + lane];
     NAME(transpose_square)(square);
-    EACH_LANE v_store(row[lane] + j, square[lane]);
+    UNROLLED(lane, LANES) v_store(row[lane] + j, square[lane]);
   }
   for (; j < length; j++) {
     V column = columns[j];
-    EACH_LANE row[lane][j] = column[lane];
+    UNROLLED(lane, LANES) row[lane][j] = column[lane];
   }
 }
 

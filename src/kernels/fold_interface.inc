@@ -35,8 +35,7 @@ LG_INLINE void NAME(store_some)(T *out, V x, size_t count) {
     v_store(out, x);
     return;
   }
-#pragma GCC unroll 4
-  for (size_t lane = 0; lane < LANES - 1; lane++) {
+  UNROLLED(lane, LANES - 1) {
     if (lane < count) out[lane] = x[lane];
   }
 }

@@ -7,25 +7,23 @@
 
 #define UNUSED __attribute__((unused))
 #define KERNEL(name)                                                                                         \
-  static void name(void *out, const void *a, UNUSED const void *b, UNUSED const void *c, size_t count)
+  LG_NOINLINE void name(void *out, const void *a, UNUSED const void *b, UNUSED const void *c, size_t count)
 
-// Runs `statement` for the vector at each index i, `unroll` vectors to a turn of the loop.
-#define EACH_VECTOR(unroll, statement)                                                                       \
-  for (size_t first = 0; first < count; first += (size_t)(unroll)*LANES) {                                   \
-    _Pragma("GCC unroll 4") for (size_t step = 0; step < (unroll); step++) {                                 \
-      size_t i = first + step * LANES;                                                                       \
-      statement;                                                                                             \
-    }                                                                                                        \
-  }
+#define EACH_VECTOR for (size_t i = 0; i < count; i += LANES)
 
+// A turn of the loop computes `unroll` vectors before it stores any, so that their steps can overlap.
 #define MAP(name, arity, unroll, expression)                                                                 \
   KERNEL(NAME(name##_lanes)) {                                                                               \
-    EACH_VECTOR(unroll, {                                                                                    \
-      V x = v_load((const T *)a + i);                                                                        \
-      UNUSED V y = (arity) > 1 ? v_load((const T *)b + i) : x;                                               \
-      UNUSED V z = (arity) > 2 ? v_load((const T *)c + i) : x;                                               \
-      v_store((T *)out + i, expression);                                                                     \
-    })                                                                                                       \
+    for (size_t i = 0; i < count; i += (size_t)(unroll)*LANES) {                                             \
+      V results[unroll];                                                                                     \
+      UNROLLED(k, unroll) {                                                                                  \
+        V x = v_load((const T *)a + i + k * LANES);                                                          \
+        UNUSED V y = (arity) > 1 ? v_load((const T *)b + i + k * LANES) : x;                                 \
+        UNUSED V z = (arity) > 2 ? v_load((const T *)c + i + k * LANES) : x;                                 \
+        results[k] = (V)(expression);                                                                        \
+      }                                                                                                      \
+      UNROLLED(k, unroll) v_store((T *)out + i + k * LANES, results[k]);                                     \
+    }                                                                                                        \
   }
 
 // How far to unroll. Only what float32 training spends its time in is worth the bytes.

@@ -5,7 +5,7 @@ MAP(square, 1, HOT, NAME(times)(x, x))
 MAP(maximum, 2, COLD, NAME(greatest)(x, y))
 MAP(minimum, 2, COLD, NAME(least)(x, y))
 MAP(clip, 3, COLD, NAME(least)(NAME(greatest)(x, y), z))
-MAP(step, 1, HOT, v_keep(x > 0, v_splat(1)))
+MAP(step, 1, HOT, v_keep(x > 0, HELD(1)))
 
 #if IS_FLOAT
 
@@ -17,13 +17,13 @@ MAP(relu, 1, HOT, v_pmax(x, v_splat(0)))
 MAP(divide, 2, COLD, x / y)
 MAP(reciprocal, 1, COLD, 1 / x)
 MAP(sqrt, 1, COLD, v_sqrt(x))
-MAP(leaky_relu, 2, COLD, v_select(x > 0, x, x *y))
+MAP(leaky_relu, 2, COLD, v_select(x > 0, x, NAME(times)(x, y)))
 MAP(mask, 2, HOT, v_keep(y != 0, x))
 MAP(dropout, 3, COLD, v_keep(y >= z, x / (1 - z)))
 
 // The remainder takes the divisor's sign, as in Python.
 static T NAME(modulo)(T x, T y) {
-  T rest = (T)fmod(x, y);
+  T rest = (T)fmod((double)x, (double)y);
   if (rest == 0) return (T)copysign(0, y);
   return (rest < 0) != (y < 0) ? rest + y : rest;
 }
@@ -32,11 +32,11 @@ static T NAME(modulo)(T x, T y) {
 // is 9.
 static T NAME(floor_quotient)(T x, T y) {
   if (y == 0) return x / y;
-  T rest = (T)fmod(x, y);
+  T rest = (T)fmod((double)x, (double)y);
   T quotient = (x - rest) / y;
   if (rest != 0 && (rest < 0) != (y < 0)) quotient -= 1;
   if (quotient == 0) return (T)copysign(0, x / y);
-  T whole = (T)floor(quotient);
+  T whole = (T)floor((double)quotient);
   return quotient - whole > (T)0.5 ? whole + 1 : whole;
 }
 

@@ -3,11 +3,11 @@
 
 #define CONVERT(name, source)                                                                                \
   KERNEL(NAME(name)) {                                                                                       \
-    EACH_VECTOR(COLD, {                                                                                      \
+    EACH_VECTOR {                                                                                            \
       source x __attribute__((vector_size(LANES * sizeof(source))));                                         \
       memcpy(&x, (const source *)a + i, sizeof x);                                                           \
       v_store((T *)out + i, __builtin_convertvector(x, V));                                                  \
-    })                                                                                                       \
+    }                                                                                                        \
   }
 
 // Bytes are copied because `out` may be the same memory as `a`, under another type.

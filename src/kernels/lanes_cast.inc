@@ -19,9 +19,10 @@ SATURATE(from_f64, double)
 CONVERT(from_i32, int32_t)
 CONVERT(from_i64, int64_t)
 
-KERNEL(NAME(from_bool)){
-    EACH_VECTOR(COLD, v_store((T *)out + i, v_clear(load_falses((const uint8_t *)a + i, LANES), v_splat(1))))}
+KERNEL(NAME(from_bool)) {
+  EACH_VECTOR v_store((T *)out + i, v_clear(load_falses((const uint8_t *)a + i, LANES), v_splat(1)));
+}
 
 KERNEL(NAME(nonzero_lanes)) {
-  EACH_VECTOR(COLD, store_bools((uint8_t *)out + i, (u8x16)(v_load((const T *)a + i) != 0), LANES))
+  EACH_VECTOR store_bools((uint8_t *)out + i, (u8x16)(v_load((const T *)a + i) != 0), LANES);
 }

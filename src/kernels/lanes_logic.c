@@ -4,11 +4,11 @@
 
 #define COMPARE(name, expression)                                                                            \
   KERNEL(NAME(name##_lanes)) {                                                                               \
-    EACH_VECTOR(COLD, {                                                                                      \
+    EACH_VECTOR {                                                                                            \
       V x = v_load((const T *)a + i);                                                                        \
       V y = v_load((const T *)b + i);                                                                        \
       store_bools((uint8_t *)out + i, (u8x16)(expression), LANES);                                           \
-    })                                                                                                       \
+    }                                                                                                        \
   }
 
 #define LG_TEMPLATE "kernels/lanes_logic.inc"

@@ -16,8 +16,8 @@ KERNEL(NAME(is_nan_lanes)) {
 }
 
 KERNEL(NAME(where_lanes)) {
-  EACH_VECTOR(COLD, {
+  EACH_VECTOR {
     u8x16 falses = load_falses((const uint8_t *)a + i, LANES);
     v_store((T *)out + i, v_select(falses, v_load((const T *)c + i), v_load((const T *)b + i)));
-  })
+  }
 }

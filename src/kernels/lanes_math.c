@@ -2,6 +2,8 @@
 #include "kernels/lane_loop.h"
 #include "kernels/vector_math.h"
 
+enum { LOSS_BLOCK = 128 };
+
 #define LG_TEMPLATE "kernels/lanes_math.inc"
 #include "kernels/each_dtype.h"
 

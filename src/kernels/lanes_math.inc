@@ -1,21 +1,33 @@
-MAP(exp, 1, COLD, NAME(exp)(x))
-MAP(sigmoid, 1, COLD, NAME(sigmoid)(x))
-MAP(tanh, 1, COLD, NAME(tanh)(x))
+MAP(exp, 1, HOT, NAME(exp)(x))
+MAP(sigmoid, 1, HOT, NAME(sigmoid)(x))
+MAP(tanh, 1, HOT, NAME(tanh)(x))
 MAP(log, 1, COLD, NAME(log)(x))
 MAP(log1p, 1, COLD, NAME(log1p)(x))
 MAP(erf, 1, COLD, NAME(erf)(x))
 MAP(gelu, 1, COLD, NAME(gelu)(x))
 
-// softplus(x) - relu(x), which is at most log(2) and so never overflows.
-LG_NOINLINE V NAME(softplus_excess)(V x) {
-  return NAME(log1p)(NAME(exp)(-v_abs(x)));
+// softplus(logit) - logit * label, as relu(logit) - logit * label + log1p(exp(-|logit|)), in which nothing
+// overflows. Without labels it is softplus.
+LG_NOINLINE void NAME(binary_losses)(T *out, const T *logits, const T *labels, size_t total) {
+  for (size_t first = 0; first < total; first += LOSS_BLOCK) {
+    size_t count = total - first < LOSS_BLOCK ? total - first : LOSS_BLOCK;
+    T excess[LOSS_BLOCK];
+    EACH_VECTOR v_store(excess + i, -v_abs(v_load(logits + first + i)));
+    NAME(exp_lanes)(excess, excess, NULL, NULL, count);
+    NAME(log1p_lanes)(excess, excess, NULL, NULL, count);
+    EACH_VECTOR {
+      V logit = v_load(logits + first + i);
+      V miss = v_keep(logit > 0, HELD(1)) - (labels ? v_load(labels + first + i) : v_splat(0));
+      // An infinite logit on the label's own side costs nothing.
+      v_store(out + first + i, v_keep(miss != 0, logit * miss) + v_load(excess + i));
+    }
+  }
 }
 
-// softplus(logit) - logit * label. An infinite logit on the label's own side costs nothing.
-LG_INLINE V NAME(binary_loss)(V logit, V label) {
-  V miss = v_keep(logit > 0, v_splat(1)) - label;
-  return v_keep(miss != 0, logit * miss) + NAME(softplus_excess)(logit);
+KERNEL(NAME(softplus_lanes)) {
+  NAME(binary_losses)(out, a, NULL, count);
 }
 
-MAP(softplus, 1, COLD, v_pmax(x, v_splat(0)) + NAME(softplus_excess)(x))
-MAP(sigmoid_cross_entropy, 2, COLD, NAME(binary_loss)(x, y))
+KERNEL(NAME(sigmoid_cross_entropy_lanes)) {
+  NAME(binary_losses)(out, a, b, count);
+}

@@ -8,6 +8,7 @@ enum {
   TILE_VECTORS = 64,
   // A tile of columns is swept in bands of rows, so that memory is read once and nearly in order.
   BAND_ROWS = 64,
+  WIDE_VECTORS = 8,
 };
 
 typedef struct tile {

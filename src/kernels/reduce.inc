@@ -1,3 +1,5 @@
+#define EACH_TOTAL for (size_t v = 0; v < NAME(vector_count)(t); v++)
+
 LG_INLINE size_t NAME(vector_count)(const tile *t) {
   return (t->lines + LANES - 1) / LANES;
 }
@@ -36,6 +38,23 @@ LG_INLINE V NAME(join_band)(lg_fold fold, V total, V band, V *excess) {
   return total + band;
 }
 
+// Sums a band of a wide tile four rows at a time. Walking down each column instead would thrash the cache
+// whenever the rows are a power of two apart.
+LG_NOINLINE void NAME(sweep_band)(V *sums, const tile *t, size_t row, size_t end) {
+  size_t stride = t->inner, last = NAME(vector_count)(t) - 1;
+  const T *in = (const T *)t->in + row * stride;
+  EACH_TOTAL sums[v] = v_splat(-0.0);
+  for (; row + 4 <= end; row += 4, in += 4 * stride) {
+    for (size_t v = 0; v <= last; v++) {
+      const T *at = in + smaller(v * LANES, t->lines - LANES);
+      sums[v] += (v_load(at) + v_load(at + stride)) + (v_load(at + 2 * stride) + v_load(at + 3 * stride));
+    }
+  }
+  for (; row < end; row++, in += stride) {
+    EACH_TOTAL sums[v] += v_load(in + NAME(first_line)(t, v));
+  }
+}
+
 LG_INLINE void NAME(fold_columns)(lg_fold fold, const tile *t, V *totals, const V *parameters) {
   NAME(lg_run) run = {.a = t->in, .stride = t->inner};
   if (t->inner < LANES) {
@@ -48,14 +67,21 @@ LG_INLINE void NAME(fold_columns)(lg_fold fold, const tile *t, V *totals, const 
     totals[0] = NAME(join)(fold, others, NAME(lg_fold_lanes)(fold, &run, 0, 1));
     return;
   }
-  V excess[TILE_VECTORS];
+  V excess[TILE_VECTORS], spare[TILE_VECTORS];
   for (size_t row = 0; row < t->length; row += BAND_ROWS) {
-    for (size_t v = 0; v < NAME(vector_count)(t); v++) {
-      run.p = parameters[v];
-      size_t offset = row * t->inner + NAME(first_line)(t, v);
-      V band = NAME(lg_fold_lanes)(fold, &run, offset, smaller(BAND_ROWS, t->length - row));
+    size_t count = smaller(BAND_ROWS, t->length - row);
+    V *band = row == 0 ? totals : spare;
+    if (IS_FLOAT && fold == LG_FOLD_SUM && t->inner / LANES >= WIDE_VECTORS) {
+      NAME(sweep_band)(band, t, row, row + count);
+    } else {
+      EACH_TOTAL {
+        run.p = parameters[v];
+        band[v] = NAME(lg_fold_lanes)(fold, &run, row * t->inner + NAME(first_line)(t, v), count);
+      }
+    }
+    EACH_TOTAL {
       if (row == 0) excess[v] = v_splat(0);
-      totals[v] = row == 0 ? band : NAME(join_band)(fold, totals[v], band, &excess[v]);
+      else totals[v] = NAME(join_band)(fold, totals[v], band[v], &excess[v]);
     }
   }
 }
@@ -64,8 +90,6 @@ LG_NOINLINE void NAME(fold_tile)(lg_fold fold, const tile *t, V *totals, const V
   if (t->inner == 1 || t->length == 0) NAME(fold_rows)(fold, t, totals, parameters);
   else NAME(fold_columns)(fold, t, totals, parameters);
 }
-
-#define EACH_TOTAL for (size_t v = 0; v < NAME(vector_count)(t); v++)
 
 LG_NOINLINE void NAME(extremes)(bool greatest, const tile *t, V *totals, V *flips) {
   V flip = greatest ? v_splat(IS_FLOAT ? -0.0 : -1) : v_splat(0);

@@ -15,13 +15,19 @@ LG_INLINE V NAME(fold_strip)(lg_fold fold, const NAME(strip) * s, NAME(lg_run) *
 
 // Sets the strip's output to an expression of the index i, which may read the output. The last vector may
 // overlap the one before it, so it is computed first.
-#define WRITE(expression)                                                                                    \
+#define WRITE(unroll, expression)                                                                            \
   do {                                                                                                       \
     T *out = s->out;                                                                                         \
     size_t last = (s->sideways ? s->length * LANES : s->length) - LANES;                                     \
     size_t i = last;                                                                                         \
     V end = (expression);                                                                                    \
-    for (i = 0; i < last; i += LANES) v_store(out + i, expression);                                          \
+    for (i = 0; (unroll) > 1 && i + (size_t)(unroll)*LANES <= last;) {                                       \
+      UNROLLED(step, unroll) {                                                                               \
+        v_store(out + i, expression);                                                                        \
+        i += LANES;                                                                                          \
+      }                                                                                                      \
+    }                                                                                                        \
+    for (; i < last; i += LANES) v_store(out + i, expression);                                               \
     v_store(out + last, end);                                                                                \
   } while (0)
 
@@ -29,7 +35,7 @@ LG_INLINE V NAME(fold_strip)(lg_fold fold, const NAME(strip) * s, NAME(lg_run) *
 LG_NOINLINE void NAME(softmax)(const NAME(strip) * s) {
   V peak = FOLD(PEAK, .a = s->a);
   V scale = 1 / FOLD(EXP, .a = s->a, .p = peak, .out = s->out);
-  WRITE(v_load(out + i) * scale);
+  WRITE(BITS == 32 ? 4 : 1, v_load(out + i) * scale);
 }
 
 // Writes (x - mean) / deviation, and returns 1 / deviation.
@@ -39,7 +45,7 @@ LG_NOINLINE V NAME(standardize)(const NAME(strip) * s, const T *x, T epsilon) {
   // Far from zero, the mean's own rounding can be as large as the deviations.
   V rest = FOLD(DEVIATIONS, .a = x, .p = mean) / n;
   V scale = 1 / v_sqrt(FOLD(VARIANCE, .a = x, .p = mean, .q = rest) / n + epsilon);
-  WRITE((v_load(x + i) - mean - rest) * scale);
+  WRITE(1, (v_load(x + i) - mean - rest) * scale);
   return scale;
 }
 
@@ -49,22 +55,22 @@ LG_INLINE void NAME(transform)(row_op op, const NAME(strip) * s, T epsilon) {
   if (op == LOG_SOFTMAX) {
     V peak = FOLD(PEAK, .a = a);
     V log_sum = NAME(lg_log_boosted)(FOLD(EXP, .a = a, .p = peak));
-    WRITE(v_load(a + i) - peak - log_sum);
+    WRITE(1, v_load(a + i) - peak - log_sum);
   } else if (op == SOFTMAX_GRADIENT) {
     V dot = FOLD(DOT, .a = a, .b = b);
-    WRITE(v_load(b + i) * (v_load(a + i) - dot));
+    WRITE(1, v_load(b + i) * (v_load(a + i) - dot));
   } else if (op == LAYER_NORM) {
     NAME(standardize)(s, a, epsilon);
   } else if (op == LAYER_NORM_GRADIENT) {
     V scale = NAME(standardize)(s, b, epsilon);
     V mean = FOLD(SUM, .a = a) / (T)s->length;
     V slope = FOLD(DOT, .a = a, .b = s->out) / (T)s->length;
-    WRITE((v_load(a + i) - mean - v_load(out + i) * slope) * scale);
+    WRITE(1, (v_load(a + i) - mean - v_load(out + i) * slope) * scale);
   } else {
     NAME(softmax)(s);
     if (!b) return;
     V weight = FOLD(SUM, .a = b);
-    WRITE(v_load(out + i) * weight - v_load(b + i));
+    WRITE(1, v_load(out + i) * weight - v_load(b + i));
   }
 }
 
@@ -74,16 +80,14 @@ LG_INLINE V NAME(losses)(const NAME(strip) * s, const lg_rows *rows, size_t firs
   V log_sum = NAME(lg_log_boosted)(FOLD(EXP, .a = s->a, .p = peak));
   if (s->b) return FOLD(LOSS, .a = s->a, .b = s->b, .p = peak, .q = log_sum) + 0;
   V logits = {0};
-#pragma GCC unroll 4
-  for (size_t lane = 0; lane < LANES; lane++) {
+  UNROLLED(lane, LANES) {
     size_t row = lane < count ? first + lane : first;
     logits[lane] = ((const T *)rows->a)[row * s->length + class_of(rows, row)];
   }
   return log_sum - (logits - peak);
 }
 
-// One call does one strip: WebAssembly engines optimise a function only between calls.
-LG_NOINLINE void NAME(run_strip)(row_op op, const lg_rows *rows, size_t first, size_t count) {
+LG_INLINE void NAME(run_strip)(row_op op, const lg_rows *rows, size_t first, size_t count) {
   bool classes = (op == CROSS_ENTROPY || op == CROSS_ENTROPY_GRADIENT) && has_classes(rows);
   bool reads_b = !classes && op != SOFTMAX && op != LOG_SOFTMAX && op != LAYER_NORM;
   size_t length = rows->length;

@@ -4,9 +4,19 @@
 #define LG_KERNELS_VECTOR_MATH_H
 
 #include "kernels/coefficients.h"
+#include "kernels/simd.h"
 
 #define LN2 0.6931471805599453
 #define SQRT2 1.4142135623730951
+
+// V8 rebuilds a constant vector at each use, in three instructions. One that it cannot tell is constant stays
+// in a register for the whole loop, so HELD() mixes in a zero that only the linker knows.
+#ifdef __wasm_simd128__
+__attribute__((weak)) const u8x16 lg_unseen_zero = {0};
+#define HELD(x) v_or(v_splat(x), lg_unseen_zero)
+#else
+#define HELD(x) v_splat(x)
+#endif
 
 // These are for templates.
 #define BY_WIDTH(for32, for64) ((T)(BITS == 32 ? (for32) : (for64)))

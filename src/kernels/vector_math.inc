@@ -1,9 +1,9 @@
 // The exponential, the logarithm, and the functions built on them.
 
 LG_INLINE V NAME(polynomial)(const T *terms, size_t count, V x) {
-  V sum = v_splat(terms[0]);
+  V sum = HELD(terms[0]);
 #pragma GCC unroll 32
-  for (size_t i = 1; i < count; i++) sum = sum * x + terms[i];
+  for (size_t i = 1; i < count; i++) sum = sum * x + HELD(terms[i]);
   return sum;
 }
 
@@ -14,7 +14,7 @@ LG_INLINE V NAME(power_of_two)(V rounded) {
 
 // x - n ln(2). With ln(2) in one piece, exp(87) would be 60 ulp off in float32.
 LG_INLINE V NAME(minus_ln2_times)(V x, V n) {
-  return x - n * NAME(ln2)[0] - n * NAME(ln2)[1];
+  return x - n * HELD(NAME(ln2)[0]) - n * HELD(NAME(ln2)[1]);
 }
 
 // exp(r) = (d + r) / (d - r), where d = r coth(r / 2) is even and nearly flat: for |r| <= ln(2) / 2 it takes
@@ -25,7 +25,7 @@ LG_INLINE V NAME(exp_curve)(V r) {
 }
 
 LG_INLINE V NAME(exp_near_zero)(V r) {
-  return 1 + (r + r) / (2 - r + NAME(exp_curve)(r));
+  return HELD(1) + (r + r) / (HELD(2) - r + NAME(exp_curve)(r));
 }
 
 // x 2^n, from ROUNDER + 2 EXPONENT_BIAS + n. Two factors reach the subnormals, which one could not.
@@ -35,22 +35,22 @@ LG_INLINE V NAME(scale_widely)(V x, V rounded) {
 }
 
 LG_INLINE V NAME(clamp_exponent)(V x) {
-  return v_pmin(v_pmax(x, v_splat(BY_WIDTH(-110, -750))), v_splat(BY_WIDTH(90, 710)));
+  return v_pmin(v_pmax(x, HELD(BY_WIDTH(-110, -750))), HELD(BY_WIDTH(90, 710)));
 }
 
 // exp(x) = 2^n exp(r), where x = n ln(2) + r.
 LG_INLINE V NAME(exp)(V x) {
-  const T rounder = ROUNDER + 2 * EXPONENT_BIAS;
+  V rounder = HELD(ROUNDER + 2 * EXPONENT_BIAS);
   x = NAME(clamp_exponent)(x);
-  V rounded = x * (T)(1 / LN2) + rounder;
+  V rounded = x * HELD(1 / LN2) + rounder;
   return NAME(scale_widely)(NAME(exp_near_zero)(NAME(minus_ln2_times)(x, rounded - rounder)), rounded);
 }
 
 // 2^BOOST_BITS exp(x + extra), for x <= 0 and a small `extra`.
 LG_INLINE V NAME(boosted_exp)(V x, V extra) {
-  const T rounder = ROUNDER + EXPONENT_BIAS + BOOST_BITS;
-  x = v_pmax(x, v_splat(-(EXPONENT_BIAS + BOOST_BITS) * LN2));
-  V rounded = x * (T)(1 / LN2) + rounder;
+  V rounder = HELD(ROUNDER + EXPONENT_BIAS + BOOST_BITS);
+  x = v_pmax(x, HELD(-(EXPONENT_BIAS + BOOST_BITS) * LN2));
+  V rounded = x * HELD(1 / LN2) + rounder;
   return NAME(exp_near_zero)(NAME(minus_ln2_times)(x, rounded - rounder) + extra) *
          NAME(power_of_two)(rounded);
 }
@@ -58,36 +58,36 @@ LG_INLINE V NAME(boosted_exp)(V x, V extra) {
 // 1 / (1 + exp(-x)) = (d + r) / (d + r + 2^-n (d - r)), which shares the exponential's division.
 // Both sides are scaled down, so that 2^-n is finite for as long as the result is above zero.
 LG_INLINE V NAME(sigmoid)(V x) {
-  const T rounder = ROUNDER + EXPONENT_BIAS - BOOST_BITS;
-  x = v_pmin(v_pmax(x, v_splat(-(EXPONENT_BIAS + 1 + BOOST_BITS) * LN2)), v_splat(40));
-  V rounded = rounder - x * (T)(1 / LN2);
+  V rounder = HELD(ROUNDER + EXPONENT_BIAS - BOOST_BITS);
+  x = v_pmin(v_pmax(x, HELD(-(EXPONENT_BIAS + 1 + BOOST_BITS) * LN2)), HELD(40));
+  V rounded = rounder - x * HELD(1 / LN2);
   V r = NAME(minus_ln2_times)(x, rounder - rounded);
-  V d = 2 + NAME(exp_curve)(r);
-  V above = (d + r) * UNBOOST;
+  V d = HELD(2) + NAME(exp_curve)(r);
+  V above = (d + r) * HELD(UNBOOST);
   return above / (above + NAME(power_of_two)(rounded) * (d - r));
 }
 
 // With |x| = n ln(2) / 2 + r and d = r coth(r), tanh|x| = (w + r) / (w + d) where w = (2^n - 1) (d + r) / 2.
 // Near zero w vanishes, so nothing cancels.
 LG_INLINE V NAME(tanh)(V x) {
-  const T rounder = ROUNDER + EXPONENT_BIAS - 1;
-  V magnitude = v_abs(x);
-  V a = v_pmin(magnitude, v_splat(20));
-  V rounded = a * (T)(2 / LN2) + rounder;
-  V r = a - (rounded - rounder) * (T)(LN2 / 2);
+  V rounder = HELD(ROUNDER + EXPONENT_BIAS - 1);
+  V sign = v_keep(HELD(-0.0), x);
+  V a = v_pmin(v_xor(x, sign), HELD(20));
+  V rounded = a * HELD(2 / LN2) + rounder;
+  V r = a - (rounded - rounder) * HELD(LN2 / 2);
   V square = r * r;
-  V d = 1 + square * POLYNOMIAL(tanh_terms, square);
-  V w = (NAME(power_of_two)(rounded) - (T)0.5) * (d + r);
-  return v_or((w + r) / (w + d), v_xor(x, magnitude));
+  V d = HELD(1) + square * POLYNOMIAL(tanh_terms, square);
+  V w = (NAME(power_of_two)(rounded) - HELD(0.5)) * (d + r);
+  return v_or((w + r) / (w + d), sign);
 }
 
 // Writes a positive x as 2^n m, with m between sqrt(1/2) and sqrt(2), and returns m.
 LG_INLINE V NAME(split_exponent)(V x, V *n) {
-  UV subnormal = (UV)(x < BY_WIDTH(0x1p-126, 0x1p-1022));
-  UV bits = (UV)v_select(subnormal, x / UNBOOST, x);
-  UV one = (UV)v_splat(1);
-  UV exponent = (bits + (one - (UV)v_splat(SQRT2 / 2))) >> FRACTION_BITS;
-  *n = (V)(exponent + (UV)v_splat(ROUNDER) - (subnormal & BOOST_BITS)) - (ROUNDER + EXPONENT_BIAS);
+  UV subnormal = (UV)(x < HELD(BY_WIDTH(0x1p-126, 0x1p-1022)));
+  UV bits = (UV)v_select(subnormal, x * HELD(1 / UNBOOST), x);
+  UV one = (UV)HELD(1);
+  UV exponent = (bits + (one - (UV)HELD(SQRT2 / 2))) >> FRACTION_BITS;
+  *n = (V)(exponent + (UV)HELD(ROUNDER) - (subnormal & BOOST_BITS)) - HELD(ROUNDER + EXPONENT_BIAS);
   return (V)(bits + one - (exponent << FRACTION_BITS));
 }
 
@@ -95,13 +95,15 @@ LG_INLINE V NAME(split_exponent)(V x, V *n) {
 // exact.
 LG_INLINE V NAME(log_plus)(V x, V extra) {
   V n;
-  V f = NAME(split_exponent)(x, &n) - 1;
-  V s = f / (2 + f);
+  V f = NAME(split_exponent)(x, &n) - HELD(1);
+  V s = f / (HELD(2) + f);
   V square = s * s;
-  V small = s * (square * POLYNOMIAL(log_terms, square) - f) + (n * NAME(ln2)[1] + extra);
-  V result = n * NAME(ln2)[0] + (f + small);
-  V special = v_or(v_select(x == 0, v_splat(-INFINITY), x), x < 0); // all bits set is a NaN
-  return v_select((x > 0) & (x < (T)INFINITY), result, special);
+  V small = s * (square * POLYNOMIAL(log_terms, square) - f) + (n * HELD(NAME(ln2)[1]) + extra);
+  V result = n * HELD(NAME(ln2)[0]) + (f + small);
+  UV ordinary = (UV)((x > 0) & (x < HELD(INFINITY)));
+  if (!v_any(~ordinary)) return result;
+  return v_select(ordinary, result,
+                  v_or(v_select(x == 0, v_splat(-INFINITY), x), x < 0)); // all ones is a NaN
 }
 
 LG_INLINE V NAME(log)(V x) {
@@ -110,17 +112,17 @@ LG_INLINE V NAME(log)(V x) {
 
 // What rounding 1 + x loses comes back through the logarithm's slope.
 LG_INLINE V NAME(log1p)(V x) {
-  V sum = 1 + x;
-  return v_select(sum == 1, x, NAME(log_plus)(sum, (x - (sum - 1)) / sum));
+  V one = HELD(1), sum = one + x;
+  return v_select(sum == one, x, NAME(log_plus)(sum, (x - (sum - one)) / sum));
 }
 
 // `factor` times the probability that a standard normal variable exceeds a, for a from 0 to 39.
 LG_INLINE V NAME(normal_tail)(V a, V factor) {
   // The exponential would magnify the rounding of a^2, so the square of a's leading bits is kept apart.
   V high = (V)((UV)a >> (BITS == 32 ? 12 : 27) << (BITS == 32 ? 12 : 27));
-  V bell = NAME(boosted_exp)(high * high * (T)-0.5, (high - a) * (high + a) * (T)0.5);
-  V inverse = 1 / (a + 4);
-  return POLYNOMIAL(tail_terms, (a - 4) * inverse) * inverse * bell * factor * UNBOOST;
+  V bell = NAME(boosted_exp)(high * high * HELD(-0.5), (a - high) * (a + high) * HELD(-0.5));
+  V inverse = HELD(1) / (a + HELD(4));
+  return POLYNOMIAL(tail_terms, (a - HELD(4)) * inverse) * inverse * bell * factor * HELD(UNBOOST);
 }
 
 LG_INLINE V NAME(erf)(V x) {
@@ -135,6 +137,6 @@ LG_INLINE V NAME(erf)(V x) {
 
 // x Phi(x) = relu(x) - |x| Phi(-|x|), which does not cancel in the negative tail as 1 + erf would.
 LG_INLINE V NAME(gelu)(V x) {
-  V a = v_pmin(v_abs(x), v_splat(BY_WIDTH(15, 39)));
-  return v_pmax(x, v_splat(-0.0)) - NAME(normal_tail)(a, a);
+  V a = v_pmin(v_abs(x), HELD(BY_WIDTH(15, 39)));
+  return v_pmax(x, HELD(-0.0)) - NAME(normal_tail)(a, a);
 }

@@ -126,7 +126,8 @@ static void check_position(const lg_lanes kernel, lg_dtype dtype, const void *x,
   free(second);
 }
 
-static double measure(const function *f, lg_dtype dtype, size_t samples, bool every) {
+static double measure(const function *f, lg_dtype dtype, size_t samples) {
+  if (!can_judge(dtype)) return NAN;
   void *x = elements(dtype, BLOCK), *y = elements(dtype, BLOCK);
   double worst = 0;
   for (size_t block = 0; block < samples / BLOCK; block++) {
@@ -134,16 +135,35 @@ static double measure(const function *f, lg_dtype dtype, size_t samples, bool ev
     worst = fmax(worst, check_block(f, dtype, x, y));
     if (block < 16) check_position(f->kernels[dtype], dtype, x, x, y);
   }
-  for (uint64_t first = 0; every && first <= UINT32_MAX; first += BLOCK) {
-    for (uint32_t i = 0; i < BLOCK; i++) memcpy((float *)x + i, &(uint32_t){first + i}, sizeof(float));
-    worst = fmax(worst, check_block(f, dtype, x, y));
-  }
   free(x);
   free(y);
   return worst;
 }
 
+// The reference is too slow for 2^32 inputs, so the float64 kernel picks out the blocks that may set a
+// record.
+static double measure_every_float(const function *f, double worst) {
+  uint32_t bits[BLOCK];
+  float x[BLOCK], y[BLOCK];
+  double precise[BLOCK];
+  for (uint64_t first = 0; first <= UINT32_MAX; first += BLOCK) {
+    for (uint32_t i = 0; i < BLOCK; i++) bits[i] = first + i;
+    memcpy(x, bits, sizeof x);
+    for (size_t i = 0; i < BLOCK; i++) precise[i] = x[i];
+    f->kernels[LG_FLOAT32](y, x, NULL, NULL, BLOCK);
+    f->kernels[LG_FLOAT64](precise, precise, NULL, NULL, BLOCK);
+    for (size_t i = 0; i < BLOCK; i++) {
+      if (y[i] == (float)precise[i] || (isnan(y[i]) && isnan(precise[i]))) continue;
+      if (ulp_error(LG_FLOAT32, y[i], precise[i]) <= worst) continue;
+      worst = fmax(worst, check_block(f, LG_FLOAT32, x, y));
+      break;
+    }
+  }
+  return worst;
+}
+
 static double measure_pow(lg_dtype dtype, size_t samples) {
+  if (!can_judge(dtype)) return NAN;
   const size_t kinds = 2 * COUNT_OF(specials);
   void *x = elements(dtype, BLOCK), *y = elements(dtype, BLOCK), *z = elements(dtype, BLOCK);
   double worst = 0;
@@ -173,12 +193,12 @@ static double measure_pow(lg_dtype dtype, size_t samples) {
 }
 
 int main(int argc, char **argv) {
-  _Static_assert(LDBL_MANT_DIG >= 64, "the reference needs a long double that is wider than double");
   size_t samples = argc > 1 ? strtoul(argv[1], NULL, 10) : 1 << 17;
   printf("| function | float32 | float64 |\n");
   for (const function *f = functions; f < functions + COUNT_OF(functions); f++) {
-    double single = measure(f, LG_FLOAT32, samples, argc > 2);
-    printf("| %s | %.2f | %.2f |\n", f->name, single, measure(f, LG_FLOAT64, samples, false));
+    double single = measure(f, LG_FLOAT32, samples);
+    if (argc > 2) single = measure_every_float(f, single);
+    printf("| %s | %.2f | %.2f |\n", f->name, single, measure(f, LG_FLOAT64, samples));
   }
   double single = measure_pow(LG_FLOAT32, samples);
   printf("| pow | %.2f | %.2f |\n", single, measure_pow(LG_FLOAT64, samples));

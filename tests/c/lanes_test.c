@@ -88,7 +88,7 @@ static void compare(const char *name, const trial *t, size_t i, number want) {
 // `expression` gives the right result for x, y and z, in each `dtype` of the set.
 #define CHECK_TYPED(name, set, arity, first, result, expression)                                             \
   for (lg_dtype dtype = LG_FLOAT32; dtype <= LG_BOOL; dtype++) {                                             \
-    if (!lg_dtype_in(dtype, set)) continue;                                                                  \
+    if (!lg_dtype_in(dtype, set) || !can_judge(dtype) || !can_judge(result)) continue;                       \
     trial t = run(lg_lanes_##name[dtype], arity, first, dtype, result);                                      \
     for (size_t i = 0; i < t.count; i++) {                                                                   \
       __attribute__((unused)) number x = get(first, t.data[0], i), y = get(dtype, t.data[1], i),             \

@@ -23,6 +23,15 @@ static int failures;
     }                                                                                                        \
   } while (0)
 
+// On some hosts, such as Apple silicon, a long double is only a double, and cannot judge a 64-bit result.
+static inline bool can_judge(lg_dtype dtype) {
+  static bool told;
+  if (LDBL_MANT_DIG >= 64 || lg_dtype_size(dtype) < 8) return true;
+  if (!told) puts("SKIPPED float64 and int64: this host's long double is too narrow to be their reference.");
+  told = true;
+  return false;
+}
+
 static inline long double get(lg_dtype dtype, const void *data, size_t i) {
   switch (dtype) {
   case LG_FLOAT32: return ((const float *)data)[i];

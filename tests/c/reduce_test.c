@@ -90,6 +90,7 @@ static number sample(lg_dtype dtype, size_t length, bool awkward) {
 static void test_shape(size_t outer, size_t length, size_t inner) {
   for (int pass = 0; pass < 2 * LG_DTYPE_COUNT; pass++) {
     lg_dtype dtype = (lg_dtype)(pass / 2);
+    if (!can_judge(dtype)) continue;
     void *in = elements(dtype, outer * length * inner);
     for (size_t i = 0; i < outer * length * inner; i++) put(dtype, in, i, sample(dtype, length, pass % 2));
     for (lg_reduction r = LG_REDUCE_SUM; r <= LG_REDUCE_LOG_SUM_EXP; r++) {
@@ -126,6 +127,7 @@ int main(void) {
     test_shape(2, 3, lines);
   }
   test_shape(1, 70, 513);
+  test_shape(2, 131, 35);
 
   for (lg_dtype dtype = LG_FLOAT32; dtype <= LG_FLOAT64; dtype++) {
     number huge = dtype == LG_FLOAT32 ? 0x1p126L : 0x1p1022L,

@@ -73,6 +73,7 @@ static number logit(lg_row_kernel kernel, size_t row_index, size_t length) {
 }
 
 static void test(lg_row_kernel kernel, labels kind, lg_dtype dtype, size_t count, size_t length) {
+  if (!can_judge(dtype)) return;
   lg_dtype b_dtype = kind == DENSE ? dtype : (kind == CLASSES32 ? LG_INT32 : LG_INT64);
   void *a = elements(dtype, count * length), *b = elements(b_dtype, kind == DENSE ? count * length : count);
   void *out = elements(dtype, kernel == lg_rows_cross_entropy ? count : count * length);
