@@ -16,6 +16,14 @@ export function fail(message: string): never {
   throw new ProgramError(message);
 }
 
+export const TOO_DEEP = "Something here is nested too deeply, or contains itself.";
+
+/** Whether the JavaScript stack ran out. Each browser has its own error for that. */
+export function overflowed(error: unknown): boolean {
+  if (!(error instanceof Error) || error instanceof ProgramError) return false;
+  return error.message.includes("call stack") || error.message.includes("too much recursion");
+}
+
 /** Returns a function that adds the line number to a range of `source`. */
 export function placesIn(source: string): (range: Range) => Place {
   const starts = [0, ...Array.from(source.matchAll(/\n/g), (match) => match.index + 1)];

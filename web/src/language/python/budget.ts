@@ -5,11 +5,13 @@ export const LIMITS = {
   steps: 10_000_000,
   seconds: 20,
   nodes: 10_000,
+  graphs: 100,
   callDepth: 100,
   /** Items of a list, or characters of a string. */
   length: 1_000_000,
   integerBits: 4096,
   arrayElements: 4_000_000,
+  nodeElements: 32_000_000,
   printedCharacters: 100_000,
 } as const;
 

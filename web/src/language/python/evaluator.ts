@@ -1,5 +1,5 @@
 // Evaluates expressions by walking their tree.
-import { fail, ProgramError, suggestion } from "../problem.ts";
+import { fail, overflowed, ProgramError, suggestion, TOO_DEEP } from "../problem.ts";
 import type { Clause, Expression, Field, Of } from "../syntax/ast.ts";
 import type { Range } from "../types.ts";
 import { spend } from "./budget.ts";
@@ -27,7 +27,7 @@ export type Namer = (name: string, value: Value) => void;
 /** Gives an error that has no place yet the place `range`. */
 export function placed(error: unknown, { from, to }: Range): unknown {
   if (error instanceof ProgramError) error.range ??= { from, to };
-  return error;
+  return overflowed(error) ? new ProgramError(TOO_DEEP, "limit", { from, to }) : error;
 }
 
 export abstract class Evaluator {

@@ -82,7 +82,7 @@ export class Builtin extends PyObject {
 
 /**
  * A library function from a signature such as "round(x, digits?)". An optional parameter that is not
- * given arrives as null, like None. `*rest` arrives as a tuple, and what follows it is keyword-only.
+ * given arrives as null, like None. `*rest` arrives as a tuple, and what follows it or a bare `*` is keyword-only.
  */
 export function builtin(signature: string, body: (...values: Value[]) => Value): Builtin {
   const [name = "", ...words] = signature.match(/[*\w.?]+/g) ?? [];
@@ -97,7 +97,8 @@ export function builtin(signature: string, body: (...values: Value[]) => Value):
           : "plain";
     return { name: word.replace(/[*?]/g, ""), role, required: !/[*?]/.test(word) };
   });
-  return new Builtin(name, (args) => body(...bind(name, slots, args).map((value) => value ?? null)));
+  const named = slots.filter((slot) => slot.name !== "");
+  return new Builtin(name, (args) => body(...bind(name, named, args).map((value) => value ?? null)));
 }
 
 export function byName(functions: Builtin[]): [string, Builtin][] {

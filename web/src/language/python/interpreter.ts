@@ -12,7 +12,7 @@ import { Scope } from "./scope.ts";
 import { described, isTrue, iterate, listOf, Namespace, PyObject, type Value } from "./values.ts";
 
 /** How a block ended, if not by running to its end. */
-type Jump = { statement: Of<"break" | "continue" | "return">; value: Value } | undefined;
+type Jump = { statement: Statement; value: Value } | undefined;
 
 function stray(jump: Jump): void {
   if (!jump) return;

@@ -1,0 +1,99 @@
+// A record of every call that a program made to the package. Written out, it is the same program in JavaScript.
+import * as lg from "lazygrad";
+import type { Range } from "../types.ts";
+
+export interface Step {
+  form: "call" | "new" | "method" | "get" | "set";
+  receiver?: object;
+  name: string;
+  args: unknown[];
+  result: unknown;
+  site: Range;
+}
+
+/** What a function of the program did the first time the package called it. */
+export interface Trace {
+  parameters: unknown[];
+  steps: Step[];
+  result: unknown;
+  /** It computed with an array's numbers in Python, so its steps hold for that one call only. */
+  readsValues: boolean;
+}
+
+type Shape = readonly (number | null)[] | null;
+
+/** Sizes that no program is likely to produce by itself. */
+const MARKED_SIZES = [11, 13, 17, 19, 23, 29, 31, 37];
+
+export class Journal {
+  readonly steps: Step[] = [];
+  readonly traces = new Map<unknown, Trace | null>();
+  /** Source text for functions that are not written from a trace. Null where none could be found. */
+  readonly shapeRules = new Map<unknown, string | null>();
+  readonly labels = new Map<unknown, string>();
+  readonly #open: Trace[] = [];
+
+  record(step: Step): void {
+    (this.#open.at(-1)?.steps ?? this.steps).push(step);
+  }
+
+  label(value: unknown, name: string): void {
+    if (!this.labels.has(value)) this.labels.set(value, name);
+  }
+
+  /** The program took numbers or sizes out of `source`, or with none, drew random ones. */
+  noteReading(source?: unknown): void {
+    const trace = this.#open.at(-1);
+    if (trace && trace.parameters.length > 0 && !(source instanceof lg.Node)) trace.readsValues = true;
+  }
+
+  traced<Args extends unknown[], Result>(body: (...args: Args) => Result): (...args: Args) => Result {
+    const wrapper = (...parameters: Args): Result => {
+      const trace: Trace = { parameters, steps: [], result: undefined, readsValues: false };
+      this.#open.push(trace);
+      try {
+        const result = body(...parameters);
+        if (!this.traces.get(wrapper)) this.traces.set(wrapper, { ...trace, result });
+        return result;
+      } finally {
+        this.#open.pop();
+      }
+    };
+    this.traces.set(wrapper, null);
+    return wrapper;
+  }
+
+  /** Calls a function that the program has not needed yet, only to see what it does. */
+  rehearse(callback: unknown, call: () => unknown): void {
+    try {
+      if (!this.traces.get(callback)) call();
+    } catch {
+      // It stays untraced, and the export says so.
+    }
+  }
+
+  /** Finds where each size of a shape function's result comes from, by calling it with marked sizes. */
+  learnShapeRule(infer: (...shapes: Shape[]) => unknown, shapes: Shape[]): void {
+    const sources = new Map<unknown, string>();
+    const marks = new Map<number | null, number>();
+    // Equal sizes get equal marks, because the function may rely on their being equal.
+    const marked = shapes.map((shape, input) =>
+      (shape ?? []).map((size, axis) => {
+        const mark = size === 1 ? 1 : (marks.get(size) ?? MARKED_SIZES[marks.size] ?? size ?? 1);
+        if (mark > 1) marks.set(size, mark);
+        if (mark > 1 && !sources.has(mark)) sources.set(mark, `shapes[${input}][${axis}]`);
+        return mark;
+      }),
+    );
+    this.shapeRules.set(infer, null);
+    try {
+      const [sizes, real] = [infer(...marked), infer(...shapes)] as number[][];
+      const parts = sizes?.map(
+        (size, axis) => sources.get(size) ?? (size === real?.[axis] ? String(size) : null),
+      );
+      if (parts && !parts.includes(null)) this.shapeRules.set(infer, `(...shapes) => [${parts.join(", ")}]`);
+    } catch {
+      // There is no rule, and the export says so.
+    }
+  }
+}

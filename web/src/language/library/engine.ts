@@ -1,0 +1,189 @@
+// The one door to the lazygrad package. Every call passes here, so this is where limits are kept,
+// new nodes learn their origin, and an export takes its notes.
+import * as lg from "lazygrad";
+import type { Journal, Step } from "../export/journal.ts";
+import { ProgramError } from "../problem.ts";
+import { allocateArray, exceed, LIMITS, spend } from "../python/budget.ts";
+import type { Range } from "../types.ts";
+
+export type Float = "float32" | "float64";
+type Callable = (...args: unknown[]) => unknown;
+
+export interface GraphSettings {
+  dtype: Float;
+  seed: number;
+}
+
+export interface Birth {
+  /** How many nodes the program had made before this one. */
+  order: number;
+  site: Range;
+}
+
+export class Engine {
+  readonly births = new Map<lg.Node, Birth>();
+  readonly journal: Journal | undefined;
+  /** Each graph's settings, and how many of its nodes are in `births`. */
+  readonly #graphs = new Map<lg.Graph, GraphSettings & { claimed: number }>();
+  /** The program's own error, on its way out through the engine from a callback. */
+  #passing: unknown;
+  graph: lg.Graph;
+  site: Range = { from: 0, to: 0 };
+
+  constructor(settings: GraphSettings, journal?: Journal) {
+    this.journal = journal;
+    this.graph = this.resetGraph(settings);
+  }
+
+  get settings(): GraphSettings {
+    const { dtype = "float32", seed = 0 } = this.#graphs.get(this.graph) ?? {};
+    return { dtype, seed };
+  }
+
+  get graphs(): lg.Graph[] {
+    return [...this.#graphs.keys()];
+  }
+
+  /** Starts a graph and makes it the program's default. The package's own default is left alone. */
+  resetGraph(settings: GraphSettings): lg.Graph {
+    this.graph = this.addGraph(settings, { form: "call", name: "resetDefaultGraph" });
+    return this.graph;
+  }
+
+  addGraph(
+    settings: GraphSettings,
+    spelling: Pick<Step, "form" | "name"> = { form: "new", name: "Graph" },
+  ): lg.Graph {
+    if (this.#graphs.size >= LIMITS.graphs) exceed(`A program may make at most ${LIMITS.graphs} graphs.`);
+    const graph = this.#translating(() => new lg.Graph(settings));
+    this.#graphs.set(graph, { ...settings, claimed: 0 });
+    this.journal?.record({ ...spelling, args: [settings], result: graph, site: this.site });
+    return graph;
+  }
+
+  /** Calls a function of the package. Names come from the library's tables, never from a program. */
+  call<Result = unknown>(name: string, ...args: unknown[]): Result {
+    return this.#perform({ form: "call", name, args }, () => exported(name)(...args));
+  }
+
+  construct<Result = unknown>(name: string, ...args: unknown[]): Result {
+    return this.#perform({ form: "new", name, args }, () => Reflect.construct(exported(name), args));
+  }
+
+  /** Calls a method, or with no name calls `receiver` itself. */
+  method<Result = unknown>(receiver: object, name: string, ...args: unknown[]): Result {
+    const callee = (name ? Reflect.get(receiver, name) : receiver) as Callable;
+    return this.#perform({ form: "method", receiver, name, args }, () => callee.apply(receiver, args));
+  }
+
+  read(variable: lg.Node): lg.Tensor {
+    return this.#perform({ form: "get", receiver: variable, name: "value", args: [] }, () =>
+      Reflect.get(variable, "value"),
+    );
+  }
+
+  write(variable: lg.Node, value: unknown): void {
+    this.#perform({ form: "set", receiver: variable, name: "value", args: [value] }, () => {
+      Reflect.set(variable, "value", value);
+    });
+  }
+
+  /** Wraps program code that the package will call. */
+  callback<Args extends unknown[], Result>(body: (...args: Args) => Result): (...args: Args) => Result {
+    const guarded = (...args: Args) => {
+      try {
+        return body(...args);
+      } catch (error) {
+        this.#passing = error;
+        throw error;
+      }
+    };
+    return this.journal?.traced(guarded) ?? guarded;
+  }
+
+  /** Refuses an op on arrays whose result would be too large, by asking a scratch graph for its shape. */
+  checkResultSize(name: string, [first, ...rest]: unknown[]): void {
+    const scratch = new lg.Graph();
+    const standIn = (value: unknown) =>
+      value instanceof lg.Tensor ? lg.placeholder(value.shape, { dtype: value.dtype }) : value;
+    try {
+      const result = scratch.asDefault(() =>
+        exported(name)(Array.isArray(first) ? first.map(standIn) : standIn(first), ...rest),
+      );
+      if (result instanceof lg.Node) allocateArray((result.shape ?? []).map((size) => size ?? 1));
+    } catch (error) {
+      // The real call reports any other fault, in terms of the real operands.
+      if (error instanceof ProgramError) throw error;
+    } finally {
+      scratch.delete();
+    }
+  }
+
+  #perform<Result>(step: Omit<Step, "result" | "site">, action: () => unknown): Result {
+    spend(10);
+    const result = this.#translating(() => this.graph.asDefault(action));
+    this.journal?.record({ ...step, result, site: this.site });
+    if (result instanceof lg.Tensor) allocateArray(result.shape);
+    else if (step.name !== "run") this.#claimNewNodes();
+    return result as Result;
+  }
+
+  #translating<Result>(action: () => Result): Result {
+    this.#passing = undefined;
+    try {
+      return action();
+    } catch (error) {
+      const cause = this.#passing ?? error;
+      this.#passing = undefined;
+      if (!(cause instanceof lg.LazygradError)) throw cause;
+      throw new ProgramError(
+        inPython(cause.message),
+        ["limit", "memory"].includes(cause.code) ? "limit" : "runtime",
+      );
+    }
+  }
+
+  #claimNewNodes(): void {
+    for (const [graph, record] of this.#graphs) {
+      if (graph.isDeleted()) continue;
+      const fresh = graph.nodes.slice(record.claimed);
+      record.claimed += fresh.length;
+      for (const node of fresh) this.births.set(node, { order: this.births.size, site: this.site });
+      for (const node of fresh) checkNodeSize(node);
+    }
+    if (this.births.size > LIMITS.nodes) exceed(`A program may make at most ${LIMITS.nodes} nodes.`);
+  }
+}
+
+function checkNodeSize({ kind, shape }: lg.Node): void {
+  const size = (shape ?? []).reduce((product: number, each) => product * (each ?? 1), 1);
+  if (size > LIMITS.nodeElements) {
+    exceed(
+      `A ${kind} of shape [${shape?.join(", ")}] is too large: the limit here is ${LIMITS.nodeElements} numbers.`,
+    );
+  }
+  // Only these hold their numbers; the rest cost nothing until they are run.
+  if (kind === "variable" || kind === "constant") spend(size / 10);
+}
+
+function exported(name: string): Callable {
+  return Reflect.get(lg, name) as Callable;
+}
+
+export function snakeCase(name: string): string {
+  return name.replace("NaN", "Nan").replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`);
+}
+
+export function camelCase(name: string): string {
+  return name.replace(/_(.)/g, (_, letter: string) => letter.toUpperCase()).replace("Nan", "NaN");
+}
+
+/** The package's messages speak JavaScript; a student should read the names they typed. */
+function inPython(message: string): string {
+  const spelt = message
+    .replace(/\b[a-z]+[A-Z]\w*/g, (word) =>
+      Object.hasOwn(lg, word) || word === "keepDims" ? snakeCase(word) : word,
+    )
+    .replace(/\bnull\b/g, "None");
+  return /[.?!]$/.test(spelt) ? spelt : `${spelt}.`;
+}

@@ -1,0 +1,85 @@
+// The engine never mixes dtypes, and NumPy always does. This file casts arrays to bridge the two.
+import type { OpDefinition } from "../catalogue.ts";
+import { isNumeric, sequenceOf, type Value } from "../python/values.ts";
+import {
+  asTensor,
+  type DType,
+  isFloat,
+  naturalDtype,
+  nodeOf,
+  tensorOf,
+  toJs,
+  toPlain,
+  widest,
+} from "./convert.ts";
+import type { Engine } from "./engine.ts";
+
+const words = (text: string) => new Set(text.split(" "));
+
+/** Inputs whose dtype is their own affair. */
+const APART = words("indices condition like sparse nodes");
+const NEEDS_FLOATS = words(
+  "divide reciprocal sqrt exp log log1p sin cos tanh erf sigmoid softplus gelu leaky_relu softmax log_softmax mean " +
+    "norm normalize log_sum_exp layer_norm softmax_cross_entropy sigmoid_cross_entropy conv2d avg_pool2d max_pool2d",
+);
+const NEEDS_NUMBERS = words("add subtract multiply matmul pow floor_divide mod negative abs square prod");
+
+export interface Operand {
+  parameter: string;
+  value: Value;
+}
+
+function rankOf(value: Value): number | undefined {
+  const items = sequenceOf(value);
+  if (items) return 1 + (rankOf(items[0] ?? 0) ?? 0);
+  return isNumeric(value) ? 0 : (tensorOf(value) ?? nodeOf(value))?.shape?.length;
+}
+
+/** The dtype of an op on arrays alone. As in NumPy, a lone number does not widen an array of its kind. */
+function commonDtype(op: OpDefinition, values: Value[]): DType {
+  const arrays = values.filter((value) => !isNumeric(value));
+  const dtype = widest((arrays.length > 0 ? arrays : values).map(naturalDtype));
+  if (isFloat(dtype)) return dtype;
+  if (NEEDS_FLOATS.has(op.name) || values.some((value) => typeof value === "number")) return "float64";
+  const counts = NEEDS_NUMBERS.has(op.name) || values.some((value) => typeof value === "bigint");
+  return dtype === "bool" && counts ? "int32" : dtype;
+}
+
+/** The operands as the package takes them. `others` are the op's remaining arguments. */
+export function prepareOperands(
+  engine: Engine,
+  op: OpDefinition,
+  operands: Operand[],
+  others: Value[],
+): unknown[] {
+  const first = operands[0]?.value ?? null;
+  const standsApart = ({ parameter, value }: Operand) =>
+    APART.has(parameter) ||
+    (op.name === "softmax_cross_entropy" && parameter === "labels" && rankOf(value) !== rankOf(first));
+  const values = operands.filter((operand) => !standsApart(operand)).map(({ value }) => value);
+  const inGraph =
+    operands.some(({ value }) => nodeOf(value)) || op.family === "state" || op.name === "dropout";
+  const bounds = op.name === "clip" ? others.filter(isNumeric) : [];
+  const sparse = op.name === "sparse_matmul" ? (toJs(first) as { dtype?: DType } | null)?.dtype : undefined;
+  const target =
+    sparse ??
+    (inGraph
+      ? (values.map(nodeOf).find(Boolean)?.dtype ?? engine.settings.dtype)
+      : commonDtype(op, [...values, ...bounds]));
+  const allNumbers = values.every(isNumeric);
+
+  return operands.map((operand, i) => {
+    const { value } = operand;
+    const tensor = tensorOf(value);
+    if (nodeOf(value) || operand.parameter === "sparse") return toJs(value);
+    if (standsApart(operand)) return inGraph || tensor ? (tensor ?? toPlain(value)) : asTensor(engine, value);
+    if (isNumeric(value) && (inGraph || !allNumbers || i > 0)) {
+      return typeof value === "boolean" && target !== "bool" ? Number(value) : toJs(value);
+    }
+    if (!inGraph) return asTensor(engine, value, target);
+    if (!tensor) return toPlain(value);
+    // Fractions are never cut to fit an integer node: the engine's error says to cast.
+    const lossless = isFloat(target) || (!isFloat(tensor.dtype) && target !== "bool");
+    return lossless ? asTensor(engine, value, target) : tensor;
+  });
+}

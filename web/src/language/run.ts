@@ -1,0 +1,157 @@
+// Runs a program's text and gathers what it built.
+import * as lg from "lazygrad";
+import type { Journal } from "./export/journal.ts";
+import { nodeOf } from "./library/convert.ts";
+import { Engine, type Float } from "./library/engine.ts";
+import { createLibrary } from "./library/modules.ts";
+import { type Training, World } from "./library/world.ts";
+import { overflowed, ProgramError, placesIn, TOO_DEEP } from "./problem.ts";
+import { LIMITS, withBudget } from "./python/budget.ts";
+import type { Host } from "./python/host.ts";
+import { Interpreter } from "./python/interpreter.ts";
+import { parse } from "./syntax/parse.ts";
+import type { Origin, Place, Printed, Problem, ProgramRun, Range } from "./types.ts";
+
+export interface RunOptions {
+  dtype?: Float;
+  seed?: number;
+  /** Numbers that the program can read by name, such as `n_features`. */
+  globals?: Record<string, number>;
+  /** A smaller allowance of steps than the usual one. */
+  steps?: number;
+}
+
+export interface Program {
+  /** The graph that the last node joined. The caller deletes it. */
+  graph: lg.Graph;
+  origins: Map<lg.Node, Origin>;
+  /** The top-level names that hold nodes of the graph. */
+  bindings: Map<string, lg.Node>;
+  printed: Printed[];
+  runs: ProgramRun[];
+  /** What the program's own `feed_dict`s gave each placeholder. */
+  feeds: Map<lg.Node, lg.Tensor>;
+  /** The last `minimize` or `apply_gradients`. */
+  training: Training | null;
+}
+
+export type Outcome = { ok: true; program: Program } | { ok: false; problem: Problem; printed: Printed[] };
+
+type Locate = (range: Range) => Place;
+
+/** Gathers printed text into whole lines, up to a limit. */
+class Printer {
+  readonly printed: Printed[] = [];
+  #room: number = LIMITS.printedCharacters;
+  #open: Printed | undefined;
+
+  write(text: string, line: number): void {
+    if (this.#room <= 0) return;
+    const kept = text.slice(0, this.#room);
+    // An empty line takes room too.
+    this.#room -= Math.max(text.length, 50);
+    const entry = this.#open ?? { line, text: "" };
+    if (!this.#open) this.printed.push(entry);
+    entry.text += kept.replace(/\n$/, "");
+    this.#open = kept.endsWith("\n") ? undefined : entry;
+    if (this.#room <= 0) this.printed.push({ line, text: "… and more, which is not shown." });
+  }
+}
+
+function hostFor(world: World, write: (text: string) => void, globals: Record<string, number>): Host {
+  const { engine } = world;
+  const library = createLibrary(world, write);
+  for (const [name, value] of Object.entries(globals)) library.globals.set(name, world.wrap(value));
+  return {
+    ...library,
+    get site() {
+      return engine.site;
+    },
+    set site(range) {
+      engine.site = range;
+    },
+    produced(value, range) {
+      const node = nodeOf(value);
+      if (node && engine.births.get(node)?.site === range) world.editable.add(node);
+    },
+    beginAssignment: () => world.beginAssignment(),
+  };
+}
+
+function gather(world: World, interpreter: Interpreter, locate: Locate): Omit<Program, "printed"> {
+  const { births } = world.engine;
+  const graph = [...births.keys()].at(-1)?.graph ?? world.engine.graph;
+  const bindings = new Map<string, lg.Node>();
+  const variables = new Map<lg.Node, string>();
+  for (const [name, value] of interpreter.module.names) {
+    const node = nodeOf(value);
+    if (node?.graph !== graph) continue;
+    bindings.set(name, node);
+    if (!variables.has(node) || node.name === name) variables.set(node, name);
+  }
+  const origins = new Map<lg.Node, Origin>();
+  for (const [node, { site }] of births) {
+    const origin = {
+      ...locate(site),
+      variable: variables.get(node) ?? null,
+      editable: world.editable.has(node),
+    };
+    if (node.graph === graph) origins.set(node, origin);
+  }
+  const feeds = new Map<lg.Node, lg.Tensor>();
+  for (const [node, { value }] of world.feeds) {
+    if (node.graph !== graph || value instanceof lg.SparseTensor) continue;
+    feeds.set(
+      node,
+      value instanceof lg.Tensor
+        ? lg.cast(value, node.dtype)
+        : lg.tensor(value as number[], { dtype: node.dtype }),
+    );
+  }
+  const runs = Array.from(world.runs.values(), ({ site, fetches, evaluated, times }) => {
+    return { line: locate(site).line, fetches: fetches.map(({ name }) => name), evaluated, times };
+  });
+  return {
+    graph,
+    origins,
+    bindings,
+    runs,
+    feeds,
+    training: world.training?.step.graph === graph ? world.training : null,
+  };
+}
+
+function problemOf(error: unknown, locate: Locate, site: Range): Problem {
+  if (error instanceof ProgramError)
+    return { ...locate(error.range ?? site), kind: error.kind, message: error.message };
+  if (overflowed(error)) return { ...locate(site), kind: "limit", message: TOO_DEEP };
+  return { ...locate(site), kind: "runtime", message: `The playground failed here: ${String(error)}` };
+}
+
+export function runProgram(source: string, options: RunOptions = {}, journal?: Journal): Outcome {
+  const locate = placesIn(source);
+  const printer = new Printer();
+  let world: World | undefined;
+  let program: Program | undefined;
+  try {
+    const statements = parse(source);
+    const engine = new Engine({ dtype: options.dtype ?? "float32", seed: options.seed ?? 0 }, journal);
+    world = new World(engine);
+    const write = (text: string) => world?.lineOf || printer.write(text, locate(engine.site).line);
+    const interpreter = new Interpreter(hostFor(world, write, options.globals ?? {}));
+    withBudget(() => interpreter.run(statements), options.steps);
+    world.lineOf = (range) => locate(range).line;
+    program = { ...gather(world, interpreter, locate), printed: printer.printed };
+    return { ok: true, program };
+  } catch (error) {
+    return {
+      ok: false,
+      problem: problemOf(error, locate, world?.engine.site ?? { from: 0, to: 0 }),
+      printed: printer.printed,
+    };
+  } finally {
+    for (const session of world?.sessions ?? []) session.delete();
+    for (const graph of world?.engine.graphs ?? []) if (graph !== program?.graph) graph.delete();
+    if (world && program) world.engine.graph = program.graph;
+  }
+}

@@ -1,0 +1,83 @@
+import { lessonGroup } from "./lesson.ts";
+
+export const NETWORK_LESSONS = lessonGroup("Real networks", {
+  cnn: {
+    title: "A convolutional network",
+    notes:
+      "A convolution slides one small filter over the whole image, so what it learns in one place it knows " +
+      "everywhere. Pooling then halves the picture.\n\nThe 600 images are from Fashion-MNIST, by Zalando " +
+      "Research (MIT licence). So few are soon memorized: watch the test loss part from the training loss.",
+    task: "Play until the test loss stops falling. Inspect `features1` to see what the filters respond to.",
+    program: `x = Placeholder([None, 28, 28, 1])
+y = Placeholder([None], dtype="int32")
+
+def weights(shape, inputs):
+    std = (2 / inputs) ** 0.5
+    return Variable(random_normal(shape, std=std))
+
+def block(images, filters, name):
+    with name_scope(name):
+        depth = images.shape[3]
+        w = weights([3, 3, depth, filters], 9 * depth)
+        b = Variable(zeros([filters]))
+        edges = conv2d(images, w, padding="same")
+        return max_pool2d(relu(edges + b), 2)
+
+features1 = block(x, 8, "block1")
+features2 = block(features1, 16, "block2")
+
+flat = reshape(features2, [-1, 7 * 7 * 16])
+w = weights([7 * 7 * 16, 10], 7 * 7 * 16)
+scores = flat @ w
+
+prediction = softmax(scores)
+loss = mean(softmax_cross_entropy(scores, y))
+train = AdamOptimizer(0.01).minimize(loss)
+`,
+    data: { kind: "builtin", name: "fashion" },
+    fetches: ["loss"],
+    settings: { batchSize: 32 },
+    goal: { loss: 0.5, steps: 100 },
+  },
+
+  attention: {
+    title: "Attention",
+    notes:
+      "This model learns to write six symbols backwards. Each position makes a **query** and compares it with " +
+      "every position's **key**. Softmax turns the matches into weights, which mix the **values**.\n\n" +
+      "Nobody tells it where to look. `pattern` shows where it does: one row for each position.",
+    task: "Play, then inspect `pattern`. Change the answers to `np.hstack([data[:, 1:], data[:, :1]])` and predict the new pattern.",
+    program: `length, symbols, width = 6, 8, 16
+tokens = Placeholder([None, length], dtype="int32")
+answers = Placeholder([None, length], dtype="int32")
+
+def weights(rows, columns):
+    start = random_normal([rows, columns], std=0.3)
+    return Variable(start)
+
+with name_scope("embed"):
+    meaning = weights(symbols, width)
+    place = weights(length, width)
+    h = gather(meaning, tokens) + place
+
+with name_scope("attention"):
+    query = h @ weights(width, width)
+    key = h @ weights(width, width)
+    value = h @ weights(width, width)
+    match = query @ transpose(key, [0, 2, 1])
+    focus = softmax(match / width ** 0.5)
+    mixed = focus @ value
+
+pattern = mean(focus, axis=0)
+scores = mixed @ weights(width, symbols)
+loss = mean(softmax_cross_entropy(scores, answers))
+train = AdamOptimizer(0.02).minimize(loss)
+
+data = np.random.randint(symbols, size=(64, length))
+feed = {tokens: data, answers: data[:, ::-1]}
+print("loss at the start:", Session().run(loss, feed))
+`,
+    fetches: ["loss"],
+    goal: { loss: 0.05, steps: 150 },
+  },
+});
