@@ -23,10 +23,8 @@ export function checkOptions<T extends object>(
     throw mustBe(`The options of ${owner}`, `an object { ${known.join(", ")} }`, options);
   for (const key of Object.keys(options)) {
     if (!(known as readonly string[]).includes(key)) {
-      throw new LazygradError(
-        "argument",
-        `${owner} has no option ${show(key)}. It takes { ${known.join(", ")} }.`,
-      );
+      const taken = known.length > 0 ? `{ ${known.join(", ")} }` : "none";
+      throw new LazygradError("argument", `${owner} has no option ${show(key)}. It takes ${taken}.`);
     }
   }
   return options;

@@ -13,9 +13,9 @@ LG_IMPORT("forward")
 int lg_js_forward(void *op, const lg_tensor *inputs, int32_t count, const lg_tensor *output);
 LG_IMPORT("gradient") int lg_js_gradient(void *op, lg_id node, lg_id upstream, lg_id *gradients);
 
-// JavaScript keeps the exception, and adds its message after the context that the engine puts here.
+// JavaScript keeps the exception, and adds its message to the engine's.
 static lg_status outcome(int succeeded) {
-  return succeeded ? LG_OK : lg_fail(LG_ERROR_GRAPH, "");
+  return succeeded ? LG_OK : LG_ERROR_GRAPH;
 }
 
 static lg_status infer(void *op, const lg_type *inputs, int32_t count, lg_type *output) {

@@ -27,7 +27,7 @@ export function engineError(graph?: Graph): LazygradError {
   const { cause } = thrownInCallback;
   thrownInCallback = undefined;
   const reason = cause instanceof Error ? cause.message : show(cause);
-  return new LazygradError(cause instanceof LazygradError ? cause.code : code, message + reason, {
+  return new LazygradError(cause instanceof LazygradError ? cause.code : code, `${message}: ${reason}`, {
     node,
     cause,
   });

@@ -49,17 +49,15 @@ function addRange(sizes: Sizes, range: unknown): void {
   const parts = checkList(range as unknown[], "Each range of slice", needed);
   if (parts.length < 1 || parts.length > 3) throw mustBe("Each range of slice", needed, range);
   const [start, stop, step] = parts;
-  const far = typeof step === "number" && step < 0 ? -Infinity : Infinity;
-  const whole = (name: string) => (value: unknown) =>
-    checkInteger(value, `The ${name} of a range of slice`, -Infinity, Infinity);
-  // An infinite end is an open one, so any end that is written out must stay finite.
-  const end = (name: string) => (value: unknown) =>
-    value === Infinity || value === -Infinity ? Math.sign(value) * 2 ** 31 : whole(name)(value);
-  if (start === null || start === undefined) sizes.numbers.push(-far);
-  else sizes.add(start, end("start"));
-  if (stop === null || stop === undefined) sizes.numbers.push(far);
-  else sizes.add(stop, end("stop"));
-  sizes.add(step ?? 1, whole("step"));
+  const whole = (value: unknown) =>
+    checkInteger(value, "Each number in a range of slice", -Infinity, Infinity);
+  for (const end of [start, stop]) {
+    // To the engine Infinity is an open end, so an end that is written out must stay finite.
+    if (end === null || end === undefined) sizes.numbers.push(Infinity);
+    else if (end === Infinity || end === -Infinity) sizes.numbers.push(Math.sign(end) * 2 ** 31);
+    else sizes.add(end, whole);
+  }
+  sizes.add(step ?? 1, whole);
 }
 
 /**

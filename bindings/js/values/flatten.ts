@@ -64,6 +64,7 @@ export function plainDtype(values: readonly unknown[], numbers: DType, what: str
 }
 
 function toElement(value: unknown, dtype: DType, what: string): number | bigint {
+  if (value instanceof Tensor && value.rank === 0) return toElement(value.item(), dtype, what);
   if (!isScalar(value)) {
     throw typeof value === "object" && (Array.isArray(value) || ownDtype(value))
       ? ragged(what, "a number", value)
@@ -143,7 +144,7 @@ export function flatten(
   const count = shape[axis];
   const last = axis === shape.length - 1;
   if (Array.isArray(value) && value.length === count) {
-    if (last && !(value[0] instanceof Tensor)) {
+    if (last) {
       copyItems(value, count, target, at, dtype, what);
       return at + count;
     }
