@@ -2,6 +2,8 @@
 import { ARRAY_TYPES, type DataOf, DTYPES, type DType, type TensorData } from "../values/dtype.ts";
 import type { Pointer } from "./abi.ts";
 
+const SHORT_COPY = 1024;
+
 let memory: WebAssembly.Memory;
 let bytes: Uint8Array;
 let ints: Int32Array;
@@ -57,7 +59,9 @@ export function readInts(address: Pointer, count: number): number[] {
 export function readData(address: Pointer, dtype: DType, count: number): TensorData {
   const view = views[dtype];
   const start = address / view.BYTES_PER_ELEMENT;
-  return view.slice(start, start + count);
+  // slice() fills its result with zeros first, which costs a long copy a third of its time.
+  if (count < SHORT_COPY) return view.slice(start, start + count);
+  return new ARRAY_TYPES[dtype](view.subarray(start, start + count));
 }
 
 export function readText(address: Pointer): string {
