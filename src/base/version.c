@@ -1,5 +1,5 @@
 #include "lazygrad.h"
 
 const char *lg_version(void) {
-  return "0.1.0";
+  return LG_VERSION;
 }

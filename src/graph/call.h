@@ -15,6 +15,7 @@ typedef struct lg_call {
   int32_t count;
   lg_view out; // contiguous, not empty, uninitialised, and overlaps no input
   lg_attributes attributes;
+  int32_t variant;            // from the op's descriptor
   const lg_stream *stream;    // of a random op
   const lg_custom_op *custom; // of a custom op
 

@@ -1,0 +1,216 @@
+// Optimizers are only more nodes: one assignment for each variable, and one for each piece of its state.
+#include <math.h>
+
+#include "graph/walk.h"
+#include "ops/ops.h"
+
+typedef struct update {
+  lg_graph *graph;
+  const lg_optimizer *settings;
+  lg_id variable;
+  lg_id gradient;
+} update;
+
+static lg_id add_state(const update *u, const char *role, const lg_type *type) {
+  lg_graph *graph = u->graph;
+  const lg_node *owner = lg_node_at(graph, u->variable);
+  // State belongs to its variable, so it takes no scope or control dependency from where it is made.
+  lg_node draft = {
+      .op = &lg_op_variable, .type = *type, .named = owner->named, .gradient_of = LG_NONE, .origin = LG_NONE};
+  draft.name_entry = lg_names_entry(&graph->names, owner->name, role);
+  lg_tensor zeros;
+  if (!draft.name_entry || lg_tensor_alloc(&zeros, type)) return LG_FAILED;
+  lg_fill(zeros.data, "", 1, lg_bytes(type));
+  draft.data = zeros.data;
+  return lg_append(graph, &draft);
+}
+
+// The variable that holds one piece of state. It starts as zeros.
+static lg_id state_of_type(const update *u, const char *role, const lg_type *type) {
+  char text[32];
+  lg_format(text, sizeof text, "%d %d", u->settings->owner, u->variable);
+  lg_name *key = lg_names_entry(&u->graph->optimizer_state, text, role);
+  if (!key || key->holder != LG_NONE) return key ? key->holder : LG_FAILED;
+  lg_id state = add_state(u, role, type);
+  if (state == LG_FAILED) return state;
+  key->holder = state;
+  lg_node_at(u->graph, state)->state_key = key;
+  return state;
+}
+
+static lg_id state_of(const update *u, const char *role) {
+  return state_of_type(u, role, lg_type_of(u->graph, u->variable));
+}
+
+static lg_id rate_of(const update *u) {
+  if (u->settings->rate_node == LG_NONE) return lg_number(u->graph, u->variable, u->settings->rate);
+  return lg_cast(u->graph, u->settings->rate_node, lg_type_of(u->graph, u->variable)->dtype);
+}
+
+// state = decay · state + (1 - decay) · sample
+static lg_id running_average(const update *u, const char *role, double decay, lg_id sample) {
+  lg_graph *graph = u->graph;
+  lg_id state = state_of(u, role);
+  lg_id kept = lg_scale(graph, decay, state);
+  return lg_binary(graph, &lg_op_assign, state, lg_add(graph, kept, lg_scale(graph, 1 - decay, sample)));
+}
+
+// x / (sqrt(mean_square) + epsilon)
+static lg_id over_root(const update *u, lg_id x, lg_id mean_square) {
+  lg_id root = lg_unary(u->graph, &lg_op_sqrt, mean_square);
+  return lg_div(u->graph, x, lg_add(u->graph, root, lg_number(u->graph, root, u->settings->epsilon)));
+}
+
+static lg_id momentum_direction(const update *u) {
+  lg_graph *graph = u->graph;
+  double momentum = u->settings->momentum;
+  lg_id state = state_of(u, "momentum");
+  lg_id velocity =
+      lg_binary(graph, &lg_op_assign, state, lg_add(graph, lg_scale(graph, momentum, state), u->gradient));
+  return u->settings->nesterov ? lg_add(graph, u->gradient, lg_scale(graph, momentum, velocity)) : velocity;
+}
+
+static lg_id rmsprop_direction(const update *u) {
+  lg_id square = lg_unary(u->graph, &lg_op_square, u->gradient);
+  return over_root(u, u->gradient, running_average(u, "rmsprop_v", u->settings->decay, square));
+}
+
+// An average that began at 0 is too small by 1 - decay^steps. That is taken in float64, as float32 would
+// lose half of its digits for a decay near 1.
+static lg_id unbiased(const update *u, lg_id average, double decay, lg_id steps) {
+  lg_graph *graph = u->graph;
+  lg_id missing = lg_binary(graph, &lg_op_pow, lg_number(graph, steps, decay), steps);
+  lg_id correction = lg_unary(graph, &lg_op_reciprocal, lg_sub(graph, lg_number(graph, steps, 1), missing));
+  return lg_mul(graph, average, lg_cast(graph, correction, lg_type_of(graph, u->variable)->dtype));
+}
+
+static lg_id adam_direction(const update *u) {
+  lg_graph *graph = u->graph;
+  const lg_optimizer *settings = u->settings;
+  lg_id m = running_average(u, "adam_m", settings->momentum, u->gradient);
+  lg_id v = running_average(u, "adam_v", settings->decay, lg_unary(graph, &lg_op_square, u->gradient));
+  lg_id counter = state_of_type(u, "adam_step", &(lg_type){.dtype = LG_FLOAT64});
+  lg_id steps = lg_binary(graph, &lg_op_assign_add, counter, lg_number(graph, counter, 1));
+  m = unbiased(u, m, settings->momentum, steps);
+  lg_id direction = over_root(u, m, unbiased(u, v, settings->decay, steps));
+  if (settings->weight_decay == 0) return direction;
+  return lg_add(graph, direction, lg_scale(graph, settings->weight_decay, u->variable));
+}
+
+// variable -= rate · direction
+static lg_id add_update(const update *u) {
+  lg_id direction = u->gradient;
+  if (u->settings->method == LG_MOMENTUM) direction = momentum_direction(u);
+  if (u->settings->method == LG_RMSPROP) direction = rmsprop_direction(u);
+  if (u->settings->method == LG_ADAM) direction = adam_direction(u);
+  if (direction == LG_FAILED) return direction;
+  return lg_binary(u->graph, &lg_op_assign_sub, u->variable, lg_mul(u->graph, rate_of(u), direction));
+}
+
+static lg_status check_setting(const char *name, double value, double below) {
+  if (value >= 0 && value < below) return LG_OK;
+  return lg_fail(LG_ERROR_ARGUMENT, "%s must be at least 0 and below %g, got %g", name, below, value);
+}
+
+static lg_status check_settings(const lg_graph *graph, const lg_optimizer *settings) {
+  if (!settings || (unsigned)settings->method > LG_ADAM)
+    return lg_fail(LG_ERROR_ARGUMENT, "that is not an optimizer");
+  bool adam = settings->method == LG_ADAM;
+  if (settings->rate_node != LG_NONE) LG_TRY(lg_check_ids(graph, &settings->rate_node, 1));
+  else if (!isfinite(settings->rate))
+    return lg_fail(LG_ERROR_ARGUMENT, "the rate must be finite, got %g", settings->rate);
+  LG_TRY(check_setting(adam ? "beta1" : "momentum", settings->momentum, adam ? 1 : INFINITY));
+  LG_TRY(check_setting(adam ? "beta2" : "decay", settings->decay, 1));
+  LG_TRY(check_setting("epsilon", settings->epsilon, INFINITY));
+  return check_setting("weightDecay", settings->weight_decay, INFINITY);
+}
+
+static lg_status check_variables(const lg_graph *graph, const lg_id *variables, int32_t count) {
+  LG_TRY(lg_check_ids(graph, variables, count));
+  for (int32_t i = 0; i < count; i++) {
+    const lg_node *node = lg_node_at(graph, variables[i]);
+    if (node->op == &lg_op_variable && lg_is_float(node->type.dtype)) continue;
+    lg_set_error(node->op == &lg_op_variable ? LG_ERROR_DTYPE : LG_ERROR_GRAPH,
+                 "only float variables can be trained, but %s is a %s %s", node->name,
+                 lg_dtype_name(node->type.dtype), node->op->name);
+    lg_blame(variables[i], "");
+    return lg_failure();
+  }
+  return LG_OK;
+}
+
+static lg_status add_updates(update u, const lg_id *gradients, const lg_id *variables, int32_t count,
+                             lg_ids *updates) {
+  for (int32_t i = 0; i < count; i++) {
+    if (gradients[i] == LG_NONE) continue;
+    LG_TRY(lg_check_ids(u.graph, &gradients[i], 1));
+    u.variable = variables[i];
+    u.gradient = gradients[i];
+    const lg_node *variable = lg_node_at(u.graph, u.variable);
+    lg_type shape = *lg_type_of(u.graph, u.gradient);
+    lg_id assignment = LG_FAILED;
+    if (lg_merge_shape(&shape, &variable->type)) assignment = add_update(&u);
+    else
+      lg_set_error(LG_ERROR_SHAPE, "its gradient must have shape %S, got %S", &variable->type,
+                   lg_type_of(u.graph, u.gradient));
+    if (assignment == LG_FAILED) {
+      lg_blame(u.variable, "in the update of %s: ", variable->name);
+      return lg_failure();
+    }
+    LG_TRY(lg_ids_push(updates, assignment));
+  }
+  if (updates->count) return LG_OK;
+  return lg_fail(LG_ERROR_GRAPH, "there is nothing to train: no trainable variable has a gradient");
+}
+
+lg_id lg_apply_gradients(lg_graph *graph, const lg_optimizer *optimizer, const lg_id *gradients,
+                         const lg_id *variables, int32_t count) {
+  if (lg_check_editable(graph) || check_settings(graph, optimizer) ||
+      check_variables(graph, variables, count))
+    return LG_FAILED;
+  int32_t size = graph->nodes.count;
+  lg_ids updates = {0};
+  lg_id step = LG_FAILED;
+  if (add_updates((update){.graph = graph, .settings = optimizer}, gradients, variables, count, &updates) ==
+      LG_OK) {
+    step = lg_add_node(graph, &(lg_node){.op = &lg_op_group,
+                                         .inputs = updates.items,
+                                         .input_count = updates.count,
+                                         .name = "train_step",
+                                         .named = true});
+  }
+  lg_free(updates.items);
+  return step == LG_FAILED ? lg_undo(graph, size) : step;
+}
+
+// Lists each variable once: those given, or else the trainable ones that the loss needs.
+static lg_status choose_variables(lg_graph *graph, lg_id loss, const lg_id *given, int32_t count,
+                                  lg_ids *chosen) {
+  if (given) LG_TRY(check_variables(graph, given, count));
+  LG_TRY(given ? lg_walk(graph, given, count, lg_cut_all, NULL, chosen)
+               : lg_walk(graph, &loss, 1, NULL, NULL, chosen));
+  int32_t kept = 0;
+  for (int32_t i = 0; i < chosen->count; i++) {
+    const lg_node *node = lg_node_at(graph, chosen->items[i]);
+    if (given || (node->trainable && lg_is_float(node->type.dtype))) chosen->items[kept++] = chosen->items[i];
+  }
+  chosen->count = kept;
+  return LG_OK;
+}
+
+lg_id lg_minimize(lg_graph *graph, const lg_optimizer *optimizer, lg_id loss, const lg_id *variables,
+                  int32_t count) {
+  if (lg_check_editable(graph) || lg_check_ids(graph, &loss, 1)) return LG_FAILED;
+  int32_t size = graph->nodes.count;
+  lg_ids chosen = {0};
+  lg_id *gradients = choose_variables(graph, loss, variables, count, &chosen)
+                         ? NULL
+                         : lg_alloc((size_t)chosen.count, sizeof(lg_id));
+  lg_id step = LG_FAILED;
+  if (gradients && lg_gradients(graph, loss, chosen.items, chosen.count, gradients) == LG_OK) {
+    step = lg_apply_gradients(graph, optimizer, gradients, chosen.items, chosen.count);
+  }
+  lg_free(gradients);
+  lg_free(chosen.items);
+  return step == LG_FAILED ? lg_undo(graph, size) : step;
+}

@@ -1,0 +1,197 @@
+// A graph's life, and reading and writing what it holds.
+#include "graph/graph.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "graph/known.h"
+
+static const double LARGEST_SEED = 9007199254740992.0;
+
+lg_graph *lg_graph_new(lg_dtype default_float, double seed) {
+  if (default_float != LG_FLOAT32 && default_float != LG_FLOAT64) {
+    lg_set_error(LG_ERROR_DTYPE, "a graph's dtype must be float32 or float64");
+    return NULL;
+  }
+  if (!(seed >= 0 && seed <= LARGEST_SEED) || seed != floor(seed)) {
+    lg_set_error(LG_ERROR_ARGUMENT, "a seed must be a whole number from 0 to 2^53, got %g", seed);
+    return NULL;
+  }
+  lg_graph *graph = lg_alloc(1, sizeof(lg_graph));
+  if (!graph) return NULL;
+  graph->default_float = default_float;
+  graph->seed = (uint64_t)seed;
+  graph->differentiating = LG_NONE;
+  return graph;
+}
+
+lg_graph *lg_private_graph_new(void) {
+  lg_graph *graph = lg_graph_new(LG_FLOAT32, 0);
+  if (graph) graph->is_private = true;
+  return graph;
+}
+
+static void remove_newest(lg_graph *graph) {
+  lg_id id = --graph->nodes.count;
+  lg_node *node = lg_node_at(graph, id);
+  if (node->name_entry) node->name_entry->holder = LG_NONE;
+  if (node->state_key) node->state_key->holder = LG_NONE;
+  if (node->random && node->origin == id && !graph->is_private) {
+    lg_free(graph->streams.items[--graph->streams.count]);
+  }
+  if (!node->borrows_data) lg_free(node->data);
+  lg_free(node->initial);
+  lg_forget(node->known);
+  lg_free(node);
+}
+
+lg_id lg_undo(lg_graph *graph, int32_t size) {
+  while (graph->dependents && graph->dependents->size > size) graph->dependents->drop(graph->dependents);
+  while (graph->nodes.count > size) remove_newest(graph);
+  return LG_FAILED;
+}
+
+lg_status lg_check_editable(const lg_graph *graph) {
+  if (!graph) return lg_fail(LG_ERROR_ARGUMENT, "a graph is needed, got NULL");
+  if (graph->frozen) return lg_fail(LG_ERROR_GRAPH, "a graph cannot be changed from inside one of its runs");
+  return LG_OK;
+}
+
+lg_status lg_graph_truncate(lg_graph *graph, int32_t size) {
+  if (graph && size == graph->nodes.count) return LG_OK;
+  LG_TRY(lg_check_editable(graph));
+  bool in_use = size < graph->held_size;
+  for (int32_t i = 0; i < graph->controls.count; i++) in_use |= graph->controls.items[i] >= size;
+  if (in_use || size > graph->nodes.count) {
+    return lg_fail(LG_ERROR_GRAPH, "a graph of %d nodes cannot be cut to %d now", graph->nodes.count, size);
+  }
+  lg_undo(graph, size);
+  return LG_OK;
+}
+
+lg_status lg_graph_free(lg_graph *graph) {
+  if (!graph) return LG_OK;
+  if (graph->frozen || graph->held_size) {
+    return lg_fail(LG_ERROR_GRAPH, "a graph cannot be deleted from inside a callback that it called");
+  }
+  while (graph->dependents) graph->dependents->drop(graph->dependents);
+  lg_undo(graph, 0);
+  lg_names_free(&graph->names);
+  lg_names_free(&graph->scope_names);
+  lg_names_free(&graph->optimizer_state);
+  void *owned[] = {(void *)graph->nodes.items, (void *)graph->streams.items, (void *)graph->scopes.items,
+                   graph->controls.items,      graph->control_starts.items,  graph->input_types.items,
+                   graph->resolved.items,      graph->links.items,           graph};
+  for (size_t i = 0; i < sizeof owned / sizeof owned[0]; i++) lg_free(owned[i]);
+  return LG_OK;
+}
+
+int32_t lg_hold(lg_graph *graph) {
+  int32_t before = graph->held_size;
+  graph->held_size = graph->nodes.count ? graph->nodes.count : 1;
+  return before;
+}
+
+void lg_add_dependent(lg_graph *graph, lg_dependent *dependent) {
+  dependent->next = graph->dependents;
+  dependent->link = &graph->dependents;
+  if (dependent->next) dependent->next->link = &dependent->next;
+  graph->dependents = dependent;
+  dependent->size = graph->nodes.count;
+}
+
+void lg_remove_dependent(lg_dependent *dependent) {
+  *dependent->link = dependent->next;
+  if (dependent->next) dependent->next->link = dependent->link;
+}
+
+lg_status lg_check_ids(const lg_graph *graph, const lg_id *ids, int32_t count) {
+  if (!graph) return lg_fail(LG_ERROR_ARGUMENT, "a graph is needed, got NULL");
+  if (count < 0 || (count > 0 && !ids))
+    return lg_fail(LG_ERROR_ARGUMENT, "a list of %d nodes is missing", count);
+  if (count > LG_MAX_NODES) {
+    return lg_fail(LG_ERROR_LIMIT, "a list of %d nodes is over the limit of %d", count, LG_MAX_NODES);
+  }
+  for (int32_t i = 0; i < count; i++) {
+    if (ids[i] == LG_FAILED) return lg_failure();
+    if (ids[i] < 0 || ids[i] >= graph->nodes.count) {
+      return lg_fail(LG_ERROR_GRAPH, "the graph has no node %d", ids[i]);
+    }
+  }
+  return LG_OK;
+}
+
+int32_t lg_graph_size(const lg_graph *graph) {
+  return graph ? graph->nodes.count : 0;
+}
+
+lg_id lg_graph_find(const lg_graph *graph, const char *name) {
+  const lg_name *entry = graph && name ? lg_names_find(&graph->names, name) : NULL;
+  return entry ? entry->holder : LG_NONE;
+}
+
+lg_status lg_describe(const lg_graph *graph, lg_id id, lg_node_info *info) {
+  LG_TRY(lg_check_ids(graph, &id, 1));
+  const lg_node *node = lg_node_at(graph, id);
+  *info = (lg_node_info){
+      .name = node->name,
+      .kind = node->custom ? node->custom->name : node->op->name,
+      .attribute_names = node->op->attributes ? node->op->attributes : "",
+      .inputs = node->inputs,
+      .versions = node->versions,
+      .input_count = node->input_count,
+      .controls = node->controls,
+      .control_count = node->control_count,
+      .attributes = node->attributes.at,
+      .attribute_count = node->attributes.count,
+      .gradient_of = node->gradient_of,
+      .order = node->origin,
+      .stream = node->random ? node->random->index : -1,
+      .named = node->named,
+      .trainable = node->trainable,
+      .custom = node->custom != NULL,
+      .value = {node->type, node->data},
+  };
+  return LG_OK;
+}
+
+lg_status lg_graph_reset(lg_graph *graph) {
+  LG_TRY(lg_check_editable(graph));
+  for (lg_id id = 0; id < graph->nodes.count; id++) {
+    lg_node *node = lg_node_at(graph, id);
+    if (node->op != &lg_op_variable) continue;
+    if (node->initial) memcpy(node->data, node->initial, lg_bytes(&node->type));
+    else memset(node->data, 0, lg_bytes(&node->type));
+  }
+  for (int32_t i = 0; i < graph->streams.count; i++)
+    graph->streams.items[i]->now = graph->streams.items[i]->start;
+  return LG_OK;
+}
+
+lg_status lg_set_variable(lg_graph *graph, lg_id variable, const lg_tensor *value) {
+  LG_TRY(lg_check_editable(graph));
+  LG_TRY(lg_check_ids(graph, &variable, 1));
+  LG_TRY(lg_check_tensor(value));
+  lg_node *node = lg_node_at(graph, variable);
+  const lg_type *type = &node->type;
+  if (node->op == &lg_op_variable && lg_same_type(type, &value->type)) {
+    if (lg_bytes(type)) memmove(node->data, value->data, lg_bytes(type));
+    return LG_OK;
+  }
+  if (node->op != &lg_op_variable) lg_set_error(LG_ERROR_GRAPH, "it is a %s, not a variable", node->op->name);
+  else {
+    lg_set_error(type->dtype == value->type.dtype ? LG_ERROR_SHAPE : LG_ERROR_DTYPE,
+                 "needs %s %S, got %s%s %S", lg_dtype_name(type->dtype), type,
+                 value->type.sparse ? "sparse " : "", lg_dtype_name(value->type.dtype), &value->type);
+  }
+  lg_blame(variable, "cannot set %s: ", node->name);
+  return lg_failure();
+}
+
+int32_t lg_stream_count(const lg_graph *graph) {
+  return graph ? graph->streams.count : 0;
+}
+
+lg_stream *lg_stream_at(lg_graph *graph, int32_t index) {
+  return index >= 0 && index < lg_stream_count(graph) ? &graph->streams.items[index]->now : NULL;
+}

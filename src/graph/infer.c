@@ -1,0 +1,166 @@
+#include "graph/infer.h"
+
+#include <math.h>
+
+#include "graph/known.h"
+
+enum { MOST_ATTRIBUTES = 1 << 20, INPUTS_SHOWN = 4 };
+
+lg_status lg_check_counts(const lg_node *draft) {
+  const lg_op *op = draft->op;
+  int32_t least = op->arity == LG_VARIADIC ? !(op->flags & (LG_ORDERS | LG_CUSTOM)) : op->arity;
+  bool takes_more = op->arity == LG_VARIADIC || (op->flags & LG_SIZED);
+  if (draft->input_count < least || (draft->input_count > least && !takes_more)) {
+    return lg_fail(LG_ERROR_ARGUMENT, "needs %s%d inputs, got %d", takes_more ? "at least " : "", least,
+                   draft->input_count);
+  }
+  lg_attributes given = draft->attributes;
+  int32_t names = op->attributes != NULL;
+  bool has_rest = false;
+  for (const char *at = op->attributes; at && *at; at++) {
+    names += *at == ' ';
+    has_rest |= *at == '*';
+  }
+  if (given.count < names - has_rest || given.count > (has_rest ? MOST_ATTRIBUTES : names) ||
+      (given.count && !given.at)) {
+    return lg_fail(LG_ERROR_ARGUMENT, "needs the attributes \"%s\", got %d numbers",
+                   names ? op->attributes : "", given.count);
+  }
+  return LG_OK;
+}
+
+static const char *describe_dtypes(int set) {
+  if (set == LG_FLOATS) return "float32 or float64";
+  if (set == LG_INTEGERS) return "int32 or int64";
+  return set == LG_BOOLS ? "bool" : "a numeric dtype";
+}
+
+// Finds the dtype that the inputs share, and checks that each is the sort of value the op can take.
+static lg_status check_operands(const lg_graph *graph, const lg_node *draft, lg_dtype *shared) {
+  const lg_op *op = draft->op;
+  if ((op->flags & LG_ASSIGNS) && !lg_is(graph, draft->inputs[0], &lg_op_variable)) {
+    return lg_fail(LG_ERROR_GRAPH, "only a variable can be assigned to, got a node of kind %s",
+                   lg_node_at(graph, draft->inputs[0])->op->name);
+  }
+  bool found = false;
+  for (int32_t i = 0; i < draft->input_count && !(op->flags & LG_ORDERS); i++) {
+    const lg_type *type = lg_type_of(graph, draft->inputs[i]);
+    if (type->dtype == LG_NO_VALUE) {
+      return lg_fail(LG_ERROR_DTYPE, "a group has no value; use it as a control dependency instead");
+    }
+    if (type->sparse && !(i == 0 && (op->flags & LG_TAKES_SPARSE))) {
+      return lg_fail(LG_ERROR_DTYPE,
+                     "needs dense inputs; a sparse tensor can only go first into sparseMatmul");
+    }
+    if (!lg_reads_value(draft, i) || lg_input_in(op->own_dtype, i) || (op->flags & LG_CUSTOM)) continue;
+    if (found && type->dtype != *shared) {
+      return lg_fail(LG_ERROR_DTYPE, "the inputs need one dtype, got %s and %s; convert one with cast",
+                     lg_dtype_name(*shared), lg_dtype_name(type->dtype));
+    }
+    found = true;
+    *shared = type->dtype;
+  }
+  if (!found || lg_dtype_in(*shared, op->dtypes)) return LG_OK;
+  return lg_fail(LG_ERROR_DTYPE, "needs %s, got %s; convert it with cast", describe_dtypes(op->dtypes),
+                 lg_dtype_name(*shared));
+}
+
+static lg_status check_size_input(const lg_node *draft, const lg_node *size) {
+  if (!lg_dtype_in(size->type.dtype, draft->op->flags & LG_FLOAT_SIZES ? LG_NUMBERS : LG_INTEGERS)) {
+    return lg_fail(LG_ERROR_DTYPE, "a size must be int32 or int64, got %s; convert it with cast",
+                   lg_dtype_name(size->type.dtype));
+  }
+  if (size->type.rank > 1 || (size->type.rank == 1 && size->type.dims[0] > MOST_ATTRIBUTES)) {
+    return lg_fail(LG_ERROR_SHAPE, "sizes must be a scalar or a short vector, got shape %S", &size->type);
+  }
+  if (size->is_static) return LG_OK;
+  return lg_fail(LG_ERROR_GRAPH,
+                 "sizes must be computed from shapes and constants alone, but %s depends on a "
+                 "feed, a variable or a random draw",
+                 size->name ? size->name : "this one");
+}
+
+// Fills each NaN among the attributes with the values of the next size input, as far as they are known.
+static lg_status resolve_sizes(lg_graph *graph, lg_node *draft, bool *cut_short) {
+  int32_t next = draft->op->arity;
+  int32_t holes = 0;
+  for (int32_t i = 0; i < draft->attributes.count; i++) holes += isnan(draft->attributes.at[i]) != 0;
+  if (holes != draft->input_count - next) {
+    return lg_fail(LG_ERROR_ARGUMENT, "has %d attributes that are NaN, and %d size inputs to fill them",
+                   holes, draft->input_count - next);
+  }
+  if (!holes) return LG_OK;
+  for (int32_t i = next; i < draft->input_count; i++) {
+    LG_TRY(check_size_input(draft, lg_node_at(graph, draft->inputs[i])));
+    LG_TRY(lg_work_out(graph, draft->inputs[i]));
+  }
+
+  graph->resolved.count = 0;
+  for (int32_t i = 0; i < draft->attributes.count; i++) {
+    const lg_node *size = isnan(draft->attributes.at[i]) ? lg_node_at(graph, draft->inputs[next++]) : NULL;
+    *cut_short = size && !lg_is_known(&size->type);
+    if (*cut_short) break;
+    int32_t count = size ? (int32_t)lg_size(&size->type) : 1;
+    LG_TRY(LG_RESERVE(&graph->resolved, count));
+    for (int32_t j = 0; j < count; j++) {
+      graph->resolved.items[graph->resolved.count++] =
+          size ? lg_known_element(size, (size_t)j) : draft->attributes.at[i];
+    }
+    if (graph->resolved.count > MOST_ATTRIBUTES) return lg_fail(LG_ERROR_LIMIT, "has too many sizes");
+  }
+  draft->resolved = (lg_attributes){graph->resolved.items, graph->resolved.count};
+  if (!*cut_short) {
+    return lg_check_counts(&(lg_node){.op = draft->op, .input_count = next, .attributes = draft->resolved});
+  }
+  // Shape rules may read every attribute that has a name of its own, so unknowns stand in for the rest.
+  while (lg_check_counts(
+      &(lg_node){.op = draft->op, .input_count = draft->input_count, .attributes = draft->resolved})) {
+    if (graph->resolved.count > draft->attributes.count) return lg_failure();
+    LG_TRY(LG_RESERVE(&graph->resolved, 1));
+    graph->resolved.items[graph->resolved.count++] = NAN;
+    draft->resolved = (lg_attributes){graph->resolved.items, graph->resolved.count};
+  }
+  return LG_OK;
+}
+
+static lg_status apply_shape_rule(lg_graph *graph, lg_node *draft, lg_inputs *inputs) {
+  // A custom op's rule may build nodes itself, so it cannot use the graph's working space.
+  lg_type *types;
+  if (draft->custom) types = lg_alloc((size_t)inputs->count, sizeof(lg_type));
+  else types = LG_RESERVE(&graph->input_types, inputs->count + 1) ? NULL : graph->input_types.items;
+  if (!types) return LG_ERROR_MEMORY;
+  for (int32_t i = 0; i < inputs->count; i++) types[i] = *lg_type_of(graph, draft->inputs[i]);
+  inputs->in = types;
+  int32_t held = lg_hold(graph);
+  lg_status status = draft->op->infer(inputs, &draft->type);
+  graph->held_size = held;
+  if (draft->custom) lg_free(types);
+  return status;
+}
+
+lg_status lg_infer(lg_graph *graph, lg_node *draft) {
+  LG_TRY(lg_check_counts(draft));
+  draft->type = (lg_type){.dtype = graph->default_float};
+  draft->resolved = draft->attributes;
+  LG_TRY(check_operands(graph, draft, &draft->type.dtype));
+  lg_inputs inputs = {.count = lg_operand_count(draft), .custom = draft->custom};
+  if (draft->op->flags & LG_SIZED) LG_TRY(resolve_sizes(graph, draft, &inputs.cut_short));
+  inputs.attributes = draft->resolved;
+  LG_TRY(apply_shape_rule(graph, draft, &inputs));
+  if (graph->widens && draft->type.dtype == LG_FLOAT32) draft->type.dtype = LG_FLOAT64;
+  return draft->op->flags & LG_ORDERS ? LG_OK : lg_check_type(&draft->type);
+}
+
+void lg_blame_draft(const lg_graph *graph, const lg_node *draft, const char *name, lg_id at_fault) {
+  char inputs[400] = "";
+  size_t length = 0;
+  for (int32_t i = 0; i < draft->input_count && i < INPUTS_SHOWN; i++) {
+    const lg_node *input = lg_node_at(graph, draft->inputs[i]);
+    length += lg_format(inputs + length, sizeof inputs - length, "%s%s%s%s %S", i ? ", " : "",
+                        input->name ? input->name : "", input->name ? ": " : "",
+                        lg_dtype_name(input->type.dtype), &input->type);
+  }
+  lg_blame(at_fault, "%s%s%s(%s%s): ", name ? name : "", name ? " = " : "",
+           draft->custom ? draft->custom->name : draft->op->name, inputs,
+           draft->input_count > INPUTS_SHOWN ? ", ..." : "");
+}

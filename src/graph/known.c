@@ -1,0 +1,150 @@
+#include "graph/known.h"
+
+#include <math.h>
+
+#include "graph/evaluate.h"
+
+void *lg_known_data(const lg_node *node) {
+  return node->known ? node->known->data : node->op == &lg_op_constant ? node->data : NULL;
+}
+
+static uint8_t *unknowns_of(const lg_node *node) {
+  return node->known ? node->known->unknown : NULL;
+}
+
+double lg_known_element(const lg_node *node, size_t index) {
+  const uint8_t *unknown = unknowns_of(node);
+  if (!lg_known_data(node) || (unknown && unknown[index])) return NAN;
+  return lg_read(lg_known_data(node), node->type.dtype, index);
+}
+
+void lg_forget(lg_known *known) {
+  if (!known) return;
+  lg_free(known->data);
+  lg_free(known->unknown);
+  lg_free(known);
+}
+
+typedef enum knowledge { NOTHING, PARTLY, FULLY } knowledge;
+
+// How much of a node's value follows from what is known of its inputs.
+static knowledge expected_knowledge(const lg_graph *graph, const lg_node *node) {
+  const lg_op *op = node->op;
+  if (!lg_is_known(&node->type)) return NOTHING;
+  for (int32_t i = 0; (op->flags & LG_SIZED) && i < node->resolved.count; i++) {
+    if (isnan(node->resolved.at[i])) return NOTHING;
+  }
+  knowledge known = FULLY;
+  for (int32_t i = 0; i < node->input_count; i++) {
+    const lg_node *input = lg_node_at(graph, node->inputs[i]);
+    if (!lg_is_known(&input->type))
+      return (op->flags & LG_MEASURES) && input->type.rank >= 0 ? PARTLY : NOTHING;
+    if (!lg_reads_value(node, i)) continue;
+    if (input->known && !input->known->data) return NOTHING;
+    if (!unknowns_of(input)) continue;
+    bool only_moved = (op->view || (op->flags & LG_MOVES)) && !lg_input_in(op->own_dtype, i);
+    if (!only_moved && !op->lanes) return NOTHING;
+    known = PARTLY;
+  }
+  return known;
+}
+
+static lg_view unknowns_view(const lg_node *node, uint8_t *unknown) {
+  lg_type type = node->type;
+  type.dtype = LG_BOOL;
+  return lg_view_of(&type, unknown);
+}
+
+// An elementwise result is unknown wherever an operand is.
+static void spread_unknowns(const lg_graph *graph, const lg_node *node, uint8_t *unknown) {
+  for (int32_t i = 0; i < node->input_count; i++) {
+    const lg_node *input = lg_node_at(graph, node->inputs[i]);
+    if (!unknowns_of(input)) continue;
+    lg_view own = unknowns_view(input, unknowns_of(input));
+    lg_view wide = lg_broadcast_view(&own, &node->type);
+    lg_layout layout = lg_layout_of(&wide);
+    for (size_t index = 0; index < lg_size(&node->type); index++) {
+      if (!unknown[index]) lg_read_range(&unknown[index], own.data, &layout, index, 1);
+    }
+  }
+}
+
+// An op that only moves elements moves their unknown flags the same way.
+static lg_status move_unknowns(const lg_graph *graph, const lg_node *node, uint8_t *unknown, lg_pool *pool) {
+  lg_view *inputs = lg_pool_alloc(pool, (size_t)node->input_count, sizeof(lg_view));
+  if (!inputs) return LG_ERROR_MEMORY;
+  for (int32_t i = 0; i < lg_operand_count(node); i++) {
+    const lg_node *input = lg_node_at(graph, node->inputs[i]);
+    inputs[i] = lg_view_of(&input->type, lg_known_data(input));
+    if (!lg_reads_value(node, i) || lg_input_in(node->op->own_dtype, i)) continue;
+    inputs[i] = unknowns_view(input, unknowns_of(input));
+    if (!inputs[i].data) inputs[i].data = lg_pool_alloc(pool, lg_size(&input->type), 1);
+    if (!inputs[i].data) return LG_ERROR_MEMORY;
+  }
+  lg_view out = unknowns_view(node, unknown);
+  return lg_evaluate_on(graph, node, inputs, &out);
+}
+
+static lg_status find_unknowns(const lg_graph *graph, const lg_node *node, lg_known *known) {
+  size_t size = lg_size(&node->type);
+  known->unknown = lg_alloc(size, 1);
+  if (!known->unknown) return LG_ERROR_MEMORY;
+  lg_status status = LG_OK;
+  if (node->op->flags & LG_MEASURES) {
+    for (size_t i = 0; i < size; i++) known->unknown[i] = lg_read(known->data, node->type.dtype, i) < 0;
+  } else if (node->op->lanes) spread_unknowns(graph, node, known->unknown);
+  else {
+    lg_pool pool = {0};
+    status = move_unknowns(graph, node, known->unknown, &pool);
+    lg_pool_free(&pool);
+  }
+  for (size_t i = 0; i < size; i++) {
+    if (known->unknown[i]) return status;
+  }
+  lg_free(known->unknown);
+  known->unknown = NULL;
+  return status;
+}
+
+static lg_status work_out_one(const lg_graph *graph, lg_node *node) {
+  lg_known *known = lg_alloc(1, sizeof(lg_known));
+  if (!known) return LG_ERROR_MEMORY;
+  knowledge expected = expected_knowledge(graph, node);
+  lg_tensor value = {0};
+  lg_status status = expected == NOTHING ? LG_OK : lg_evaluate(graph, node, &value);
+  known->data = value.data;
+  if (expected == PARTLY && !status) status = find_unknowns(graph, node, known);
+  // The stand-in for an unknown element may fail a check that the real one will pass.
+  else if (expected == PARTLY && status != LG_ERROR_MEMORY) status = LG_OK;
+  if (status) lg_forget(known);
+  else node->known = known;
+  return status;
+}
+
+static bool is_settled(const lg_node *node) {
+  return node->known || node->op == &lg_op_constant;
+}
+
+// Unlike lg_walk(), this leaves out inputs that are read only for their shape.
+static lg_status push_open_inputs(const lg_graph *graph, const lg_node *node, lg_ids *stack) {
+  for (int32_t i = 0; i < node->input_count; i++) {
+    lg_id input = node->inputs[i];
+    if (lg_reads_value(node, i) && !is_settled(lg_node_at(graph, input))) LG_TRY(lg_ids_push(stack, input));
+  }
+  return LG_OK;
+}
+
+lg_status lg_work_out(lg_graph *graph, lg_id id) {
+  lg_ids stack = {0};
+  lg_status status = lg_ids_push(&stack, id);
+  while (stack.count && !status) {
+    int32_t depth = stack.count;
+    lg_node *node = lg_node_at(graph, stack.items[depth - 1]);
+    if (!is_settled(node)) status = push_open_inputs(graph, node, &stack);
+    if (status || stack.count > depth) continue;
+    if (!is_settled(node)) status = work_out_one(graph, node);
+    stack.count--;
+  }
+  lg_free(stack.items);
+  return status;
+}

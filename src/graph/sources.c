@@ -1,0 +1,64 @@
+// The nodes that have no inputs: placeholders, constants and variables.
+#include "graph/build.h"
+#include "graph/versions.h"
+
+const lg_op lg_op_placeholder = {.name = "placeholder", .flags = LG_SOURCE};
+const lg_op lg_op_constant = {.name = "constant", .flags = LG_SOURCE};
+const lg_op lg_op_variable = {.name = "variable", .flags = LG_SOURCE};
+
+static bool all_zero_bytes(const uint8_t *bytes, size_t count) {
+  for (size_t i = 0; i < count; i++) {
+    if (bytes[i]) return false;
+  }
+  return true;
+}
+
+static lg_status copy_value(lg_node *draft, const lg_tensor *value) {
+  lg_tensor copy;
+  LG_TRY(lg_tensor_copy(&copy, value));
+  draft->data = copy.data;
+  if (draft->op != &lg_op_variable || all_zero_bytes(copy.data, lg_bytes(&copy.type))) return LG_OK;
+  lg_status status = lg_tensor_copy(&copy, value);
+  if (status) lg_free(draft->data);
+  draft->initial = copy.data;
+  return status;
+}
+
+lg_id lg_add_source(lg_graph *graph, lg_node draft, const lg_tensor *value) {
+  bool has_data = draft.op != &lg_op_placeholder;
+  if (lg_check_editable(graph) || (has_data ? lg_check_tensor(value) : lg_check_type(&value->type)))
+    return LG_FAILED;
+  if (draft.op == &lg_op_variable && value->type.sparse) {
+    lg_set_error(LG_ERROR_DTYPE, "a variable cannot be sparse; use toDense()");
+    return LG_FAILED;
+  }
+  draft.type = value->type;
+  if (lg_link_draft(graph, &draft)) return LG_FAILED;
+  if (draft.borrows_data) draft.data = value->data;
+  else if (has_data && copy_value(&draft, value)) return LG_FAILED;
+  return lg_append(graph, &draft);
+}
+
+lg_id lg_placeholder(lg_graph *graph, const lg_type *type, const char *name) {
+  if (!type) {
+    lg_set_error(LG_ERROR_ARGUMENT, "a placeholder needs a type, got NULL");
+    return LG_FAILED;
+  }
+  lg_node draft = {.op = &lg_op_placeholder, .name = name, .named = name != NULL};
+  return lg_add_source(graph, draft, &(lg_tensor){*type, NULL});
+}
+
+lg_id lg_constant(lg_graph *graph, const lg_tensor *value, const char *name) {
+  return lg_add_source(graph, (lg_node){.op = &lg_op_constant, .name = name, .named = name != NULL}, value);
+}
+
+lg_id lg_variable(lg_graph *graph, const lg_tensor *value, const char *name, int32_t trainable) {
+  lg_node draft = {.op = &lg_op_variable, .name = name, .named = name != NULL, .trainable = trainable != 0};
+  return lg_add_source(graph, draft, value);
+}
+
+lg_id lg_scalar(lg_graph *graph, lg_dtype dtype, double value) {
+  _Alignas(double) char element[sizeof(double)];
+  lg_write(element, dtype, 0, value);
+  return lg_constant(graph, &(lg_tensor){{.dtype = dtype}, element}, NULL);
+}

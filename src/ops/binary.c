@@ -1,0 +1,144 @@
+// Arithmetic on two inputs, with broadcasting.
+#include "ops/rules.h"
+
+static lg_id add_gradient(lg_graph *graph, lg_backward b) {
+  return lg_unbroadcast(graph, b, b.g);
+}
+
+static lg_id subtract_gradient(lg_graph *graph, lg_backward b) {
+  return lg_unbroadcast(graph, b, b.input == 0 ? b.g : lg_neg(graph, b.g));
+}
+
+static lg_id multiply_gradient(lg_graph *graph, lg_backward b) {
+  return lg_unbroadcast(graph, b, lg_mul(graph, b.g, b.x[1 - b.input]));
+}
+
+// By the divisor it is -g · y / b, which stays finite where b² would overflow.
+static lg_id divide_gradient(lg_graph *graph, lg_backward b) {
+  if (b.input == 0) return lg_unbroadcast(graph, b, lg_div(graph, b.g, b.x[1]));
+  return lg_unbroadcast(graph, b, lg_neg(graph, lg_mul(graph, b.g, lg_div(graph, b.y, b.x[1]))));
+}
+
+static bool is_constant_without_zeros(const lg_node *node) {
+  for (size_t i = 0; node->op == &lg_op_constant && i < lg_size(&node->type); i++) {
+    if (lg_read(node->data, node->type.dtype, i) == 0) return false;
+  }
+  return node->op == &lg_op_constant;
+}
+
+// Replaces x with 1 where the base is 0 and `compare(exponent, 0)` holds. The slope there is 0, but the
+// plain formulas would give 0 · infinity.
+static lg_id one_at_zero_base(lg_graph *graph, lg_backward b, const lg_op *compare, lg_id x) {
+  lg_id zero = lg_number(graph, x, 0);
+  lg_id zero_base = lg_binary(graph, &lg_op_equal, b.x[0], zero);
+  lg_id singular = lg_binary(graph, &lg_op_logical_and, zero_base, lg_binary(graph, compare, b.x[1], zero));
+  return lg_ternary(graph, &lg_op_where, singular, lg_number(graph, x, 1), x);
+}
+
+// e · x^(e - 1) by the base, and y · log(x) by the exponent.
+static lg_id pow_gradient(lg_graph *graph, lg_backward b) {
+  lg_id slope;
+  if (b.input == 0) {
+    lg_id exponent = b.x[1];
+    if (!is_constant_without_zeros(lg_node_at(graph, exponent)))
+      exponent = one_at_zero_base(graph, b, &lg_op_equal, exponent);
+    lg_id lowered = lg_sub(graph, exponent, lg_number(graph, b.y, 1));
+    slope = lg_mul(graph, b.x[1], lg_binary(graph, &lg_op_pow, b.x[0], lowered));
+  } else {
+    lg_id base = one_at_zero_base(graph, b, &lg_op_greater_equal, b.x[0]);
+    slope = lg_mul(graph, b.y, lg_unary(graph, &lg_op_log, base));
+  }
+  return lg_unbroadcast(graph, b, lg_mul(graph, b.g, slope));
+}
+
+// mod(a, b) = a - b · floor(a / b)
+static lg_id mod_gradient(lg_graph *graph, lg_backward b) {
+  if (b.input == 0) return lg_unbroadcast(graph, b, b.g);
+  lg_id quotient = lg_binary(graph, &lg_op_floor_divide, b.x[0], b.x[1]);
+  return lg_unbroadcast(graph, b, lg_neg(graph, lg_mul(graph, b.g, quotient)));
+}
+
+// The winner takes the gradient, and a tie splits it.
+static lg_id extreme_gradient(lg_graph *graph, lg_backward b) {
+  lg_id mine = b.x[b.input];
+  lg_id other = b.x[1 - b.input];
+  lg_id tie = lg_binary(graph, &lg_op_equal, mine, other);
+  lg_id share = lg_ternary(graph, &lg_op_where, tie, lg_scale(graph, 0.5, b.g), b.g);
+  lg_id loses = lg_binary(graph, b.node->op == &lg_op_maximum ? &lg_op_less : &lg_op_greater, mine, other);
+  return lg_unbroadcast(graph, b, lg_ternary(graph, &lg_op_where, loses, lg_number(graph, b.g, 0), share));
+}
+
+static lg_id mask_gradient(lg_graph *graph, lg_backward b) {
+  return b.input == 0 ? lg_unbroadcast(graph, b, lg_binary(graph, &lg_op_mask, b.g, b.x[1])) : LG_ZERO;
+}
+
+static lg_status check_divisor(const lg_call *call) {
+  const lg_view *divisor = &call->in[1];
+  for (size_t i = 0, size = lg_size(&call->out.type) ? lg_size(&divisor->type) : 0; i < size; i++) {
+    if (lg_read(divisor->data, divisor->type.dtype, i) == 0)
+      return lg_fail(LG_ERROR_ARGUMENT, "integer division by zero");
+  }
+  return LG_OK;
+}
+
+static lg_status check_exponent(const lg_call *call) {
+  const lg_view *exponent = &call->in[1];
+  for (size_t i = 0, size = lg_size(&call->out.type) ? lg_size(&exponent->type) : 0; i < size; i++) {
+    double power = lg_read(exponent->data, exponent->type.dtype, i);
+    if (power < 0)
+      return lg_fail(LG_ERROR_ARGUMENT, "an integer cannot be raised to the power %g; cast it to a float",
+                     power);
+  }
+  return LG_OK;
+}
+
+#define CHECKS_SECOND_INTEGER(function) .check = (function), .checked_input = 1, .checked_dtypes = LG_INTEGERS
+
+const lg_op lg_op_add = {
+    .name = "add", LG_ELEMENTWISE(2, LG_NUMBERS, lg_lanes_add), .gradient = add_gradient};
+const lg_op lg_op_subtract = {
+    .name = "subtract", LG_ELEMENTWISE(2, LG_NUMBERS, lg_lanes_subtract), .gradient = subtract_gradient};
+const lg_op lg_op_multiply = {
+    .name = "multiply", LG_ELEMENTWISE(2, LG_NUMBERS, lg_lanes_multiply), .gradient = multiply_gradient};
+const lg_op lg_op_maximum = {
+    .name = "maximum", LG_ELEMENTWISE(2, LG_ALL_DTYPES, lg_lanes_maximum), .gradient = extreme_gradient};
+const lg_op lg_op_minimum = {
+    .name = "minimum", LG_ELEMENTWISE(2, LG_ALL_DTYPES, lg_lanes_minimum), .gradient = extreme_gradient};
+const lg_op lg_op_mask = {
+    .name = "mask", LG_ELEMENTWISE(2, LG_FLOATS, lg_lanes_mask), .gradient = mask_gradient};
+
+static lg_status infer_divide(const lg_inputs *inputs, lg_type *out) {
+  if (lg_is_float(out->dtype)) return lg_infer_broadcast(inputs, out);
+  return lg_fail(LG_ERROR_DTYPE, "needs floats, got %s; use floorDivide, or convert with cast",
+                 lg_dtype_name(out->dtype));
+}
+
+const lg_op lg_op_divide = {
+    .name = "divide",
+    .arity = 2,
+    .dtypes = LG_NUMBERS,
+    .infer = infer_divide,
+    .gradient = divide_gradient,
+    .lanes = &lg_lanes_divide,
+};
+
+const lg_op lg_op_pow = {
+    .name = "pow",
+    LG_ELEMENTWISE(2, LG_NUMBERS, lg_lanes_pow),
+    .gradient = pow_gradient,
+    CHECKS_SECOND_INTEGER(check_exponent),
+};
+
+const lg_op lg_op_floor_divide = {
+    .name = "floor_divide",
+    LG_ELEMENTWISE(2, LG_NUMBERS, lg_lanes_floor_divide),
+    .gradient = lg_zero_gradient,
+    CHECKS_SECOND_INTEGER(check_divisor),
+};
+
+const lg_op lg_op_mod = {
+    .name = "mod",
+    LG_ELEMENTWISE(2, LG_NUMBERS, lg_lanes_mod),
+    .gradient = mod_gradient,
+    CHECKS_SECOND_INTEGER(check_divisor),
+};

@@ -1,0 +1,82 @@
+// Broadcasting, and summing back over what was broadcast. Each is the other's gradient.
+#include "ops/reduce_run.h"
+#include "ops/rules.h"
+
+static lg_status require_broadcast(const lg_type *from, const lg_type *to) {
+  if (lg_broadcasts_to(from, to)) return LG_OK;
+  return lg_fail(LG_ERROR_SHAPE, "%S does not broadcast to %S", from, to);
+}
+
+static lg_status infer_broadcast_to(const lg_inputs *inputs, lg_type *out) {
+  LG_TRY(lg_read_shape(inputs, 0, out));
+  return require_broadcast(&inputs->in[0], out);
+}
+
+static lg_status infer_broadcast_like(const lg_inputs *inputs, lg_type *out) {
+  lg_take_shape(out, &inputs->in[1]);
+  return require_broadcast(&inputs->in[0], out);
+}
+
+static bool view_broadcast(const lg_view *in, lg_attributes attributes, lg_view *out, ptrdiff_t *offset) {
+  (void)attributes;
+  *offset = 0;
+  *out = lg_broadcast_view(in, &out->type);
+  return true;
+}
+
+static lg_id broadcast_gradient(lg_graph *graph, lg_backward b) {
+  return lg_unbroadcast(graph, b, b.g);
+}
+
+const lg_op lg_op_broadcast_to = {
+    .name = "broadcast_to",
+    .attributes = "shape*",
+    .arity = 1,
+    .dtypes = LG_ALL_DTYPES,
+    .flags = LG_SIZED,
+    .infer = infer_broadcast_to,
+    .gradient = broadcast_gradient,
+    .view = view_broadcast,
+};
+
+const lg_op lg_op_broadcast_like = {
+    .name = "broadcast_like",
+    .arity = 2,
+    .dtypes = LG_ALL_DTYPES,
+    .shape_only = LG_INPUT(1),
+    .flags = LG_LIKE_GETS_ZEROS,
+    .infer = infer_broadcast_like,
+    .gradient = broadcast_gradient,
+    .view = view_broadcast,
+};
+
+static lg_status infer_sum_to_shape(const lg_inputs *inputs, lg_type *out) {
+  lg_take_shape(out, &inputs->in[1]);
+  if (lg_broadcasts_to(out, &inputs->in[0])) return LG_OK;
+  return lg_fail(LG_ERROR_SHAPE, "%S cannot be summed to %S, which does not broadcast to it", &inputs->in[0],
+                 out);
+}
+
+static lg_id sum_to_shape_gradient(lg_graph *graph, lg_backward b) {
+  return lg_binary(graph, &lg_op_broadcast_like, b.g, b.x[0]);
+}
+
+static lg_status prepare_sum_to_shape(lg_call *call, lg_pool *pool) {
+  const lg_type *out = &call->out.type;
+  int added = call->in[0].type.rank - out->rank;
+  uint32_t axes = (1U << added) - 1;
+  for (int axis = 0; axis < out->rank; axis++) axes |= (uint32_t)(out->dims[axis] == 1) << (added + axis);
+  return lg_prepare_reduction(call, LG_REDUCE_SUM, axes, pool);
+}
+
+const lg_op lg_op_sum_to_shape = {
+    .name = "sum_to_shape",
+    .arity = 2,
+    .dtypes = LG_NUMBERS,
+    .shape_only = LG_INPUT(1),
+    .flags = LG_LIKE_GETS_ZEROS,
+    .infer = infer_sum_to_shape,
+    .gradient = sum_to_shape_gradient,
+    .prepare = prepare_sum_to_shape,
+    .run = lg_run_reduction,
+};

@@ -1,0 +1,55 @@
+// Layer normalisation: y = (x - mean(x)) · r, where r = 1 / sqrt(variance(x) + epsilon).
+#include <math.h>
+
+#include "ops/rows_run.h"
+#include "ops/rules.h"
+
+enum { EPSILON, AXES };
+
+static lg_status infer(const lg_inputs *inputs, lg_type *out) {
+  double epsilon = inputs->attributes.at[EPSILON];
+  if (!isfinite(epsilon) || epsilon < 0)
+    return lg_fail(LG_ERROR_ARGUMENT, "epsilon must be at least 0, got %g", epsilon);
+  if (inputs->attributes.count == AXES) return lg_fail(LG_ERROR_ARGUMENT, "needs at least one axis");
+  uint32_t axes;
+  LG_TRY(lg_infer_matching(inputs, out));
+  return lg_read_axes(lg_attributes_from(inputs->attributes, AXES), out->rank, &axes);
+}
+
+static lg_status prepare(lg_call *call, lg_pool *pool) {
+  return lg_prepare_rows(call, call->count == 1 ? lg_rows_layer_norm : lg_rows_layer_norm_gradient,
+                         lg_attributes_from(call->attributes, AXES), call->attributes.at[EPSILON], pool);
+}
+
+static lg_id first_gradient(lg_graph *graph, lg_backward b) {
+  return lg_sibling(graph, b, &lg_op_layer_norm_gradient, b.g, b.x[0], LG_NONE);
+}
+
+static lg_id row_means(lg_graph *graph, lg_backward b, lg_id x) {
+  return lg_reduce_keeping(graph, &lg_op_mean, x, lg_attributes_from(b.node->attributes, AXES));
+}
+
+// The gradients of r · (u - mean(u) - y · mean(u · y)). It is symmetric in u; x acts through both r and y.
+static lg_id second_gradient(lg_graph *graph, lg_backward b) {
+  lg_id u = b.x[0];
+  lg_id x = b.x[1];
+  if (b.input == 0) return lg_sibling(graph, b, &lg_op_layer_norm_gradient, b.g, x, LG_NONE);
+  lg_id y = lg_sibling(graph, b, &lg_op_layer_norm, x, LG_NONE, LG_NONE);
+  lg_id variance =
+      row_means(graph, b, lg_unary(graph, &lg_op_square, lg_sub(graph, x, row_means(graph, b, x))));
+  lg_id deviation = lg_unary(graph, &lg_op_sqrt,
+                             lg_add(graph, variance, lg_number(graph, x, b.node->attributes.at[EPSILON])));
+  lg_id through_r = lg_mul(graph, y, row_means(graph, b, lg_mul(graph, b.g, b.y)));
+  lg_id from_u = lg_mul(graph, b.g, row_means(graph, b, lg_mul(graph, u, y)));
+  lg_id from_g = lg_mul(graph, u, row_means(graph, b, lg_mul(graph, b.g, y)));
+  lg_id through_y =
+      lg_sibling(graph, b, &lg_op_layer_norm_gradient, lg_add(graph, from_u, from_g), x, LG_NONE);
+  return lg_neg(graph, lg_div(graph, lg_add(graph, through_r, through_y), deviation));
+}
+
+#define LAYER_NORM                                                                                           \
+  .attributes = "epsilon axes*", .dtypes = LG_FLOATS, .infer = infer, .prepare = prepare, .run = lg_run_rows
+
+const lg_op lg_op_layer_norm = {.name = "layer_norm", .arity = 1, LAYER_NORM, .gradient = first_gradient};
+const lg_op lg_op_layer_norm_gradient = {
+    .name = "layer_norm_gradient", .arity = 2, LAYER_NORM, .gradient = second_gradient};

@@ -1,0 +1,173 @@
+// Reductions over a set of axes.
+#include <math.h>
+
+#include "ops/reduce_run.h"
+#include "ops/rules.h"
+
+enum { KEEP_DIMS, ALL, AXES };
+
+static bool reduces_everything(lg_attributes attributes) {
+  return attributes.count == AXES && attributes.at[ALL] != 0;
+}
+
+static lg_status read_reduced_axes(lg_attributes attributes, int rank, uint32_t *axes) {
+  LG_TRY(lg_read_axes(lg_attributes_from(attributes, AXES), rank, axes));
+  if (reduces_everything(attributes)) *axes = ~0U;
+  return LG_OK;
+}
+
+static lg_status infer_reduction(const lg_inputs *inputs, lg_type *out) {
+  const lg_type *x = &inputs->in[0];
+  bool keeps = inputs->attributes.at[KEEP_DIMS] != 0;
+  uint32_t axes;
+  LG_TRY(read_reduced_axes(inputs->attributes, x->rank, &axes));
+  if (x->rank == LG_UNKNOWN && (keeps || !reduces_everything(inputs->attributes))) out->rank = LG_UNKNOWN;
+  for (int axis = 0; axis < x->rank; axis++) {
+    if (!(axes >> axis & 1)) out->dims[out->rank++] = x->dims[axis];
+    else if (keeps) out->dims[out->rank++] = 1;
+  }
+  return LG_OK;
+}
+
+static lg_status infer_extreme(const lg_inputs *inputs, lg_type *out) {
+  const lg_type *x = &inputs->in[0];
+  uint32_t axes;
+  LG_TRY(read_reduced_axes(inputs->attributes, x->rank, &axes));
+  for (int axis = 0; axis < x->rank; axis++) {
+    if ((axes >> axis & 1) && x->dims[axis] == 0) {
+      return lg_fail(LG_ERROR_SHAPE, "axis %d is empty, so there is no element to choose", axis);
+    }
+  }
+  return infer_reduction(inputs, out);
+}
+
+static lg_status infer_position(const lg_inputs *inputs, lg_type *out) {
+  if (reduces_everything(inputs->attributes) ? inputs->in[0].rank > 1
+                                             : inputs->attributes.count != AXES + 1) {
+    return lg_fail(LG_ERROR_ARGUMENT, "needs one axis to search along, such as -1");
+  }
+  out->dtype = LG_INT32;
+  return infer_extreme(inputs, out);
+}
+
+// Puts the reduced axes back, with size 1, so that a result lines up with x.
+static lg_id line_up(lg_graph *graph, lg_backward b, lg_id result) {
+  lg_attributes axes = lg_attributes_from(b.node->attributes, AXES);
+  bool lines_up = b.node->attributes.at[KEEP_DIMS] != 0 || axes.count == 0 || b.node->type.rank == 0;
+  return lines_up ? result : lg_add_op(graph, &lg_op_expand_dims, &result, 1, axes);
+}
+
+// Reduces another tensor of x's shape over the same axes, keeping them.
+static lg_id reduce_alike(lg_graph *graph, lg_backward b, const lg_op *op, lg_id other) {
+  lg_attributes axes = lg_attributes_from(b.node->attributes, AXES);
+  return axes.count || reduces_everything(b.node->attributes) ? lg_reduce_keeping(graph, op, other, axes)
+                                                              : other;
+}
+
+static lg_id sum_gradient(lg_graph *graph, lg_backward b) {
+  return lg_binary(graph, &lg_op_broadcast_like, line_up(graph, b, b.g), b.x[0]);
+}
+
+// How many elements went into each mean: a constant if the shape says so already.
+static lg_id count_reduced(lg_graph *graph, lg_backward b) {
+  const lg_type *x = lg_type_of(graph, b.x[0]);
+  uint32_t axes = 0;
+  read_reduced_axes(b.node->attributes, x->rank, &axes);
+  double count = x->rank == LG_UNKNOWN ? NAN : 1;
+  for (int axis = 0; axis < x->rank; axis++) {
+    if (axes >> axis & 1) count *= x->dims[axis] == LG_UNKNOWN ? NAN : (double)x->dims[axis];
+  }
+  if (!isnan(count)) return lg_number(graph, b.y, count);
+  return lg_cast(graph, lg_add_op(graph, &lg_op_size_of, b.x, 1, lg_attributes_from(b.node->attributes, ALL)),
+                 x->dtype);
+}
+
+static lg_id mean_gradient(lg_graph *graph, lg_backward b) {
+  b.g = lg_div(graph, b.g, count_reduced(graph, b));
+  return sum_gradient(graph, b);
+}
+
+// Equal extremes share the gradient equally.
+static lg_id extreme_gradient(lg_graph *graph, lg_backward b) {
+  lg_id chosen =
+      lg_cast(graph, lg_binary(graph, &lg_op_equal, b.x[0], line_up(graph, b, b.y)), b.node->type.dtype);
+  lg_id ties = reduce_alike(graph, b, &lg_op_reduce_sum, chosen);
+  lg_id share = lg_div(graph, chosen, ties);
+  return lg_binary(graph, &lg_op_mask, lg_mul(graph, line_up(graph, b, b.g), share), share);
+}
+
+// Each element's slope is the product of the others. That is y / x unless x is 0. For a 0 it is the product
+// of the non-zeros if it is the only one, and otherwise 0; with exactly one more, that 0 is written as a
+// multiple of the other one, so that the next derivative finds it.
+static lg_id prod_gradient(lg_graph *graph, lg_backward b) {
+  lg_id x = b.x[0];
+  lg_id one = lg_number(graph, x, 1);
+  lg_id is_zero = lg_binary(graph, &lg_op_equal, x, lg_number(graph, x, 0));
+  lg_id non_zeros = lg_ternary(graph, &lg_op_where, is_zero, one, x);
+  lg_id zeros = lg_only_where(graph, is_zero, x);
+  lg_id zero_count = reduce_alike(graph, b, &lg_op_reduce_sum, lg_cast(graph, is_zero, b.node->type.dtype));
+  lg_id other_zero = lg_sub(graph, reduce_alike(graph, b, &lg_op_reduce_sum, zeros), zeros);
+  lg_id of_pair =
+      lg_only_where(graph, lg_binary(graph, &lg_op_equal, zero_count, lg_number(graph, x, 2)), other_zero);
+  lg_id other_zeros =
+      lg_ternary(graph, &lg_op_where, lg_binary(graph, &lg_op_equal, zero_count, one), one, of_pair);
+  lg_id at_zero = lg_mul(graph, reduce_alike(graph, b, &lg_op_prod, non_zeros), other_zeros);
+  lg_id elsewhere = lg_div(graph, line_up(graph, b, b.y), non_zeros);
+  lg_id slope = lg_ternary(graph, &lg_op_where, is_zero, at_zero, elsewhere);
+  return lg_mul(graph, line_up(graph, b, b.g), slope);
+}
+
+// x / length, and 0 for a vector of length 0.
+static lg_id unit_vectors(lg_graph *graph, lg_id x, lg_id length) {
+  lg_id is_zero = lg_binary(graph, &lg_op_equal, length, lg_number(graph, length, 0));
+  return lg_div(graph, x, lg_ternary(graph, &lg_op_where, is_zero, lg_number(graph, length, 1), length));
+}
+
+static lg_id norm_gradient(lg_graph *graph, lg_backward b) {
+  lg_id direction = unit_vectors(graph, b.x[0], line_up(graph, b, b.y));
+  return lg_mul(graph, line_up(graph, b, b.g), direction);
+}
+
+static lg_id log_sum_exp_gradient(lg_graph *graph, lg_backward b) {
+  lg_id softmax = lg_unary(graph, &lg_op_exp, lg_sub(graph, b.x[0], line_up(graph, b, b.y)));
+  return lg_mul(graph, line_up(graph, b, b.g), softmax);
+}
+
+static lg_status prepare(lg_call *call, lg_pool *pool) {
+  uint32_t axes;
+  LG_TRY(read_reduced_axes(call->attributes, call->in[0].type.rank, &axes));
+  return lg_prepare_reduction(call, (lg_reduction)call->variant, axes, pool);
+}
+
+#define REDUCTION(kernel, dtype_set, shape_rule)                                                             \
+  .attributes = "keepDims? all? axes*", .arity = 1, .dtypes = (dtype_set), .variant = (kernel),              \
+  .infer = (shape_rule), .prepare = prepare, .run = lg_run_reduction
+
+const lg_op lg_op_reduce_sum = {
+    .name = "reduce_sum", REDUCTION(LG_REDUCE_SUM, LG_NUMBERS, infer_reduction), .gradient = sum_gradient};
+const lg_op lg_op_prod = {
+    .name = "prod", REDUCTION(LG_REDUCE_PROD, LG_NUMBERS, infer_reduction), .gradient = prod_gradient};
+const lg_op lg_op_mean = {
+    .name = "mean", REDUCTION(LG_REDUCE_MEAN, LG_FLOATS, infer_reduction), .gradient = mean_gradient};
+const lg_op lg_op_norm = {
+    .name = "norm", REDUCTION(LG_REDUCE_NORM, LG_FLOATS, infer_reduction), .gradient = norm_gradient};
+const lg_op lg_op_log_sum_exp = {.name = "log_sum_exp",
+                                 REDUCTION(LG_REDUCE_LOG_SUM_EXP, LG_FLOATS, infer_reduction),
+                                 .gradient = log_sum_exp_gradient};
+const lg_op lg_op_max = {
+    .name = "max", REDUCTION(LG_REDUCE_MAX, LG_ALL_DTYPES, infer_extreme), .gradient = extreme_gradient};
+const lg_op lg_op_min = {
+    .name = "min", REDUCTION(LG_REDUCE_MIN, LG_ALL_DTYPES, infer_extreme), .gradient = extreme_gradient};
+const lg_op lg_op_arg_max = {.name = "arg_max", REDUCTION(LG_REDUCE_ARG_MAX, LG_ALL_DTYPES, infer_position)};
+const lg_op lg_op_arg_min = {.name = "arg_min", REDUCTION(LG_REDUCE_ARG_MIN, LG_ALL_DTYPES, infer_position)};
+
+static lg_id build_normalize(lg_graph *graph, const lg_id *inputs, lg_attributes attributes) {
+  lg_attributes axes = lg_attributes_from(attributes, 1);
+  bool no_axes = axes.count == 0 && attributes.at[0] == 0;
+  lg_id length = no_axes ? lg_unary(graph, &lg_op_abs, inputs[0])
+                         : lg_reduce_keeping(graph, &lg_op_norm, inputs[0], axes);
+  return unit_vectors(graph, inputs[0], length);
+}
+
+const lg_op lg_op_normalize = {
+    .name = "normalize", .attributes = "all? axes*", .arity = 1, .recipe = build_normalize};

@@ -1,0 +1,65 @@
+#include "ops/rows_run.h"
+
+#include "base/parallel.h"
+#include "ops/axes.h"
+
+enum { FLOPS_PER_ELEMENT = 5 }; // about: two reductions, and three elementwise steps
+
+typedef struct rows_state {
+  lg_row_kernel kernel;
+  lg_span span;
+  size_t rows_per_task;
+  size_t copy_bytes; // of each reordered operand in the scratch memory
+  double epsilon;
+} rows_state;
+
+lg_status lg_prepare_rows(lg_call *call, lg_row_kernel kernel, lg_attributes axes, double epsilon,
+                          lg_pool *pool) {
+  const lg_type *x = &call->in[0].type;
+  uint32_t set;
+  LG_TRY(lg_read_axes(axes, x->rank, &set));
+  lg_span span = lg_span_of(x, set, true);
+  rows_state state = {kernel, span, lg_slices_per_task(&span), span.reordered ? lg_bytes(x) : 0, epsilon};
+  if (state.copy_bytes > SIZE_MAX / 4) return lg_fail(LG_ERROR_MEMORY, "%S is too large to reorder", x);
+  call->shared_bytes = state.copy_bytes * (size_t)(call->count + 1);
+  call->flops = FLOPS_PER_ELEMENT * (double)lg_size(x);
+  call->state = lg_pool_copy(pool, &state, 1, sizeof state);
+  return call->state ? LG_OK : LG_ERROR_MEMORY;
+}
+
+// Where `row` starts in an operand. The scratch memory holds the result first, then the inputs.
+static void *row_of(const lg_call *call, const lg_view *operand, size_t place, size_t row) {
+  const rows_state *state = call->state;
+  char *data = state->span.reordered ? call->shared_scratch + place * state->copy_bytes : operand->data;
+  size_t length = operand->type.rank == call->in[0].type.rank ? state->span.length : 1;
+  return length ? data + row * length * lg_dtype_size(operand->type.dtype) : data;
+}
+
+static void rows_task(const void *context, size_t index, int worker) {
+  (void)worker;
+  const lg_call *call = context;
+  const rows_state *state = call->state;
+  const lg_view *last = &call->in[call->count - 1];
+  size_t first = index * state->rows_per_task;
+  state->kernel(&(lg_rows){
+      .dtype = call->out.type.dtype,
+      .b_dtype = last->type.dtype,
+      .count = lg_min_size(state->rows_per_task, state->span.outer - first),
+      .length = state->span.length,
+      .epsilon = state->epsilon,
+      .a = row_of(call, &call->in[0], 1, first),
+      .b = row_of(call, last, (size_t)call->count, first),
+      .out = row_of(call, &call->out, 0, first),
+  });
+}
+
+lg_status lg_run_rows(const lg_call *call) {
+  const rows_state *state = call->state;
+  const lg_span *span = &state->span;
+  for (int32_t i = 0; span->reordered && i < call->count; i++) {
+    lg_reorder(row_of(call, &call->in[i], (size_t)i + 1, 0), &call->in[i], span->axes);
+  }
+  lg_parallel_for((span->outer + state->rows_per_task - 1) / state->rows_per_task, rows_task, call);
+  if (span->reordered) lg_restore_order(&call->out, call->shared_scratch, span->axes);
+  return LG_OK;
+}

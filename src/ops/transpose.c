@@ -1,0 +1,78 @@
+// Reordering axes.
+#include "ops/rules.h"
+
+// The input axis that becomes `axis`. With no attributes, the axes are reversed.
+static int source_axis(lg_attributes axes, int rank, int axis) {
+  return axes.count ? lg_axis_index(axes.at[axis], rank) : rank - 1 - axis;
+}
+
+static lg_status infer_transpose(const lg_inputs *inputs, lg_type *out) {
+  const lg_type *x = &inputs->in[0];
+  lg_attributes axes = inputs->attributes;
+  int rank = axes.count ? axes.count : x->rank;
+  if (x->rank != LG_UNKNOWN && x->rank != rank) {
+    return lg_fail(LG_ERROR_SHAPE, "needs an order for all %d axes, got %d", x->rank, rank);
+  }
+  uint32_t named;
+  LG_TRY(lg_read_axes(axes, rank, &named));
+  out->rank = rank;
+  for (int axis = 0; axis < rank; axis++) out->dims[axis] = lg_dim(x, source_axis(axes, rank, axis));
+  return LG_OK;
+}
+
+static bool view_transposed(const lg_view *in, lg_attributes axes, lg_view *out, ptrdiff_t *offset) {
+  *offset = 0;
+  for (int axis = 0; axis < in->type.rank; axis++)
+    out->strides[axis] = in->strides[source_axis(axes, in->type.rank, axis)];
+  return true;
+}
+
+static lg_id transpose_gradient(lg_graph *graph, lg_backward b) {
+  lg_attributes axes = b.node->attributes;
+  double inverse[LG_MAX_RANK];
+  for (int axis = 0; axis < axes.count; axis++) inverse[source_axis(axes, axes.count, axis)] = axis;
+  return lg_add_op(graph, &lg_op_transpose, &b.g, 1, (lg_attributes){inverse, axes.count});
+}
+
+const lg_op lg_op_transpose = {
+    .name = "transpose",
+    .attributes = "axes*",
+    .arity = 1,
+    .dtypes = LG_ALL_DTYPES,
+    .infer = infer_transpose,
+    .gradient = transpose_gradient,
+    .view = view_transposed,
+};
+
+static void swap_last_two(int32_t *to, const int32_t *from, int rank) {
+  for (int axis = 0; axis < rank; axis++) to[axis] = from[axis < rank - 2 ? axis : 2 * rank - 3 - axis];
+}
+
+static lg_status infer_matrix_transpose(const lg_inputs *inputs, lg_type *out) {
+  const lg_type *x = &inputs->in[0];
+  if (x->rank == 0 || x->rank == 1) return lg_fail(LG_ERROR_SHAPE, "needs at least two axes, got %S", x);
+  out->rank = x->rank;
+  swap_last_two(out->dims, x->dims, x->rank);
+  return LG_OK;
+}
+
+static bool view_matrix_transposed(const lg_view *in, lg_attributes attributes, lg_view *out,
+                                   ptrdiff_t *offset) {
+  (void)attributes;
+  *offset = 0;
+  swap_last_two(out->strides, in->strides, in->type.rank);
+  return true;
+}
+
+static lg_id matrix_transpose_gradient(lg_graph *graph, lg_backward b) {
+  return lg_unary(graph, &lg_op_matrix_transpose, b.g);
+}
+
+const lg_op lg_op_matrix_transpose = {
+    .name = "matrix_transpose",
+    .arity = 1,
+    .dtypes = LG_ALL_DTYPES,
+    .infer = infer_matrix_transpose,
+    .gradient = matrix_transpose_gradient,
+    .view = view_matrix_transposed,
+};

@@ -1,0 +1,21 @@
+// Constant folding.
+#include "graph/evaluate.h"
+#include "passes/rewrites.h"
+
+lg_status lg_fold(const lg_graph *graph, lg_node *draft) {
+  if ((draft->op->flags & LG_NOT_PURE) || draft->control_count || !lg_is_known(&draft->type)) return LG_OK;
+  for (int32_t i = 0; i < draft->input_count; i++) {
+    const lg_node *input = lg_node_at(graph, draft->inputs[i]);
+    if (input->op == &lg_op_constant && !input->control_count) continue;
+    // In a plan every shape is known, and what must run has been listed already.
+    if (!graph->is_private || lg_reads_value(draft, i)) return LG_OK;
+  }
+  lg_tensor value = {0};
+  lg_status status = lg_evaluate(graph, draft, &value);
+  if (status) return status == LG_ERROR_MEMORY ? status : LG_OK;
+  draft->op = &lg_op_constant;
+  draft->input_count = 0;
+  draft->attributes = draft->resolved = LG_NO_ATTRIBUTES;
+  draft->data = value.data;
+  return LG_OK;
+}

@@ -1,0 +1,122 @@
+// The visible passes: one rewrite, applied to every node that the fetches need. A node whose inputs were
+// replaced is built again on the new ones; the old nodes all stay.
+#include "graph/infer.h"
+#include "graph/walk.h"
+#include "passes/rewrites.h"
+
+typedef struct rewriting {
+  lg_graph *graph;
+  lg_pass pass;
+  lg_id *replacement; // by id
+  lg_ids links;       // of the draft in hand
+  lg_table seen;
+  lg_ids replaced;
+  lg_pass_report *report;
+} rewriting;
+
+lg_node lg_redraft(const lg_node *node, const lg_id *inputs) {
+  return (lg_node){
+      .op = node->op,
+      .type = node->type,
+      .inputs = inputs,
+      .input_count = node->input_count,
+      .attributes = node->attributes,
+      .resolved = node->resolved,
+      .custom = node->custom,
+      .random = node->random,
+      .gradient_of = node->gradient_of,
+      .origin = node->origin,
+      .distributed = node->distributed,
+  };
+}
+
+// Appends the replacements of `ids` to the links, and says whether any differs.
+static bool translate(rewriting *state, const lg_id *ids, int32_t count) {
+  bool changed = false;
+  for (int32_t i = 0; i < count; i++) {
+    lg_id now = ids[i] == LG_NONE ? LG_NONE : state->replacement[ids[i]];
+    state->links.items[state->links.count++] = now;
+    changed |= now != ids[i];
+  }
+  return changed;
+}
+
+static lg_status draft_again(rewriting *state, const lg_node *node, lg_node *draft, bool *changed) {
+  state->links.count = 0;
+  LG_TRY(LG_RESERVE(&state->links, 2 * node->input_count + node->control_count + 1));
+  *draft = lg_redraft(node, state->links.items);
+  draft->versions = draft->inputs + node->input_count;
+  draft->controls = draft->versions + node->input_count;
+  draft->control_count = node->control_count;
+  *changed = translate(state, node->inputs, node->input_count);
+  *changed |= translate(state, node->versions, node->input_count);
+  *changed |= translate(state, node->controls, node->control_count);
+  return *changed && !node->custom ? lg_infer(state->graph, draft) : LG_OK;
+}
+
+static lg_id rewrite(rewriting *state, lg_id id) {
+  lg_graph *graph = state->graph;
+  const lg_node *node = lg_node_at(graph, id);
+  lg_node draft = *node;
+  bool changed = false;
+  if (!(node->op->flags & LG_SOURCE) && draft_again(state, node, &draft, &changed)) return LG_FAILED;
+
+  lg_id operands[2];
+  lg_id result = LG_NONE;
+  if (state->pass == LG_PASS_FOLD && lg_fold(graph, &draft)) return LG_FAILED;
+  if (state->pass == LG_PASS_CSE) result = lg_find_twin(&state->seen, graph, &draft);
+  if (state->pass == LG_PASS_SIMPLIFY) result = lg_simplify(graph, &draft, operands);
+  state->report->rewrites += result != LG_NONE || draft.op != node->op;
+  if (result != LG_NONE) return result;
+
+  result = id;
+  if (changed || draft.op != node->op) {
+    // The new node is named after the old one, and so stays in its scope.
+    draft.name_entry = node->name_entry;
+    draft.named = node->named;
+    result = lg_append(graph, &draft);
+  }
+  bool remembers = result != LG_FAILED && state->pass == LG_PASS_CSE;
+  return remembers && lg_remember(&state->seen, graph, result) ? LG_FAILED : result;
+}
+
+static lg_status rewrite_all(rewriting *state, const lg_ids *order) {
+  for (int32_t i = 0; i < order->count; i++) {
+    lg_id id = order->items[i];
+    state->report->operations += !(lg_node_at(state->graph, id)->op->flags & LG_SOURCE);
+    lg_id now = state->replacement[id] = rewrite(state, id);
+    if (now == LG_FAILED) return lg_failure();
+    if (now == id) continue;
+    LG_TRY(lg_ids_push(&state->replaced, id));
+    LG_TRY(lg_ids_push(&state->replaced, now));
+  }
+  return LG_OK;
+}
+
+lg_status lg_run_pass(lg_graph *graph, lg_pass pass, lg_id *fetches, int32_t count, lg_pass_report *report) {
+  LG_TRY(lg_check_editable(graph));
+  LG_TRY(lg_check_ids(graph, fetches, count));
+  if ((unsigned)pass > LG_PASS_SIMPLIFY || !report)
+    return lg_fail(LG_ERROR_ARGUMENT, "a pass and a report are needed");
+  int32_t size = graph->nodes.count;
+  *report = (lg_pass_report){0};
+  rewriting state = {
+      .graph = graph, .pass = pass, .report = report, .replacement = lg_alloc((size_t)size, sizeof(lg_id))};
+  for (lg_id id = 0; state.replacement && id < size; id++) state.replacement[id] = id;
+  lg_ids order = {0};
+  lg_status status = state.replacement ? lg_walk(graph, fetches, count, NULL, NULL, &order) : LG_ERROR_MEMORY;
+  if (!status) status = rewrite_all(&state, &order);
+  if (status) {
+    lg_undo(graph, size);
+    lg_free(state.replaced.items);
+  } else {
+    for (int32_t i = 0; i < count; i++) fetches[i] = state.replacement[fetches[i]];
+    report->replaced = state.replaced.items;
+    report->replaced_count = state.replaced.count / 2;
+  }
+  lg_free(order.items);
+  lg_free(state.replacement);
+  lg_free(state.links.items);
+  lg_table_free(&state.seen);
+  return status;
+}

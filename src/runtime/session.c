@@ -1,0 +1,161 @@
+// A session: a bounded cache of plans, one arena that they take turns in, and the counters.
+#include "runtime/session.h"
+
+#include "runtime/feeds.h"
+#include "runtime/plan.h"
+
+// Besides the newest plan, the cache keeps at most this much in steps, folded constants and packed weights.
+enum { MOST_CACHED_BYTES = 256 << 20 };
+
+struct lg_session {
+  bool optimize;
+  lg_plan *plans[LG_MAX_CACHED_PLANS]; // the most recently used first
+  int32_t plan_count;
+  char *arena;
+  size_t arena_bytes;
+  lg_stats stats;
+};
+
+// The session that is planning or running. A custom op can call the engine, but not start another run.
+static lg_session *busy;
+
+lg_session *lg_session_new(int32_t optimize) {
+  lg_session *session = lg_alloc(1, sizeof(lg_session));
+  if (session) session->optimize = optimize != 0;
+  return session;
+}
+
+static void release_arena(lg_session *session) {
+  lg_free(session->arena);
+  session->arena = NULL;
+  session->arena_bytes = 0;
+}
+
+static void drop_plan(lg_dependent *dependent) {
+  lg_plan *plan = (lg_plan *)dependent;
+  lg_session *session = plan->session;
+  int32_t kept = 0;
+  size_t still_needed = 0;
+  for (int32_t i = 0; i < session->plan_count; i++) {
+    if (session->plans[i] == plan) continue;
+    still_needed = lg_max_size(still_needed, session->plans[i]->arena_bytes);
+    session->plans[kept++] = session->plans[i];
+  }
+  session->plan_count = kept;
+  if (session != busy && (!kept || still_needed < session->arena_bytes / 2)) release_arena(session);
+  lg_remove_dependent(dependent);
+  lg_plan_free(plan);
+}
+
+lg_status lg_session_free(lg_session *session) {
+  if (!session) return LG_OK;
+  if (session == busy)
+    return lg_fail(LG_ERROR_GRAPH, "a session cannot be deleted from inside one of its runs");
+  while (session->plan_count) drop_plan(&session->plans[session->plan_count - 1]->on_graph);
+  release_arena(session);
+  lg_free(session);
+  return LG_OK;
+}
+
+static void make_room(lg_session *session) {
+  size_t bytes = 0;
+  int32_t kept = 0;
+  for (; kept < session->plan_count && kept < LG_MAX_CACHED_PLANS - 1; kept++) {
+    bytes += session->plans[kept]->pool.bytes + session->plans[kept]->folded_bytes;
+    if (bytes > MOST_CACHED_BYTES) break;
+  }
+  while (session->plan_count > kept) drop_plan(&session->plans[session->plan_count - 1]->on_graph);
+}
+
+static void put_first(lg_session *session, lg_plan *plan, int32_t from) {
+  for (int32_t i = from; i > 0; i--) session->plans[i] = session->plans[i - 1];
+  session->plans[0] = plan;
+}
+
+static void begin_work(lg_session *session, lg_graph *graph) {
+  busy = session;
+  graph->frozen = true;
+}
+
+static void end_work(lg_graph *graph) {
+  busy = NULL;
+  graph->frozen = false;
+}
+
+static lg_plan *find_plan(lg_session *session, const lg_request *request) {
+  for (int32_t i = 0; i < session->plan_count; i++) {
+    lg_plan *plan = session->plans[i];
+    if (!lg_plan_answers(plan, request)) continue;
+    session->stats.cache_hits++;
+    put_first(session, plan, i);
+    return plan;
+  }
+  session->stats.cache_misses++;
+  begin_work(session, request->graph);
+  // A trace shows every node's own value, so nothing in it may be rewritten.
+  lg_plan *plan = lg_plan_new(request, session->optimize && !(request->flags & LG_RUN_TRACE));
+  end_work(request->graph);
+  if (!plan) return NULL;
+  make_room(session);
+  plan->session = session;
+  plan->on_graph.drop = drop_plan;
+  lg_add_dependent(request->graph, &plan->on_graph);
+  put_first(session, plan, session->plan_count++);
+  return plan;
+}
+
+static lg_status check_request(const lg_session *session, const lg_request *request, int32_t allowed_flags) {
+  if (busy) return lg_fail(LG_ERROR_GRAPH, "a custom op cannot start a run; use ops on its tensors instead");
+  if (session && request && request->graph && request->fetch_count >= 0 && request->feed_count >= 0 &&
+      (request->fetches || !request->fetch_count) && (request->feeds || !request->feed_count) &&
+      !(request->flags & ~allowed_flags)) {
+    return LG_OK;
+  }
+  return lg_fail(LG_ERROR_ARGUMENT,
+                 "a run needs a session, and a request with a graph, its lists and known flags");
+}
+
+static lg_status fit_arena(lg_session *session, lg_plan *plan) {
+  if (session->arena && session->arena_bytes >= plan->arena_bytes) return LG_OK;
+  release_arena(session);
+  session->arena = lg_alloc_aligned(plan->arena_bytes);
+  if (session->arena) {
+    session->arena_bytes = plan->arena_bytes;
+    return LG_OK;
+  }
+  drop_plan(&plan->on_graph);
+  return LG_ERROR_MEMORY;
+}
+
+static const lg_report *run(lg_session *session, const lg_request *request, int32_t allowed_flags) {
+  lg_plan *plan = check_request(session, request, allowed_flags) ? NULL : find_plan(session, request);
+  if (!plan || lg_check_feed_data(request) || fit_arena(session, plan)) return NULL;
+  begin_work(session, request->graph);
+  lg_status status = lg_execute(plan, session->arena, request);
+  end_work(request->graph);
+  if (status) return NULL;
+  session->stats.runs++;
+  session->stats.operations += plan->counts.operations;
+  session->stats.gradient_computations += plan->counts.gradient_computations;
+  session->stats.distributed_operations += plan->counts.distributed_operations;
+  return &plan->report;
+}
+
+enum { PUBLIC_FLAGS = LG_RUN_TRACE | LG_RUN_NO_COMMIT };
+
+const lg_report *lg_session_run(lg_session *session, const lg_request *request) {
+  return run(session, request, PUBLIC_FLAGS);
+}
+
+const lg_report *lg_session_run_private(lg_session *session, const lg_request *request) {
+  return run(session, request, PUBLIC_FLAGS | LG_RUN_WIDENED);
+}
+
+const lg_report *lg_session_explain(lg_session *session, const lg_request *request) {
+  const lg_plan *plan = check_request(session, request, PUBLIC_FLAGS) ? NULL : find_plan(session, request);
+  return plan ? &plan->report : NULL;
+}
+
+const lg_stats *lg_session_stats(const lg_session *session) {
+  return session ? &session->stats : NULL;
+}
