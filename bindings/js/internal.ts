@@ -3,8 +3,8 @@ import "./ops/methods.ts";
 import { NODE_INFO, NONE, STREAM } from "./engine/abi.ts";
 import { checkStatus } from "./engine/failure.ts";
 import { engine } from "./engine/instance.ts";
-import { heap, readInt, readText, readUnsigned, writeInt } from "./engine/memory.ts";
-import { stageInts, staging } from "./engine/staging.ts";
+import { heap, readDouble, readInt, readText, readUnsigned, writeInt } from "./engine/memory.ts";
+import { stage, stageInts, staging } from "./engine/staging.ts";
 import { LazygradError } from "./errors.ts";
 import { readIdList, readRawAttributes } from "./graph/describe.ts";
 import type { Graph } from "./graph/graph.ts";
@@ -67,6 +67,21 @@ export function restoreLinks(node: Node, gradientOf: Node | null, versions?: rea
   staging(() => {
     const ids = versions ? stageInts(versions.map(idOf)) : 0;
     checkStatus(engine().lg_restore_links(graph.pointer, idOf(gradientOf), ids), graph);
+  });
+}
+
+/** Renames a node, which goes on counting as unnamed. */
+export function restoreName(node: Node, name: string): void {
+  node.named(name);
+  checkStatus(engine().lg_restore_unnamed(node.graph.pointer, node.id), node.graph);
+}
+
+/** The `count` elements of a node made from shapes and constants, with NaN for those that a run decides. */
+export function knownItems(node: Node, count: number): number[] {
+  return staging(() => {
+    const items = stage(8 * count);
+    checkStatus(engine().lg_known_items(node.graph.pointer, node.id, items, count), node.graph);
+    return Array.from({ length: count }, (_, index) => readDouble(items + 8 * index));
   });
 }
 

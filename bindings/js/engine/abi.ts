@@ -95,6 +95,8 @@ export interface EngineExports {
   lg_rename(graph: Pointer, node: Id, name: Pointer): Status;
   lg_describe(graph: Pointer, node: Id, info: Pointer): Status;
   lg_restore_links(graph: Pointer, gradientOf: Id, versions: Pointer): Status;
+  lg_restore_unnamed(graph: Pointer, node: Id): Status;
+  lg_known_items(graph: Pointer, node: Id, items: Pointer, count: number): Status;
   lg_set_variable(graph: Pointer, variable: Id, value: Pointer): Status;
   lg_stream_count(graph: Pointer): number;
   lg_stream_at(graph: Pointer, index: number): Pointer;

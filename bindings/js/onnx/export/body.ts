@@ -1,0 +1,162 @@
+// The standard ONNX nodes that compute one of our nodes.
+import { type DType, type Node, type Tensor, tensor } from "../../index.ts";
+import type { Stream } from "../../internal.ts";
+import { ATTRIBUTE, type AttributeProto, AttributeType, NODE, type NodeProto } from "../proto/messages.ts";
+import { DATA_TYPES, writeTensor } from "../proto/tensors.ts";
+import { create } from "../proto/wire.ts";
+
+/** The name of an ONNX value. */
+export type Value = string;
+/** A number, or a value that holds it as an int64 vector of one item. */
+export type Size = number | Value;
+export type Rule = (body: Body) => Value;
+export type Rules = Record<string, Rule>;
+type Attribute = number | number[] | string | { float: number };
+
+function attributeProto(name: string, value: Attribute): AttributeProto {
+  const typed = (type: keyof typeof AttributeType, fields: Partial<AttributeProto>) =>
+    create(ATTRIBUTE, { name, type: AttributeType[type], ...fields });
+  if (typeof value === "number") return typed("int", { int: BigInt(value) });
+  if (typeof value === "string") return typed("string", { string: new TextEncoder().encode(value) });
+  return Array.isArray(value) ? typed("ints", { ints: value.map(BigInt) }) : typed("float", value);
+}
+
+export function constantNode(output: Value, value: Tensor): NodeProto {
+  const attribute = create(ATTRIBUTE, {
+    name: "value",
+    type: AttributeType.tensor,
+    tensor: writeTensor(value),
+  });
+  return create(NODE, { opType: "Constant", outputs: [output], attributes: [attribute] });
+}
+
+function toInt64(value: number): bigint {
+  if (Math.abs(value) < 2 ** 63) return BigInt(value);
+  return value > 0 ? 2n ** 63n - 1n : -(2n ** 63n);
+}
+
+const ARITHMETIC = {
+  Add: (a: number, b: number) => a + b,
+  Sub: (a: number, b: number) => a - b,
+  Mul: (a: number, b: number) => a * b,
+  Div: (a: number, b: number) => Math.trunc(a / b),
+  Max: Math.max,
+  Min: Math.min,
+};
+
+export class Body {
+  readonly nodes: NodeProto[] = [];
+  /** One value for each of the node's inputs. */
+  readonly inputs: Value[];
+  private readonly sources: Node[];
+  private readonly constants = new Map<string, Value>();
+
+  constructor(
+    readonly node: Node,
+    readonly attributes: readonly number[],
+    /** Of a random node. */
+    readonly stream?: Stream,
+  ) {
+    this.sources = node.inputs;
+    this.inputs = this.sources.map((_, i) => `input${i}`);
+  }
+
+  get dtype(): DType {
+    return this.node.dtype as DType;
+  }
+
+  dtypeOf(input: number): DType {
+    return this.sources[input].dtype as DType;
+  }
+
+  op(opType: string, inputs: Value[], attributes: Record<string, Attribute> = {}): Value {
+    const output = `value${this.nodes.length}`;
+    const protos = Object.entries(attributes).map(([name, value]) => attributeProto(name, value));
+    this.nodes.push(create(NODE, { opType, inputs, outputs: [output], attributes: protos }));
+    return output;
+  }
+
+  private constant(key: string, make: () => Tensor): Value {
+    const output = this.constants.get(key) ?? `value${this.nodes.length}`;
+    if (!this.constants.has(key)) this.nodes.push(constantNode(output, make()));
+    this.constants.set(key, output);
+    return output;
+  }
+
+  scalar(value: number, dtype = this.dtype): Value {
+    return this.constant(`${dtype} ${value}`, () =>
+      tensor(dtype === "bool" ? value !== 0 : value, { dtype }),
+    );
+  }
+
+  vector(values: readonly number[], dtype = this.dtype): Value {
+    const items = () => (dtype === "int64" ? BigInt64Array.from(values, toInt64) : Float64Array.from(values));
+    return this.constant(`${dtype} [${values}]`, () => tensor(items(), { dtype }));
+  }
+
+  /** An int64 vector. A value among the sizes may be a longer vector. */
+  ints(sizes: readonly Size[]): Value {
+    if (sizes.every((size) => typeof size === "number")) return this.vector(sizes, "int64");
+    const parts = sizes.map((size) => (typeof size === "number" ? this.ints([size]) : size));
+    return parts.length === 1 ? parts[0] : this.op("Concat", parts, { axis: 0 });
+  }
+
+  cast(value: Value, dtype: DType): Value {
+    return this.op("Cast", [value], { to: DATA_TYPES[dtype] });
+  }
+
+  shape(value: Value): Value {
+    return this.op("Shape", [value]);
+  }
+
+  /** `shape` must hold no -1 if it may hold a 0. */
+  reshape(value: Value, shape: readonly Size[]): Value {
+    const mayHoldZero = shape.some((size) => size === 0 || typeof size !== "number");
+    return this.op("Reshape", [value, this.ints(shape)], mayHoldZero ? { allowzero: 1 } : {});
+  }
+
+  unsqueeze(value: Value, ...axes: number[]): Value {
+    return this.op("Unsqueeze", [value, this.ints(axes)]);
+  }
+
+  reduce(opType: string, value: Value, axes: readonly number[], keepdims = 1): Value {
+    return this.op(opType, [value, this.ints(axes)], { keepdims });
+  }
+
+  /** The size of an axis of an input. */
+  dim(input: number, axis: number): Size {
+    return (
+      this.sources[input].shape?.at(axis) ??
+      this.op("Gather", [this.shape(this.inputs[input]), this.ints([axis])])
+    );
+  }
+
+  calculate(opType: keyof typeof ARITHMETIC, a: Size, b: Size): Size {
+    if (typeof a === "number" && typeof b === "number") return ARITHMETIC[opType](a, b);
+    return this.op(opType, [this.ints([a]), this.ints([b])]);
+  }
+
+  /** 0, 1, ... up to `stop`, as int64. */
+  countTo(stop: Size): Value {
+    const limit = typeof stop === "number" ? this.scalar(stop, "int64") : this.reshape(stop, []);
+    return this.op("Range", [this.scalar(0, "int64"), limit, this.scalar(1, "int64")]);
+  }
+
+  /** The attributes of a sized kind, with each NaN replaced by the input that fills it, as a vector. */
+  sizes(dtype: DType = "int64"): Size[] {
+    let next = this.inputs.length - this.attributes.filter(Number.isNaN).length;
+    return this.attributes.map((size) =>
+      Number.isNaN(size) ? this.reshape(this.cast(this.inputs[next++], dtype), [-1]) : size,
+    );
+  }
+
+  /** Deals sizes into `count` int64 vectors, as cards are dealt. */
+  deal(sizes: Size[], count: number): Value[] {
+    const hands = Array.from({ length: count }, (_, hand) => hand);
+    if (sizes.every((size) => typeof size === "number")) {
+      return hands.map((hand) => this.ints(sizes.filter((_, i) => i % count === hand)));
+    }
+    const table = this.reshape(this.ints(sizes), [-1, count]);
+    return hands.map((hand) => this.op("Gather", [table, this.scalar(hand, "int64")], { axis: 1 }));
+  }
+}

@@ -1,0 +1,31 @@
+// Chooses the nodes to export, and their order.
+
+import { neededBy } from "../../files/walk.ts";
+import type { Node } from "../../index.ts";
+import { rawNode } from "../../internal.ts";
+import { RULES, STATEFUL_KINDS } from "./rules.ts";
+
+/** Forward nodes that a gradient points to but does not read, such as the loss of a train step. */
+function forwardNodes(needed: Node[]): Node[] {
+  const included = new Set(needed);
+  const wanted = needed.flatMap(({ gradientOf }) =>
+    gradientOf && !included.has(gradientOf) ? [gradientOf] : [],
+  );
+  // One is left out if it would add an input to the model, or cannot be written.
+  for (const node of neededBy(wanted)) {
+    const writable = node.kind === "constant" || (RULES.has(node.kind) && !rawNode(node).custom);
+    if (writable && [...node.inputs, ...node.controlInputs].every((before) => included.has(before)))
+      included.add(node);
+  }
+  return wanted.filter((node) => included.has(node));
+}
+
+/** Each node follows those it needs, and effects come in the order in which they apply. */
+export function nodesToExport(fetches: Node[]): Node[] {
+  let nodes = neededBy(fetches);
+  // A pure model is for other runtimes, which would compute the extra nodes for nothing.
+  if (nodes.some(({ kind }) => STATEFUL_KINDS.has(kind)))
+    nodes = neededBy([...nodes, ...forwardNodes(nodes)]);
+  const ranked = nodes.map((node) => ({ node, order: rawNode(node).order }));
+  return neededBy(ranked.sort((a, b) => a.order - b.order).map(({ node }) => node));
+}

@@ -1,0 +1,150 @@
+// Convolution and pooling. The common cases are ONNX's own Conv, MaxPool and AveragePool. Gradients,
+// float64 and padding that those ops cannot express are written with patches.
+import { readWindow } from "../window.ts";
+import type { Body, Rule, Rules, Size, Value } from "./body.ts";
+import { cellPositions, imagePads, readAt, type Sweep, sweeps } from "./patches.ts";
+import { addAt, countOf } from "./selections.ts";
+
+const CELL_AXIS = 3;
+
+function fixedPads([down, across]: Sweep[]): number[] | undefined {
+  const pads = [down.before, across.before, down.after, across.after];
+  return pads.every((amount) => typeof amount === "number") ? pads : undefined;
+}
+
+function channelsFirst(
+  b: Body,
+  opType: string,
+  [x, ...rest]: Value[],
+  attributes: Record<string, number | number[]>,
+): Value {
+  const { strides, dilations } = readWindow(b.attributes);
+  const y = b.op(opType, [b.op("Transpose", [x], { perm: [0, 3, 1, 2] }), ...rest], {
+    strides,
+    dilations,
+    ...attributes,
+  });
+  return b.op("Transpose", [y], { perm: [0, 2, 3, 1] });
+}
+
+/** A convolution as one matrix product for each group. The arguments say which inputs have which shapes. */
+function asProducts(b: Body, image: number, filter: number) {
+  const [groups] = readWindow(b.attributes).rest;
+  const moves = sweeps(b, image, [b.dim(filter, 0), b.dim(filter, 1)]);
+  const [down, across] = moves;
+  const outputShape = [b.dim(image, 0), down.count, across.count, b.dim(filter, 3)];
+  const places = b.calculate("Mul", outputShape[0], b.calculate("Mul", down.count, across.count));
+  const cells = b.calculate("Mul", down.size, across.size);
+  const depth = b.calculate("Mul", cells, b.dim(filter, 2));
+  const width = b.calculate("Div", b.dim(filter, 3), groups);
+  const byGroup = (value: Value, rows: Size) =>
+    b.op("Transpose", [b.reshape(value, [rows, groups, width])], { perm: [1, 0, 2] });
+  const split = b.reshape(cellPositions(b, image, moves), [places, cells, groups, b.dim(filter, 2)]);
+  return {
+    /** [group, place, depth] */
+    positions: b.reshape(b.op("Transpose", [split], { perm: [2, 0, 1, 3] }), [groups, places, depth]),
+    /** [group, depth, width] */
+    filterMatrices: (value: Value) => byGroup(value, depth),
+    /** [group, place, width] */
+    outputMatrices: (value: Value) => byGroup(value, places),
+    outputShape,
+  };
+}
+
+const swapLastAxes = (b: Body, value: Value) => b.op("Transpose", [value], { perm: [0, 2, 1] });
+const mergeGroups = (b: Body, value: Value, shape: Size[]) =>
+  b.reshape(b.op("Transpose", [value], { perm: [1, 0, 2] }), shape);
+
+const conv: Rule = (b) => {
+  const [x, filter] = b.inputs;
+  if (b.dtype !== "float32") {
+    const { positions, filterMatrices, outputShape } = asProducts(b, 0, 1);
+    return mergeGroups(b, b.op("MatMul", [readAt(b, x, positions), filterMatrices(filter)]), outputShape);
+  }
+  const moves = sweeps(b, 0, [b.dim(1, 0), b.dim(1, 1)]);
+  const pads = fixedPads(moves);
+  const inputs = [
+    pads ? x : b.op("Pad", [x, imagePads(b, moves)]),
+    b.op("Transpose", [filter], { perm: [3, 2, 0, 1] }),
+  ];
+  return channelsFirst(b, "Conv", inputs, {
+    pads: pads ?? [0, 0, 0, 0],
+    group: readWindow(b.attributes).rest[0],
+  });
+};
+
+const convInputGradient: Rule = (b) => {
+  const [g, filter, like] = b.inputs;
+  const { positions, filterMatrices, outputMatrices } = asProducts(b, 2, 1);
+  return addAt(
+    b,
+    b.op("MatMul", [outputMatrices(g), swapLastAxes(b, filterMatrices(filter))]),
+    positions,
+    like,
+  );
+};
+
+const convFilterGradient: Rule = (b) => {
+  const [x, g, like] = b.inputs;
+  const { positions, outputMatrices } = asProducts(b, 0, 2);
+  const products = b.op("MatMul", [swapLastAxes(b, readAt(b, x, positions)), outputMatrices(g)]);
+  return mergeGroups(b, products, [b.shape(like)]);
+};
+
+const poolSweeps = (b: Body, image: number) => sweeps(b, image, readWindow(b.attributes).rest);
+
+function pool(opType: string, withPatches: (b: Body, moves: Sweep[]) => Value): Rule {
+  return (b) => {
+    const kernel = readWindow(b.attributes).rest;
+    const moves = poolSweeps(b, 0);
+    const pads = fixedPads(moves);
+    // onnxruntime takes no padding as wide as the window.
+    if (b.dtype !== "float32" || !pads?.every((amount, i) => amount < kernel[i % 2]))
+      return withPatches(b, moves);
+    return channelsFirst(b, opType, b.inputs, { kernel_shape: kernel, pads });
+  };
+}
+
+/** The position of each window's first maximum. */
+function maximumPositions(b: Body, image: number, moves = poolSweeps(b, image)): Value {
+  const x = b.inputs[image];
+  const cells = cellPositions(b, image, moves);
+  // Padding stands in for the window's first real cell, and so cannot change which cell wins.
+  const isReal = b.op("Less", [cells, countOf(b, x)]);
+  const real = b.op("Where", [isReal, cells, b.reduce("ReduceMin", cells, [CELL_AXIS])]);
+  const winners = b.op("ArgMax", [readAt(b, x, real)], { axis: CELL_AXIS });
+  return b.op("Squeeze", [b.op("GatherElements", [real, winners], { axis: CELL_AXIS }), b.ints([CELL_AXIS])]);
+}
+
+function realCellCounts(b: Body, image: number, cells: Value): Value {
+  return b.reduce(
+    "ReduceSum",
+    b.cast(b.op("Less", [cells, countOf(b, b.inputs[image])]), b.dtype),
+    [CELL_AXIS],
+    0,
+  );
+}
+
+function average(b: Body, moves: Sweep[]): Value {
+  const cells = cellPositions(b, 0, moves);
+  const sums = b.reduce("ReduceSum", readAt(b, b.inputs[0], cells), [CELL_AXIS], 0);
+  return b.op("Div", [sums, realCellCounts(b, 0, cells)]);
+}
+
+const averageGradient: Rule = (b) => {
+  const [g, like] = b.inputs;
+  const cells = cellPositions(b, 1, poolSweeps(b, 1));
+  const shares = b.unsqueeze(b.op("Div", [g, realCellCounts(b, 1, cells)]), CELL_AXIS);
+  return addAt(b, b.op("Expand", [shares, b.shape(cells)]), cells, like);
+};
+
+export const WINDOWS: Rules = {
+  avg_pool2d: pool("AveragePool", average),
+  avg_pool2d_gradient: averageGradient,
+  conv2d: conv,
+  conv2d_filter_gradient: convFilterGradient,
+  conv2d_input_gradient: convInputGradient,
+  max_pool2d: pool("MaxPool", (b, moves) => readAt(b, b.inputs[0], maximumPositions(b, 0, moves))),
+  max_pool2d_gradient: (b) => addAt(b, b.inputs[0], maximumPositions(b, 1), b.inputs[1]),
+  max_pool2d_select: (b) => readAt(b, b.inputs[0], maximumPositions(b, 1)),
+};

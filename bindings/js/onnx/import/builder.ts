@@ -1,0 +1,129 @@
+// Adds the nodes of an imported model, and works out the sizes and axes that its ops are given as inputs.
+import { constant, type DType, LazygradError, type Node, type Tensor, tensor } from "../../index.ts";
+import { addNode, DTYPES, knownItems } from "../../internal.ts";
+import { formatError } from "../errors.ts";
+
+/** Sizes and axes come from small tensors. This keeps a file from making the import compute large ones. */
+const MAX_ITEMS_BEHIND_A_SIZE = 65_536;
+
+/** A number, or a scalar node that gives it when the run is planned. */
+export type Size = number | Node;
+
+export function rankOf(node: Node): number {
+  if (!node.shape) throw formatError(`the rank of "${node.name}" is unknown; give the model's inputs shapes`);
+  return node.shape.length;
+}
+
+function itemCount({ shape }: Node): number | undefined {
+  return shape?.includes(null)
+    ? undefined
+    : shape?.reduce<number>((count, size) => count * (size as number), 1);
+}
+
+export function range(start: number, stop: number): number[] {
+  return Array.from({ length: stop - start }, (_, i) => start + i);
+}
+
+export class Builder {
+  /** The nodes added since this list was last emptied. */
+  readonly added: Node[] = [];
+  /** The file's tensor, for initializers, constants and their identities. */
+  readonly stored = new Map<Node, Tensor>();
+  /** Transposes that turn a channels-last value into the model's layout. */
+  readonly channelsLast = new Set<Node>();
+  /** For a node that cannot decide a shape: the input, variable or large tensor that its value needs. */
+  private readonly obstacles = new Map<Node, Node>();
+
+  /** Records a placeholder, or a constant or variable with its value. */
+  source(node: Node, value?: Tensor): Node {
+    this.added.push(node);
+    if (value) this.stored.set(node, value);
+    if (node.kind !== "constant") this.obstacles.set(node, node);
+    return node;
+  }
+
+  constant(value: Tensor): Node {
+    return this.source(constant(value), value);
+  }
+
+  scalar(value: Size, dtype: DType): Node {
+    if (typeof value !== "number") return this.cast(value, dtype);
+    return this.constant(tensor(value, { dtype: "float64" }).cast(dtype));
+  }
+
+  /** A number among the inputs takes the dtype of the last node there. */
+  apply(kind: string, operands: (Node | number)[], sizes: Size[] = []): Node {
+    const dtype = operands.findLast((operand) => typeof operand !== "number")?.dtype as DType;
+    const inputs = operands.map((operand) =>
+      typeof operand === "number" ? this.scalar(operand, dtype) : operand,
+    );
+    const planned = sizes.filter((size) => typeof size !== "number");
+    const attributes = sizes.map((size) => (typeof size === "number" ? size : Number.NaN));
+    const node = addNode(kind, [...inputs, ...planned], attributes);
+    this.added.push(node);
+
+    const measures = kind === "shape_of" || kind === "size_of";
+    const obstacle = measures ? undefined : inputs.map((input) => this.obstacles.get(input)).find(Boolean);
+    if (obstacle || (itemCount(node) ?? 0) > MAX_ITEMS_BEHIND_A_SIZE)
+      this.obstacles.set(node, obstacle ?? node);
+    return node;
+  }
+
+  cast(node: Node, dtype: DType): Node {
+    return node.dtype === dtype ? node : this.apply("cast", [node], [DTYPES.indexOf(dtype)]);
+  }
+
+  /** ONNX gives single values as rank 0, or as one item. */
+  asScalar(node: Node): Node {
+    return node.shape?.length === 0 ? node : this.apply("reshape", [node], []);
+  }
+
+  /** The size of an axis. */
+  dim(node: Node, axis: number): Size {
+    return node.shape?.at(axis) ?? this.cast(this.apply("size_of", [node], [0, axis]), "int64");
+  }
+
+  dims(node: Node): Size[] {
+    return range(0, rankOf(node)).map((axis) => this.dim(node, axis));
+  }
+
+  /** The items of a node that must be known now, such as axes. */
+  fixed(node: Node): number[] {
+    const items = this.items(node);
+    if (items.some(Number.isNaN))
+      throw formatError(`"${node.name}" must be constant, but depends on unknown sizes`);
+    return items;
+  }
+
+  /** The items of a node that decides a shape. */
+  sizes(node: Node): Size[] {
+    return this.items(node).map((item, i, { length }) => {
+      if (!Number.isNaN(item)) return item;
+      return length === 1 ? this.asScalar(node) : this.apply("gather", [node, this.scalar(i, "int32")], [0]);
+    });
+  }
+
+  size(node: Node): Size {
+    const sizes = this.sizes(node);
+    if (sizes.length !== 1) throw formatError(`"${node.name}" must be one number, but has ${sizes.length}`);
+    return sizes[0];
+  }
+
+  /** With NaN for those that only a run decides. */
+  private items(node: Node): number[] {
+    const obstacle = this.obstacles.get(node);
+    if (obstacle?.kind === "placeholder") {
+      const name = JSON.stringify(obstacle.name);
+      throw formatError(
+        `the input ${name} decides a shape or a mode; pin it with { constants: { ${name}: value } }`,
+      );
+    }
+    if (obstacle?.kind === "variable") throw formatError(`the variable "${obstacle.name}" decides a shape`);
+    const count = itemCount(node);
+    if (count === undefined) throw formatError(`"${node.name}" decides a shape, but its length is unknown`);
+    if (obstacle || count > MAX_ITEMS_BEHIND_A_SIZE) {
+      throw new LazygradError("limit", `a shape is computed from over ${MAX_ITEMS_BEHIND_A_SIZE} items`);
+    }
+    return knownItems(node, count);
+  }
+}

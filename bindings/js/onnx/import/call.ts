@@ -1,0 +1,92 @@
+// One ONNX node, as a lowering rule sees it.
+import type { Node } from "../../index.ts";
+import { formatError } from "../errors.ts";
+import { type AttributeProto, AttributeType } from "../proto/messages.ts";
+import { type Builder, rankOf } from "./builder.ts";
+import type { Step } from "./steps.ts";
+
+/** Gives the node for each output. A rule looks for unsupported attributes before it reads an input. */
+export type Rule = (call: Call, builder: Builder) => Node | (Node | undefined)[];
+export type Rules = Record<string, Rule>;
+
+/** Thrown on reading a value that is missing because something unsupported makes it. */
+export class Skipped extends Error {}
+
+/** Counts a negative axis from the end. */
+export function checkAxis(axis: number, rank: number): number {
+  if (axis < -rank || axis >= rank) throw formatError(`axis ${axis} is outside a tensor of rank ${rank}`);
+  return axis < 0 ? axis + rank : axis;
+}
+
+export class Call {
+  constructor(
+    readonly step: Step,
+    readonly opset: number,
+    private readonly values: Map<string, Node>,
+  ) {}
+
+  optional(index: number): Node | undefined {
+    const name = this.step.inputs[index];
+    if (name && !this.values.has(name)) throw new Skipped();
+    return name ? this.values.get(name) : undefined;
+  }
+
+  input(index: number): Node {
+    const node = this.optional(index);
+    if (!node) throw formatError(`input ${index} is missing`);
+    return node;
+  }
+
+  /** All inputs, of which there is at least one. */
+  inputs(): Node[] {
+    return Array.from({ length: Math.max(1, this.step.inputs.length) }, (_, index) => this.input(index));
+  }
+
+  wants(output: number): boolean {
+    return Boolean(this.step.outputs[output]);
+  }
+
+  attribute(name: string, type: keyof typeof AttributeType): AttributeProto | undefined {
+    const attribute = this.step.attributes.find((candidate) => candidate.name === name);
+    if (attribute?.type && attribute.type !== AttributeType[type]) {
+      throw formatError(`the attribute "${name}" must have the type ${type}`);
+    }
+    return attribute;
+  }
+
+  /** With no fallback, the attribute is required. */
+  int(name: string, fallback?: number): number {
+    const attribute = this.attribute(name, "int");
+    return attribute ? Number(attribute.int ?? 0) : (fallback ?? this.missing(name));
+  }
+
+  float(name: string, fallback: number): number {
+    const attribute = this.attribute(name, "float");
+    return attribute ? (attribute.float ?? 0) : Math.fround(fallback);
+  }
+
+  string(name: string, fallback: string): string {
+    const attribute = this.attribute(name, "string");
+    return attribute ? new TextDecoder().decode(attribute.string) : fallback;
+  }
+
+  ints(name: string): number[] | undefined {
+    return this.attribute(name, "ints")?.ints.map(Number);
+  }
+
+  /** The attribute "axis", as an axis of `node` counted from the front. */
+  axis(node: Node, fallback?: number): number {
+    return checkAxis(this.int("axis", fallback), rankOf(node));
+  }
+
+  missing(name: string): never {
+    throw formatError(`"${name}" is missing`);
+  }
+}
+
+/** Axes, which moved from an attribute to input 1 at the opset `since`. */
+export function axesOf(call: Call, builder: Builder, since: number): number[] | undefined {
+  if (call.opset < since) return call.ints("axes");
+  const axes = call.optional(1);
+  return axes?.shape?.[0] === 0 ? [] : axes && builder.fixed(axes);
+}

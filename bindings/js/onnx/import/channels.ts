@@ -1,0 +1,62 @@
+// ONNX keeps channels first and the engine keeps them last. The result of a convolution or pool is a
+// transpose of a channels-last node, and ops that do not care for the layout look through it. So in a
+// chain of layers only the first and last transposes are needed; the others are there to be fetched.
+import type { Node } from "../../index.ts";
+import { rawNode } from "../../internal.ts";
+import { type Builder, range, rankOf } from "./builder.ts";
+
+/** Merges with a transpose that made `x`. */
+export function transpose(builder: Builder, x: Node, axes: number[]): Node {
+  const inner = x.kind === "transpose" ? rawNode(x).attributes : [];
+  const merges = inner.length > 0 && inner.length === axes.length;
+  const [source, order] = merges ? [x.inputs[0], axes.map((axis) => inner[axis])] : [x, axes];
+  return order.every((axis, i) => axis === i) ? source : builder.apply("transpose", [source], order);
+}
+
+/** Rearranges weights now if they are constant, and in the graph if they are not. */
+export function transposeWeights(builder: Builder, x: Node, axes: number[]): Node {
+  const value = x.kind === "constant" && builder.stored.get(x);
+  return value ? builder.constant(value.transpose(axes)) : transpose(builder, x, axes);
+}
+
+/** `x` may have a lower rank, and is then aligned as in broadcasting. */
+export function toChannelsLast(builder: Builder, x: Node, rank = rankOf(x)): Node {
+  const missing = rank - rankOf(x);
+  if (missing > 0 && x.shape?.every((size) => size === 1)) return x;
+  const full = missing > 0 ? builder.apply("expand_dims", [x], range(0, missing)) : x;
+  return transposeWeights(builder, full, [0, ...range(2, rank), 1]);
+}
+
+export function toChannelsFirst(builder: Builder, x: Node): Node {
+  const rank = rankOf(x);
+  const node = builder.apply("transpose", [x], [0, rank - 1, ...range(1, rank - 1)]);
+  builder.channelsLast.add(node);
+  return node;
+}
+
+/** Takes an axis of the model, which may be negative, to the axis of the nodes at hand. */
+export type AxisMap = (axis: number) => number;
+
+/** The operands in the layout that needs no transposes, and the way back for a result of their rank. */
+export function commonLayout(builder: Builder, operands: Node[]) {
+  const leader = operands.find((operand) => builder.channelsLast.has(operand));
+  const rank = leader ? rankOf(leader) : 0;
+  if (!leader || operands.some(({ shape }) => !shape || shape.length > rank)) {
+    return { operands, axisOf: ((axis) => axis) as AxisMap, restore: (result: Node) => result };
+  }
+  const places = [0, rank - 1, ...range(1, rank - 1)];
+  return {
+    operands: operands.map((operand) => toChannelsLast(builder, operand, rank)),
+    axisOf: ((axis) => places.at(axis) ?? axis) as AxisMap,
+    restore: (result: Node) => toChannelsFirst(builder, result),
+  };
+}
+
+export function inAnyLayout(
+  builder: Builder,
+  inputs: Node[],
+  build: (operands: Node[], axisOf: AxisMap) => Node,
+): Node {
+  const { operands, axisOf, restore } = commonLayout(builder, inputs);
+  return restore(build(operands, axisOf));
+}

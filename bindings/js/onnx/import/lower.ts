@@ -1,0 +1,132 @@
+// Imports a standard model by lowering each of its ops onto ours.
+import { constant, type Node, placeholder, type Tensor, variable } from "../../index.ts";
+import { isFloat } from "../../internal.ts";
+import { formatError, reading, Unsupported } from "../errors.ts";
+import type { GraphProto, ModelProto } from "../proto/messages.ts";
+import { readTensor } from "../proto/tensors.ts";
+import { DOMAIN } from "../records.ts";
+import { Builder } from "./builder.ts";
+import { Call, Skipped } from "./call.ts";
+import { inAnyLayout } from "./channels.ts";
+import { ELEMENTWISE } from "./elementwise.ts";
+import { declaredType, type Pins } from "./inputs.ts";
+import { LAYOUT } from "./layout.ts";
+import { NETWORK } from "./network.ts";
+import { REDUCTIONS } from "./reductions.ts";
+import { Role, rolesOf } from "./roles.ts";
+import { densify, SOURCES } from "./sources.ts";
+import { isStandard, type Step, stepsOf } from "./steps.ts";
+import { WINDOWS } from "./windows.ts";
+
+const [FIRST_OPSET, LAST_OPSET] = [9, 25];
+const RULES = new Map(
+  Object.entries({ ...ELEMENTWISE, ...LAYOUT, ...NETWORK, ...REDUCTIONS, ...SOURCES, ...WINDOWS }),
+);
+
+class Lowering {
+  readonly values = new Map<string, Node>();
+  /** What cannot be imported, with the first place where it was met. */
+  readonly unsupported = new Map<string, string>();
+  readonly builder = new Builder();
+
+  /** Makes the nodes for some values of the model. Past something unsupported, it goes on to find the rest. */
+  define(what: string, names: string[], make: () => Node | (Node | undefined)[]): void {
+    const place = names.find(Boolean) ?? "";
+    reading(`${what} "${place}"`, () => {
+      try {
+        this.name(names, [make()].flat());
+      } catch (error) {
+        if (error instanceof Skipped) return;
+        if (!(error instanceof Unsupported)) throw error;
+        const feature = error.message ? `${what} with ${error.message}` : what;
+        if (!this.unsupported.has(feature)) this.unsupported.set(feature, place);
+      } finally {
+        this.builder.added.length = 0;
+      }
+    });
+  }
+
+  /** Each value gets a node of its own under its name, and the helpers go into a scope of that name. */
+  private name(names: string[], results: (Node | undefined)[]): void {
+    const { builder } = this;
+    const fresh = new Set(builder.added);
+    const named = new Set<Node>();
+    names.forEach((name, i) => {
+      let node = results[i];
+      if (!name) return;
+      if (!node) throw formatError(`it has no output ${i}`);
+      if (!fresh.delete(node)) node = inAnyLayout(builder, [node], (x) => builder.apply("identity", x));
+      this.values.set(name, node.named(name));
+      named.add(node);
+    });
+    const scope = names.find(Boolean);
+    for (const node of builder.added) if (scope && !named.has(node)) node.named(`${scope}/${node.kind}`);
+  }
+
+  add(step: Step): void {
+    const { domain, opType, opset } = step;
+    const rule = isStandard(domain) ? RULES.get(opType) : undefined;
+    this.define(isStandard(domain) ? opType : `${domain}.${opType}`, step.outputs, () => {
+      if (!rule) throw new Unsupported(domain === DOMAIN ? "changes made by another tool" : "");
+      if (opset === undefined) throw formatError("the model names no version of the standard ops");
+      if (opset < FIRST_OPSET || opset > LAST_OPSET) {
+        throw formatError(
+          `the model has opset ${opset}; convert it to one from ${FIRST_OPSET} to ${LAST_OPSET}`,
+        );
+      }
+      return rule(new Call(step, opset, this.values), this.builder);
+    });
+  }
+}
+
+function initializer(value: Tensor, role: number | undefined): Node {
+  if (role === undefined || role === Role.statistic || role === Role.size || !isFloat(value.dtype))
+    return constant(value);
+  // An infinity is a mask, not a weight.
+  return variable(value, {
+    trainable: role === Role.weight && (value.data as Float32Array).every(Number.isFinite),
+  });
+}
+
+/** Builds the model in the default graph, and gives the node for each ONNX value. */
+export function lower(
+  model: ModelProto,
+  proto: GraphProto,
+  pins: Pins,
+  trainable: boolean,
+): Map<string, Node> {
+  const dense = proto.initializers.filter(({ name }) => !pins.has(name));
+  const stored = new Set(
+    [...dense, ...proto.sparseInitializers.map(({ values }) => values)].map((value) => value?.name ?? ""),
+  );
+  const inputs = proto.inputs.filter(({ name }) => !stored.has(name));
+  const given = new Set([...stored, ...inputs.map(({ name }) => name)]);
+  if (given.has("") || given.size < dense.length + proto.sparseInitializers.length + inputs.length) {
+    throw formatError("the model has an input or initializer with no name, or two with the same name");
+  }
+  const steps = stepsOf(model, proto, given);
+  const roles = trainable ? rolesOf(steps) : undefined;
+
+  const lowering = new Lowering();
+  const { builder } = lowering;
+  for (const input of inputs) {
+    lowering.define("the input", [input.name], () => {
+      const [{ shape, dtype }, pinned] = [declaredType(input), pins.get(input.name)];
+      return pinned ? builder.constant(pinned) : builder.source(placeholder(shape, { dtype }));
+    });
+  }
+  for (const proto of dense) {
+    lowering.define("the initializer", [proto.name], () => {
+      const value = readTensor(proto);
+      return builder.source(initializer(value, roles && (roles.get(proto.name) ?? Role.weight)), value);
+    });
+  }
+  for (const sparse of proto.sparseInitializers) {
+    lowering.define("the initializer", [sparse.values?.name ?? ""], () => densify(builder, sparse));
+  }
+  for (const step of steps) lowering.add(step);
+
+  if (!lowering.unsupported.size) return lowering.values;
+  const list = [...lowering.unsupported].map(([feature, place]) => `${feature} (at "${place}")`);
+  throw formatError(`lazygrad does not support ${list.join(", ")}`);
+}

@@ -1,0 +1,109 @@
+// Imports one of our own exports from its records, node for node.
+import {
+  constant,
+  controlDependencies,
+  type Node,
+  placeholder,
+  sparsePlaceholder,
+  variable,
+} from "../../index.ts";
+import { addNode, rawNode, restoreLinks, restoreName, writeStream } from "../../internal.ts";
+import { formatError, reading } from "../errors.ts";
+import type { Entry, GraphProto, NodeProto, TensorProto, ValueInfoProto } from "../proto/messages.ts";
+import { readSparseMatrix, readTensor } from "../proto/tensors.ts";
+import { type NodeRecord, readRecord } from "../records.ts";
+import { declaredType, type Pins } from "./inputs.ts";
+
+interface Stored {
+  record: NodeRecord;
+  name: string;
+  /** The ONNX value that other nodes read. */
+  output: string;
+  /** Its inputs, then its controls. */
+  links: string[];
+}
+
+function storedNodes({ inputs, initializers, nodes }: GraphProto): Stored[] {
+  const stored: Stored[] = [];
+  const add = (metadata: Entry[], output: string, links: string[]) => {
+    const record = readRecord(metadata);
+    if (!record) return;
+    // A source with controls is the first input of the node that waits for them.
+    const waits = ["placeholder", "variable", "constant"].includes(record.kind) && links.length > 0;
+    stored.push({ record, output, name: waits ? links[0] : output, links: waits ? links.slice(1) : links });
+  };
+  for (const { metadata, name } of [...inputs, ...initializers]) add(metadata, name, []);
+  for (const node of nodes) add(node.metadata, node.outputs[0] ?? "", node.inputs);
+  return stored.sort((a, b) => a.record.index - b.record.index);
+}
+
+class Restorer {
+  readonly values = new Map<string, Node>();
+  private readonly byIndex = new Map<number, Node>();
+  private readonly inputs: Map<string, ValueInfoProto>;
+  private readonly initializers: Map<string, TensorProto>;
+  private readonly constants: Map<string, NodeProto>;
+
+  constructor(
+    proto: GraphProto,
+    private readonly pins: Pins,
+  ) {
+    this.inputs = new Map(proto.inputs.map((input) => [input.name, input]));
+    this.initializers = new Map(proto.initializers.map((value) => [value.name, value]));
+    this.constants = new Map(proto.nodes.map((node) => [node.outputs[0], node]));
+  }
+
+  add({ record, name, output, links }: Stored): void {
+    const { inputs = 0, controls = 0, versioned = [] } = record;
+    if (this.values.has(name) || this.values.has(output)) throw formatError("it is defined twice");
+    if (links.length < inputs + controls) throw formatError("some of its inputs are missing");
+    const linked = links.slice(0, inputs + controls).map((link) => {
+      const node = this.values.get(link);
+      if (!node) throw formatError(`it reads "${link}", which is not defined before it`);
+      return node;
+    });
+    const versions = linked.slice(0, inputs).map((node, i) => (versioned.includes(i) ? node : null));
+    const operands = versions.map((version, i) => version?.inputs[0] ?? linked[i]);
+    const make = () =>
+      this.source(record, name) ??
+      addNode(record.kind, operands, record.attributes?.split(" ").map(Number) ?? []);
+    const node = controls ? controlDependencies(linked.slice(inputs), make) : make();
+    if (node.kind !== record.kind && !this.pins.has(name))
+      throw formatError(`"${record.kind}" is not a kind of node`);
+
+    restoreLinks(node, this.byIndex.get(record.gradientOf ?? -1) ?? null, versions);
+    if (record.named) node.named(name);
+    else restoreName(node, name);
+    if (record.stream) {
+      const [low, high, counter] = record.stream.split(" ");
+      writeStream(node.graph, rawNode(node).stream, {
+        key: [Number(low), Number(high)],
+        counter: BigInt(counter),
+      });
+    }
+    this.values.set(name, node).set(output, node);
+    this.byIndex.set(record.index, node);
+  }
+
+  private source({ kind, sparse, trainable = false }: NodeRecord, name: string): Node | undefined {
+    const input = kind === "placeholder" && this.inputs.get(name);
+    if (input) {
+      const { shape, dtype } = declaredType(input);
+      const pinned = this.pins.get(name);
+      if (pinned) return constant(sparse ? pinned.toSparse() : pinned);
+      return sparse ? sparsePlaceholder(shape, { dtype }) : placeholder(shape, { dtype });
+    }
+    const initializer = kind === "variable" && this.initializers.get(name);
+    if (initializer) return variable(readTensor(initializer), { trainable });
+    const value = kind === "constant" ? this.constants.get(name)?.attributes[0] : undefined;
+    if (value?.sparse) return constant(readSparseMatrix(value.sparse));
+    return value?.tensor && constant(readTensor(value.tensor));
+  }
+}
+
+/** Builds the model in the default graph, and gives the node for each ONNX value. */
+export function restore(proto: GraphProto, pins: Pins): Map<string, Node> {
+  const restorer = new Restorer(proto, pins);
+  for (const stored of storedNodes(proto)) reading(`"${stored.name}"`, () => restorer.add(stored));
+  return restorer.values;
+}

@@ -1,0 +1,149 @@
+// Turns a model's nodes into a flat list in running order, with its local functions written out.
+import { LazygradError } from "../../errors.ts";
+import { formatError } from "../errors.ts";
+import type {
+  AttributeProto,
+  FunctionProto,
+  GraphProto,
+  ModelProto,
+  NodeProto,
+  Opset,
+} from "../proto/messages.ts";
+
+export const MAX_STEPS = 500_000;
+const MAX_EDGES = 4 * MAX_STEPS;
+const MAX_CALL_DEPTH = 64;
+
+export interface Step extends NodeProto {
+  /** The version of the standard ops where the node was written, if they are imported there. */
+  opset: number | undefined;
+}
+
+export function isStandard(domain: string): boolean {
+  return domain === "" || domain === "ai.onnx";
+}
+
+function standardVersion(opsets: Opset[]): number | undefined {
+  return opsets.find(({ domain }) => isStandard(domain))?.version;
+}
+
+class Inliner {
+  readonly steps: Step[] = [];
+  private readonly functions = new Map<string, FunctionProto>();
+  private readonly sizes = new Map<FunctionProto, number>();
+  private readonly names: Set<string>;
+
+  constructor(model: ModelProto, graph: GraphProto, given: Set<string>) {
+    for (const fn of model.functions) this.functions.set(`${fn.domain}\0${fn.name}\0${fn.overload}`, fn);
+    this.names = new Set([...given, ...graph.nodes.flatMap((node) => node.outputs)]);
+  }
+
+  private callee({ domain, opType, overload }: NodeProto): FunctionProto | undefined {
+    return this.functions.get(`${domain}\0${opType}\0${overload}`);
+  }
+
+  /** Counted before anything is written out, as a few nested calls can stand for billions of nodes. */
+  size(nodes: NodeProto[], depth: number): number {
+    let total = 0;
+    for (const node of nodes) {
+      const links = node.inputs.length + node.outputs.length + node.attributes.length;
+      total += Math.max(1, (links * MAX_STEPS) / MAX_EDGES);
+      const fn = this.callee(node);
+      if (!fn) continue;
+      if (depth === MAX_CALL_DEPTH) {
+        throw formatError(
+          `the function "${fn.name}" calls itself, or calls nest over ${MAX_CALL_DEPTH} deep`,
+        );
+      }
+      const size =
+        this.sizes.get(fn) ?? fn.inputs.length + fn.outputs.length + this.size(fn.nodes, depth + 1);
+      this.sizes.set(fn, size);
+      total += size + fn.defaults.length;
+    }
+    return total;
+  }
+
+  add(node: NodeProto, opset: number | undefined, depth: number): void {
+    const fn = this.callee(node);
+    if (!fn) {
+      this.steps.push({ ...node, opset });
+      return;
+    }
+    if (depth === MAX_CALL_DEPTH) throw formatError(`function calls nest over ${MAX_CALL_DEPTH} deep`);
+    const bound = new Map(fn.inputs.map((name, i) => [name, node.inputs[i] ?? ""]));
+    const passedOn: [string, string][] = [];
+    fn.outputs.forEach((name, i) => {
+      const earlier = bound.get(name);
+      if (!node.outputs[i]) return;
+      if (earlier === undefined) bound.set(name, node.outputs[i]);
+      else passedOn.push([earlier, node.outputs[i]]);
+    });
+    const rename = (name: string) => {
+      if (name && !bound.has(name)) bound.set(name, this.freshName(`${node.name || fn.name}/${name}`));
+      return bound.get(name) ?? "";
+    };
+    const supplied = new Map([...fn.defaults, ...node.attributes].map((value) => [value.name, value]));
+    const resolve = (attribute: AttributeProto) => {
+      const value = attribute.reference ? supplied.get(attribute.reference) : attribute;
+      return value ? [{ ...value, name: attribute.name }] : [];
+    };
+    for (const inner of fn.nodes) {
+      const [inputs, outputs] = [inner.inputs.map(rename), inner.outputs.map(rename)];
+      const attributes = inner.attributes.flatMap(resolve);
+      this.add({ ...inner, inputs, outputs, attributes }, standardVersion(fn.opsets) ?? opset, depth + 1);
+    }
+    for (const [input, output] of passedOn) {
+      this.steps.push({ ...node, domain: "", opType: "Identity", inputs: [input], outputs: [output], opset });
+    }
+  }
+
+  private freshName(wanted: string): string {
+    let name = wanted;
+    for (let n = this.names.size; this.names.has(name); n++) name = `${wanted}_${n}`;
+    this.names.add(name);
+    return name;
+  }
+}
+
+/** The standard asks for sorted nodes, but edited models often lack that. A sorted list keeps its order. */
+function sorted(steps: Step[], given: Set<string>): Step[] {
+  const makers = new Map<string, Step>();
+  for (const step of steps) {
+    for (const name of step.outputs.filter(Boolean)) {
+      if (makers.has(name) || given.has(name)) throw formatError(`the model defines "${name}" twice`);
+      makers.set(name, step);
+    }
+  }
+  const done = new Set<Step>();
+  const open = new Set<Step>();
+  const stack = steps.toReversed();
+  for (let step = stack.at(-1); step; step = stack.at(-1)) {
+    if (done.has(step) || open.delete(step)) {
+      done.add(step);
+      stack.pop();
+      continue;
+    }
+    open.add(step);
+    for (const name of step.inputs) {
+      if (!name || given.has(name)) continue;
+      const maker = makers.get(name);
+      if (!maker) throw formatError(`a ${step.opType} node reads "${name}", which the model does not define`);
+      if (open.has(maker)) throw formatError(`the model has a cycle: "${name}" depends on itself`);
+      stack.push(maker);
+    }
+  }
+  return [...done];
+}
+
+/** `given` has the names of the graph's inputs and initializers. */
+export function stepsOf(model: ModelProto, graph: GraphProto, given: Set<string>): Step[] {
+  const inliner = new Inliner(model, graph, given);
+  if (inliner.size(graph.nodes, 0) > MAX_STEPS) {
+    throw new LazygradError(
+      "limit",
+      `the model has more than ${MAX_STEPS} nodes, counting those in functions`,
+    );
+  }
+  for (const node of graph.nodes) inliner.add(node, standardVersion(model.opsets), 0);
+  return sorted(inliner.steps, given);
+}

@@ -1,0 +1,108 @@
+// Converts between tensors and ONNX's TensorProto.
+import { bytesOf, tensorFromBytes } from "../../files/bytes.ts";
+import {
+  type DType,
+  LazygradError,
+  type SparseTensor,
+  sparseTensor,
+  type Tensor,
+  tensor,
+} from "../../index.ts";
+import { formatError, Unsupported } from "../errors.ts";
+import { type SparseTensorProto, TENSOR, type TensorProto } from "./messages.ts";
+import { create } from "./wire.ts";
+
+export const DATA_TYPES: Record<DType, number> = { float32: 1, int32: 6, int64: 7, bool: 9, float64: 11 };
+const OTHER_DATA_TYPES: Record<number, string> = {
+  2: "uint8",
+  3: "int8",
+  4: "uint16",
+  5: "int16",
+  8: "string",
+  10: "float16",
+  12: "uint32",
+  13: "uint64",
+  16: "bfloat16",
+};
+const MAX_SIZE = 2n ** 31n - 1n;
+
+export function readDType(dataType: number): DType {
+  const dtype = (Object.keys(DATA_TYPES) as DType[]).find((name) => DATA_TYPES[name] === dataType);
+  if (!dtype) throw new Unsupported(`the data type ${OTHER_DATA_TYPES[dataType] ?? dataType}`);
+  return dtype;
+}
+
+export function readSize(size: bigint): number {
+  if (size < 0n) throw formatError(`a tensor has the size ${size}`);
+  if (size > MAX_SIZE) throw new LazygradError("limit", `a tensor has the size ${size}, over ${MAX_SIZE}`);
+  return Number(size);
+}
+
+function listedValues(proto: TensorProto, dtype: DType): Tensor["data"] {
+  if (dtype === "float32") return Float32Array.from(proto.floatData);
+  if (dtype === "float64") return Float64Array.from(proto.doubleData);
+  if (dtype === "int64") return BigInt64Array.from(proto.int64Data);
+  if (dtype === "int32") return Int32Array.from(proto.int32Data);
+  return Uint8Array.from(proto.int32Data, (value) => Number(value !== 0));
+}
+
+export function readTensor(proto: TensorProto): Tensor {
+  const location = proto.externalData.find(({ key }) => key === "location")?.value;
+  if (location !== undefined && !proto.rawData) {
+    throw new Unsupported(
+      `its data in another file, unless you pass { externalData: { ${JSON.stringify(location)}: bytes } }`,
+    );
+  }
+  const dtype = readDType(proto.dataType);
+  const bytes = proto.rawData?.length ? proto.rawData : bytesOf(listedValues(proto, dtype));
+  return tensorFromBytes(bytes, dtype, proto.dims.map(readSize), proto.name);
+}
+
+export function writeTensor(value: Tensor, name = ""): TensorProto {
+  const dims = value.shape.map(BigInt);
+  return create(TENSOR, { name, dims, dataType: DATA_TYPES[value.dtype], rawData: bytesOf(value.data) });
+}
+
+/** The stored values, and the row-major position of each. */
+export function readSparseCells({ values, indices, dims }: SparseTensorProto) {
+  if (!values || !indices) throw formatError("a sparse tensor has no values or no indices");
+  const shape = dims.map(readSize);
+  const [cells, places] = [readTensor(values), readTensor(indices)];
+  const bounds = places.rank === 2 ? shape : [shape.reduce((a, b) => a * b, 1)];
+  if (places.dtype !== "int64" || cells.rank !== 1 || places.size !== cells.size * bounds.length) {
+    throw formatError("a sparse tensor's indices do not match its values");
+  }
+  const positions = Array.from({ length: cells.size }, (_, cell) =>
+    bounds.reduce((position, bound, axis) => {
+      const index = Number(places.data[cell * bounds.length + axis]);
+      if (index < 0 || index >= bound) throw formatError(`a sparse tensor has the index ${index}`);
+      return position * bound + index;
+    }, 0),
+  );
+  return { shape, cells, positions };
+}
+
+export function readSparseMatrix(proto: SparseTensorProto): SparseTensor {
+  const { shape, cells, positions } = readSparseCells(proto);
+  if (shape.length !== 2) throw formatError(`a sparse matrix has the shape [${shape}]`);
+  const rows = positions.map((position) => Math.floor(position / shape[1]));
+  const cols = positions.map((position) => position % shape[1]);
+  return sparseTensor({ rows, cols, values: cells.data, shape, dtype: cells.dtype });
+}
+
+export function writeSparseMatrix({
+  rows,
+  cols,
+  values,
+  shape,
+  nnz,
+  dtype,
+}: SparseTensor): SparseTensorProto {
+  const position = (cell: number) => BigInt(rows[cell]) * BigInt(shape[1]) + BigInt(cols[cell]);
+  const positions = BigInt64Array.from({ length: nnz }, (_, cell) => position(cell));
+  return {
+    values: writeTensor(tensor(values, { dtype })),
+    indices: writeTensor(tensor(positions)),
+    dims: shape.map(BigInt),
+  };
+}
