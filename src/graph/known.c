@@ -148,3 +148,17 @@ lg_status lg_work_out(lg_graph *graph, lg_id id) {
   lg_free(stack.items);
   return status;
 }
+
+lg_status lg_known_items(lg_graph *graph, lg_id id, double *items, int32_t count) {
+  LG_TRY(lg_check_editable(graph));
+  LG_TRY(lg_check_ids(graph, &id, 1));
+  const lg_node *node = lg_node_at(graph, id);
+  if (!node->is_static || node->type.sparse || !lg_is_known(&node->type) ||
+      lg_size(&node->type) != (size_t)count || (count && !items)) {
+    return lg_fail(LG_ERROR_GRAPH, "%s is not %d numbers computed from shapes and constants", node->name,
+                   count);
+  }
+  LG_TRY(lg_work_out(graph, id));
+  for (int32_t i = 0; i < count; i++) items[i] = lg_known_element(node, (size_t)i);
+  return LG_OK;
+}

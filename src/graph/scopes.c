@@ -75,3 +75,10 @@ lg_status lg_rename(lg_graph *graph, lg_id id, const char *name) {
   node->named = true;
   return LG_OK;
 }
+
+lg_status lg_restore_unnamed(lg_graph *graph, lg_id id) {
+  LG_TRY(lg_check_editable(graph));
+  LG_TRY(lg_check_ids(graph, &id, 1));
+  lg_node_at(graph, id)->named = false;
+  return LG_OK;
+}

@@ -154,6 +154,11 @@ LG_API lg_status lg_describe(const lg_graph *graph, lg_id node, lg_node_info *in
 // For readers of stored graphs: sets the links that lg_apply() cannot, on the newest node. `versions` may
 // be NULL, or has one entry for each input.
 LG_API lg_status lg_restore_links(lg_graph *graph, lg_id gradient_of, const lg_id *versions);
+// Also for them: makes the name of a renamed node count as a default again.
+LG_API lg_status lg_restore_unnamed(lg_graph *graph, lg_id node);
+// The `count` elements of a node that is computed from shapes and constants. Those that depend on sizes
+// which only a run's feeds decide are NaN.
+LG_API lg_status lg_known_items(lg_graph *graph, lg_id node, double *items, int32_t count);
 LG_API lg_status lg_set_variable(lg_graph *graph, lg_id variable, const lg_tensor *value);
 
 // A random node's draws depend on nothing but its stream. Each successful run of the node adds 1 to
