@@ -90,13 +90,13 @@ function gather(world: World, interpreter: Interpreter, locate: Locate): Omit<Pr
     if (!variables.has(node) || node.name === name) variables.set(node, name);
   }
   const origins = new Map<lg.Node, Origin>();
-  for (const [node, { site }] of births) {
-    const origin = {
-      ...locate(site),
+  for (const node of graph.nodes) {
+    const place = locate(births.get(node)?.site ?? { from: 0, to: 0 });
+    origins.set(node, {
+      ...place,
       variable: variables.get(node) ?? null,
       editable: world.editable.has(node),
-    };
-    if (node.graph === graph) origins.set(node, origin);
+    });
   }
   const feeds = new Map<lg.Node, lg.Tensor>();
   for (const [node, { value }] of world.feeds) {

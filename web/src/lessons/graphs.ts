@@ -29,7 +29,7 @@ print(session.run(total, feed_dict={x: 30}))
       "One graph holds a model, its loss and its training step. A run starts from the nodes you **fetch**, " +
       "follows the arrows backwards, and evaluates only what it meets.\n\nSo a prediction needs no labels, " +
       "and pays nothing for the gradients beside it.",
-    task: "Answer by counting on the graph. Then fetch `train` and compare the three runs.",
+    task: "`train` needs nearly everything. Answer the questions by counting on the graph, then compare the three runs.",
     program: `x = Placeholder([None, 1])
 y = Placeholder([None, 1])
 w = Variable([[0.5]])
@@ -43,7 +43,7 @@ optimizer = GradientDescentOptimizer(0.002)
 train = optimizer.minimize(loss)
 `,
     data: { kind: "builtin", name: "line" },
-    fetches: ["prediction"],
+    fetches: ["train"],
     quiz: [
       { prompt: "How many nodes does `prediction` need, itself included?", fetches: ["prediction"] },
       { prompt: "And `loss`? A subtraction is two nodes: `negative`, then `add`.", fetches: ["loss"] },

@@ -45,8 +45,8 @@ train = AdamOptimizer(0.01).minimize(loss)
     notes:
       "This model learns to write six symbols backwards. Each position makes a **query** and compares it with " +
       "every position's **key**. Softmax turns the matches into weights, which mix the **values**.\n\n" +
-      "Nobody tells it where to look. `pattern` shows where it does: one row for each position.",
-    task: "Play, then inspect `pattern`. Change the answers to `np.hstack([data[:, 1:], data[:, :1]])` and predict the new pattern.",
+      "Nobody tells it where to look. `picture` shows where it does: one row for each position.",
+    task: "Play, and watch the picture form. Then change the answers to `np.hstack([data[:, 1:], data[:, :1]])` and predict the new picture.",
     program: `length, symbols, width = 6, 8, 16
 tokens = Placeholder([None, length], dtype="int32")
 answers = Placeholder([None, length], dtype="int32")
@@ -68,7 +68,7 @@ with name_scope("attention"):
     focus = softmax(match / width ** 0.5)
     mixed = focus @ value
 
-pattern = mean(focus, axis=0)
+picture = mean(focus, axis=0)
 scores = mixed @ weights(width, symbols)
 loss = mean(softmax_cross_entropy(scores, answers))
 train = AdamOptimizer(0.02).minimize(loss)

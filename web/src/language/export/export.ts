@@ -10,8 +10,9 @@ export interface ExportOptions extends RunOptions {
   feeds?: Record<string, lg.Tensor>;
   /** The names of the nodes to print at the end. */
   fetches?: string[];
-  /** Steps of the program's train step to take first. `batched` names the feeds that are cut into batches. */
-  training?: { steps: number; batchSize: number | null; batched: string[] };
+  /** Steps to take first, of the node named `step` or else the last `minimize`.
+   * `batched` names the feeds that are cut into batches. */
+  training?: { steps: number; batchSize: number | null; batched: string[]; step?: string };
 }
 
 const MOST_REPORTS_A_LINE = 50;
@@ -57,12 +58,14 @@ function write(program: Program, journal: Journal, options: ExportOptions): stri
   const feeds = new Map([...program.feeds].map(([node, value]) => [node.name, value]));
   for (const [name, value] of Object.entries(options.feeds ?? {})) feeds.set(name, value);
   for (const [name, value] of feeds) journal.label(value, name);
-  const step = training && (options.training?.steps ?? 0) > 0 ? training.step : null;
-  const fetches = (options.fetches ?? []).map((name) => {
+  const named = (name: string) => {
     const node = nodes.get(name);
     if (!node) throw new Error(`The program has no node called ${name}.`);
     return node;
-  });
+  };
+  const trainStep = options.training?.step ? named(options.training.step) : training?.step;
+  const step = trainStep && options.training?.steps ? trainStep : null;
+  const fetches = (options.fetches ?? []).map(named);
   if (step && training?.loss && !fetches.includes(training.loss)) fetches.unshift(training.loss);
 
   const flow = new Flow(journal);

@@ -124,15 +124,13 @@ export class Flow {
     return { is: "function", body: this.#body(trace, block) };
   }
 
-  #body({ parameters, steps, result }: Trace, parent: Block): Block {
+  #body({ parameters, inputs, steps, result }: Trace, parent: Block): Block {
     const body: Block = { parent, parameters: [], lines: [], result: null };
     const outer = parameters.length > 0 ? new Map(this.#known) : null;
     body.parameters = parameters.map((parameter) => this.#define(parameter, body));
     const [, node] = body.parameters;
-    if (node?.value instanceof lg.Node) {
-      for (const [i, input] of node.value.inputs.entries()) {
-        this.#known.set(input, { is: "reference", definition: node, path: `.inputs[${i}]` });
-      }
+    for (const [i, input] of inputs.entries()) {
+      this.#known.set(input, { is: "reference", definition: node, path: `.inputs[${i}]` });
     }
     this.#follow(steps, body);
     if (!outer) return body;

@@ -14,13 +14,15 @@ export interface Step {
 /** What a function of the program did the first time the package called it. */
 export interface Trace {
   parameters: unknown[];
+  /** For a gradient rule, the inputs of the node that it was asked about. */
+  inputs: lg.Node[];
   steps: Step[];
   result: unknown;
   /** It computed with an array's numbers in Python, so its steps hold for that one call only. */
   readsValues: boolean;
 }
 
-type Shape = readonly (number | null)[] | null;
+type Shape = readonly (number | null)[];
 
 /** Sizes that no program is likely to produce by itself. */
 const MARKED_SIZES = [11, 13, 17, 19, 23, 29, 31, 37];
@@ -34,6 +36,8 @@ export class Journal {
   readonly #open: Trace[] = [];
 
   record(step: Step): void {
+    // Names are read now, because a gradient check removes its nodes when it ends.
+    for (const node of [step.result].flat()) if (node instanceof lg.Node) this.labels.set(node, node.name);
     (this.#open.at(-1)?.steps ?? this.steps).push(step);
   }
 
@@ -49,7 +53,8 @@ export class Journal {
 
   traced<Args extends unknown[], Result>(body: (...args: Args) => Result): (...args: Args) => Result {
     const wrapper = (...parameters: Args): Result => {
-      const trace: Trace = { parameters, steps: [], result: undefined, readsValues: false };
+      const inputs = parameters[1] instanceof lg.Node ? parameters[1].inputs : [];
+      const trace: Trace = { parameters, inputs, steps: [], result: undefined, readsValues: false };
       this.#open.push(trace);
       try {
         const result = body(...parameters);
@@ -78,7 +83,7 @@ export class Journal {
     const marks = new Map<number | null, number>();
     // Equal sizes get equal marks, because the function may rely on their being equal.
     const marked = shapes.map((shape, input) =>
-      (shape ?? []).map((size, axis) => {
+      shape.map((size, axis) => {
         const mark = size === 1 ? 1 : (marks.get(size) ?? MARKED_SIZES[marks.size] ?? size ?? 1);
         if (mark > 1) marks.set(size, mark);
         if (mark > 1 && !sources.has(mark)) sources.set(mark, `shapes[${input}][${axis}]`);

@@ -125,7 +125,9 @@ export class Writer {
       const last = written.at(-1);
       if (last?.line.outputs[0] !== definition || !last || definition.readers.length !== 1) continue;
       const { step } = last.line;
-      const hasName = step.name === "named" || (this.#labels.has(step.result) && line.step.name !== "run");
+      const hasName =
+        step.name === "named" ||
+        (!(step.result instanceof lg.Node) && this.#labels.has(step.result) && line.step.name !== "run");
       length += last.code.length;
       if (Array.isArray(step.result) || (!renames && (hasName || length > WIDTH - 40))) break;
       inlined.set(definition, last.code);
@@ -157,7 +159,7 @@ export class Writer {
 
   #nameOf(definition: Definition, stem?: string): string {
     const { value } = definition;
-    const own = value instanceof lg.Node ? value.name : value instanceof lg.Session ? "session" : "value";
+    const own = value instanceof lg.Session ? "session" : "value";
     if (!this.#names.has(definition))
       this.#names.set(definition, this.#fresh(stem ?? this.#labels.get(value) ?? own));
     return this.#names.get(definition) ?? "";

@@ -9,7 +9,7 @@ import { described, listOf, PyObject, sequenceOf, Tuple, textOf, type Value } fr
 import { asTensor, type DType, dtypeOf, nodeOf, tensorOf, toPlain, withOptions } from "./convert.ts";
 import type { World } from "./world.ts";
 
-type Shape = readonly (number | null)[] | null;
+type Shape = readonly (number | null)[];
 
 interface Definition {
   name: string;
@@ -25,11 +25,14 @@ function guarded<Args extends unknown[], Result>(
   body: (...args: Args) => Result,
 ): (...args: Args) => Result {
   return world.engine.callback((...args: Args) => {
+    world.engine.customDepth++;
     try {
       return withBudget(() => body(...args));
     } catch (error) {
       if (!(world.lineOf && error instanceof ProgramError && error.range)) throw error;
       throw new Error(`Line ${world.lineOf(error.range)}: ${error.message}`);
+    } finally {
+      world.engine.customDepth--;
     }
   });
 }
@@ -38,7 +41,7 @@ function guarded<Args extends unknown[], Result>(
 function samples(shapes: Shape[], unknown: number, dtypes: DType[]): lg.Tensor[] {
   return shapes.map((shape, i) =>
     lg.ones(
-      (shape ?? []).map((size) => size ?? unknown),
+      shape.map((size) => size ?? unknown),
       { dtype: dtypes[i] },
     ),
   );
@@ -79,7 +82,7 @@ function define(
     const result = engine.method(op, "", ...operands);
     if (engine.journal && result instanceof lg.Node) {
       const [shapes, dtypes] = [
-        result.inputs.map((input) => input.shape),
+        result.inputs.map((input) => input.shape ?? []),
         result.inputs.map((input) => input.dtype),
       ];
       engine.journal.rehearse(compute, () => compute(...samples(shapes, 2, dtypes)));
@@ -102,7 +105,7 @@ export function defineOpFunction(world: World): Builtin {
       const stem = forward instanceof Builtin ? forward.name.replace(/^(forward|lambda)$|_forward$/, "") : "";
       const name = label === null ? stem || "custom" : textOf(label);
       const [rule, shapeRule] = [functionOrNull(gradient, "gradient"), functionOrNull(shape, "shape")];
-      const asTuple = (sizes: Shape) => sizes && new Tuple(sizes.map((size) => world.wrap(size)));
+      const asTuple = (sizes: Shape) => new Tuple(sizes.map((size) => world.wrap(size)));
       const op = define(world, {
         name,
         forward: functionOrNull(forward, "forward"),
@@ -122,7 +125,6 @@ export function defineOpFunction(world: World): Builtin {
 
 /** The course's ops state no shapes, so forward is tried on ones, twice where a size is unknown. */
 function shapeByTrial(world: World, forward: Value, shapes: Shape[]): Shape {
-  if (shapes.includes(null)) return null;
   const attempt = (unknown: number) => {
     const inputs = samples(
       shapes,

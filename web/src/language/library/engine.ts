@@ -20,11 +20,15 @@ export interface Birth {
   site: Range;
 }
 
+/** Calls that can add nodes which their result does not lead back to. */
+const MAKES_MANY = ["gradients", "minimize", "applyGradients", "constantFold", "optimize", "shard"];
+
 export class Engine {
   readonly births = new Map<lg.Node, Birth>();
   readonly journal: Journal | undefined;
-  /** Each graph's settings, and how many of its nodes are in `births`. */
-  readonly #graphs = new Map<lg.Graph, GraphSettings & { claimed: number }>();
+  readonly graphs: lg.Graph[] = [];
+  /** How many functions of custom ops are running. What they add belongs to the call that set them off. */
+  customDepth = 0;
   /** The program's own error, on its way out through the engine from a callback. */
   #passing: unknown;
   graph: lg.Graph;
@@ -36,12 +40,7 @@ export class Engine {
   }
 
   get settings(): GraphSettings {
-    const { dtype = "float32", seed = 0 } = this.#graphs.get(this.graph) ?? {};
-    return { dtype, seed };
-  }
-
-  get graphs(): lg.Graph[] {
-    return [...this.#graphs.keys()];
+    return { dtype: this.graph.dtype, seed: this.graph.seed };
   }
 
   /** Starts a graph and makes it the program's default. The package's own default is left alone. */
@@ -54,9 +53,9 @@ export class Engine {
     settings: GraphSettings,
     spelling: Pick<Step, "form" | "name"> = { form: "new", name: "Graph" },
   ): lg.Graph {
-    if (this.#graphs.size >= LIMITS.graphs) exceed(`A program may make at most ${LIMITS.graphs} graphs.`);
+    if (this.graphs.length >= LIMITS.graphs) exceed(`A program may make at most ${LIMITS.graphs} graphs.`);
     const graph = this.#translating(() => new lg.Graph(settings));
-    this.#graphs.set(graph, { ...settings, claimed: 0 });
+    this.graphs.push(graph);
     this.journal?.record({ ...spelling, args: [settings], result: graph, site: this.site });
     return graph;
   }
@@ -77,14 +76,12 @@ export class Engine {
   }
 
   read(variable: lg.Node): lg.Tensor {
-    return this.#perform({ form: "get", receiver: variable, name: "value", args: [] }, () =>
-      Reflect.get(variable, "value"),
-    );
+    return this.#perform({ form: "get", receiver: variable, name: "value", args: [] }, () => variable.value);
   }
 
   write(variable: lg.Node, value: unknown): void {
     this.#perform({ form: "set", receiver: variable, name: "value", args: [value] }, () => {
-      Reflect.set(variable, "value", value);
+      variable.value = value as lg.Tensor;
     });
   }
 
@@ -124,7 +121,9 @@ export class Engine {
     const result = this.#translating(() => this.graph.asDefault(action));
     this.journal?.record({ ...step, result, site: this.site });
     if (result instanceof lg.Tensor) allocateArray(result.shape);
-    else if (step.name !== "run") this.#claimNewNodes();
+    else if (MAKES_MANY.includes(step.name))
+      this.#claim(this.graphs.flatMap((graph) => (graph.isDeleted() ? [] : graph.nodes)));
+    else this.#claim([result].flat().filter((item) => item instanceof lg.Node));
     return result as Result;
   }
 
@@ -143,13 +142,15 @@ export class Engine {
     }
   }
 
-  #claimNewNodes(): void {
-    for (const [graph, record] of this.#graphs) {
-      if (graph.isDeleted()) continue;
-      const fresh = graph.nodes.slice(record.claimed);
-      record.claimed += fresh.length;
-      for (const node of fresh) this.births.set(node, { order: this.births.size, site: this.site });
-      for (const node of fresh) checkNodeSize(node);
+  /** Notes the origin of those of `nodes` that are new, and of their new inputs. */
+  #claim(nodes: lg.Node[]): void {
+    if (this.customDepth > 0) return;
+    spend(nodes.length / 4);
+    for (const node of nodes) {
+      if (this.births.has(node)) continue;
+      this.#claim(node.inputs);
+      this.births.set(node, { order: this.births.size, site: this.site });
+      checkNodeSize(node);
     }
     if (this.births.size > LIMITS.nodes) exceed(`A program may make at most ${LIMITS.nodes} nodes.`);
   }

@@ -10,7 +10,7 @@ import { snakeCase } from "./engine.ts";
 import type { World } from "./world.ts";
 
 /** A session holds plans and their memory, so it costs more than a step. */
-export const SESSION_STEPS = 2000;
+const SESSION_STEPS = 2000;
 
 /** `fetches` in the same lists, tuples and dicts, with each node replaced. */
 export function mapFetches(fetches: Value, replace: (node: lg.Node) => Value): Value {

@@ -176,6 +176,7 @@ export class NodeValue extends Symbolic {
       case "kind":
       case "inputs":
       case "consumers":
+      case "trainable":
         return world.wrap(node[name]);
       case "control_inputs":
         return world.wrap(node.controlInputs);
@@ -193,7 +194,7 @@ export class NodeValue extends Symbolic {
 
   #value(): Value {
     const { world, handle: node } = this;
-    if (node.kind === "constant") return world.wrap(world.valueOfConstant(node));
+    if (node.kind === "constant") return world.wrap(world.engine.read(node));
     if (node.kind !== "variable") fail(`${node.name} ${NO_VALUE}: use Session().run(${node.name}).`);
     return new NdArray(world, world.engine.read(node), (tensor) => world.engine.write(node, tensor));
   }

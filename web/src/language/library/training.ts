@@ -48,7 +48,7 @@ function optimizerObject(world: World, name: string, optimizer: object): Namespa
     builtin("compute_gradients(loss, variables?)", (loss, variables) => {
       const xs =
         chosen(variables) ??
-        neededBy([lossOf(loss)]).filter((node) => Reflect.get(node, "trainable") && node.kind === "variable");
+        neededBy([lossOf(loss)]).filter((node) => node.kind === "variable" && node.trainable);
       return differentiate(world, lossOf(loss), xs).map(
         (gradient, i) => new Tuple([world.wrap(gradient), world.wrap(xs[i])]),
       );

@@ -2,13 +2,12 @@
 import * as lg from "lazygrad";
 import { findOp } from "../catalogue.ts";
 import { fail, ProgramError } from "../problem.ts";
-import { spend } from "../python/budget.ts";
 import { isNumeric, Namespace, sequenceOf, type Value } from "../python/values.ts";
 import type { Range } from "../types.ts";
 import { nodeOf, toJs } from "./convert.ts";
 import type { Engine } from "./engine.ts";
 import { applyOp } from "./ops.ts";
-import { SESSION_STEPS, SessionValue } from "./session.ts";
+import { SessionValue } from "./session.ts";
 import { NdArray, NodeValue } from "./symbols.ts";
 
 export interface RunRecord {
@@ -72,13 +71,6 @@ export class World {
   /** Runs one node, for `node.eval()`. */
   evaluate(fetch: Value, feeds: Value): Value {
     return new SessionValue(this, true).run(fetch, feeds);
-  }
-
-  valueOfConstant(constant: lg.Node): lg.Tensor {
-    const session = new lg.Session();
-    this.sessions.push(session);
-    spend(SESSION_STEPS);
-    return session.run(constant) as lg.Tensor;
   }
 
   nodesOf(value: Value, what: string): lg.Node[] {

@@ -200,7 +200,8 @@ export class ExpressionReader {
 
   #stringParts(node: SyntaxNode): (string | Field)[] {
     const { start, end, raw } = stringLayout(this.text(node), node);
-    const plain = (text: string) => {
+    const plain = (written: string) => {
+      const text = written.replaceAll("\r\n", "\n");
       const single = node.name === "FormatString" ? text.replace(/([{}])\1/g, "$1") : text;
       return raw ? single : readEscapes(single);
     };

@@ -5,7 +5,8 @@ import type { Expression, Import, Of, Statement } from "./ast.ts";
 import { ExpressionReader } from "./expressions.ts";
 import { at, partsOf, reject, type SyntaxNode, splitAt, unsupported } from "./tree.ts";
 
-export const LONGEST_PROGRAM = 500_000;
+const LONGEST_PROGRAM = 500_000;
+const BAD_INDENTATION = "This line's indentation does not match its block.";
 
 export function parse(source: string): Statement[] {
   if (source.length > LONGEST_PROGRAM) {
@@ -39,20 +40,25 @@ function reportError(source: string, error: SyntaxNode): never {
     const unclosed = opening && ![")", "]", "}"].includes(node.lastChild?.name ?? "");
     if (unclosed) reject(`This ${opening.name} is never closed, or a comma is missing after it.`, opening);
   }
-  // An error of no width means that something is missing after the last character before it.
-  const missing = error.from === error.to;
-  const from = missing ? Math.max(source.slice(0, error.from).trimEnd().length - 1, 0) : error.from;
-  const range = { from, to: Math.min(Math.max(error.to, from + 1), source.length) };
-  const parent = error.parent?.name ?? "";
-  if (parent.endsWith("String")) reject("This string has no closing quote.", range);
-  if (missing && source[from] === ":") reject("An indented block must follow this colon.", range);
-  if (missing && /^(Body|(If|For|While|With)Statement|FunctionDefinition)$/.test(parent)) {
-    reject("A colon and an indented block are missing here.", range);
+  const before = source.slice(0, error.from).trimEnd();
+  const last = { from: Math.max(before.length - 1, 0), to: before.length };
+  if (error.parent?.name.endsWith("String")) reject("This string has no closing quote.", error.parent);
+  const [, gap = "", word = ""] = /^(\s*)(\w{1,20}|[^\s#]?)/u.exec(source.slice(before.length)) ?? [];
+  const next = { from: last.to + gap.length, to: last.to + gap.length + word.length };
+  const unexpected = () => reject(`Python does not expect "${word}" here.`, next);
+  if (word && !gap.includes("\n")) unexpected();
+  const line = before
+    .slice(before.lastIndexOf("\n") + 1)
+    .replace(/#[^"']*$/, "")
+    .trim();
+  if (line === "" || line.endsWith(":")) {
+    if (error.parent?.name !== "Script") reject("An indented block must follow the colon.", last);
+  } else if (/^(if|elif|else|for|while|with|def|class|try)\b[^:]*$/.test(line)) {
+    reject("A colon is missing at the end of this line.", last);
+  } else if (/[-+*/@%=<>&|.]$/.test(line) || !word) {
+    reject(`Something is missing after "${line.at(-1)}".`, last);
   }
-  const text = source.slice(range.from, range.to).trim().slice(0, 20);
-  if (missing)
-    reject(`Something is missing after "${text}".`, { from, to: Math.min(from + 1, source.length) });
-  return reject(text ? `Python does not expect "${text}" here.` : "This line is incomplete.", range);
+  return /[ \t]$/.test(gap) ? reject(BAD_INDENTATION, next) : unexpected();
 }
 
 /** The grammar forgives stray indentation, which would quietly move a line into another block. */
@@ -63,7 +69,7 @@ function checkIndentation(source: string, block: Statement[], outermost: boolean
     const indent = source.slice(lineStart, statement.from).replace("\uFEFF", "");
     if (indent.trim() === "") {
       expected ??= indent;
-      if (indent !== expected) reject("This line's indentation does not match its block.", statement);
+      if (indent !== expected) reject(BAD_INDENTATION, statement);
     }
     if ("body" in statement) checkIndentation(source, statement.body, false);
     if ("otherwise" in statement) checkIndentation(source, statement.otherwise, false);
