@@ -8,6 +8,9 @@ if(LAZYGRAD_SANITIZE)
   add_compile_options(-fsanitize=${LAZYGRAD_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
   add_link_options(-fsanitize=${LAZYGRAD_SANITIZE})
 endif()
+if(LAZYGRAD_SANITIZE MATCHES address)
+  set_source_files_properties(src/base/memory.c PROPERTIES COMPILE_DEFINITIONS LG_ADDRESS_SANITIZER)
+endif()
 
 include(CMakePackageConfigHelpers)
 include(GNUInstallDirs)
@@ -43,6 +46,8 @@ endif()
 
 if(LAZYGRAD_FUZZER)
   target_compile_options(lazygrad PRIVATE -fsanitize=fuzzer-no-link)
+  # A huge tensor then meets the engine's own out-of-memory path, and costs no time.
+  set_property(SOURCE src/base/memory.c APPEND PROPERTY COMPILE_DEFINITIONS LG_LARGEST_ALLOCATION=1048576)
   file(GLOB fuzzer_sources CONFIGURE_DEPENDS tests/fuzz/*.c)
   add_executable(api_fuzzer ${fuzzer_sources})
   lazygrad_configure(api_fuzzer)

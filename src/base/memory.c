@@ -3,6 +3,16 @@
 #include <stdlib.h>
 #include <string.h>
 
+// AddressSanitizer sees only whole malloc blocks, so it is told which of their bytes are padding.
+#ifdef LG_ADDRESS_SANITIZER
+#include <sanitizer/asan_interface.h>
+enum { GUARD_BYTES = 16 };
+#else
+#define ASAN_POISON_MEMORY_REGION(start, bytes) ((void)0)
+#define ASAN_UNPOISON_MEMORY_REGION(start, bytes) ((void)0)
+enum { GUARD_BYTES = 0 };
+#endif
+
 // Sits just before the memory that is handed out.
 typedef struct header {
   void *start;
@@ -17,6 +27,10 @@ typedef struct lg_pool_block {
 
 enum { VECTOR_ALIGNMENT = 16, POOL_BLOCK_BYTES = 4096 };
 
+#ifndef LG_LARGEST_ALLOCATION
+#define LG_LARGEST_ALLOCATION (SIZE_MAX - 2 * (size_t)POOL_BLOCK_BYTES)
+#endif
+
 static size_t live_bytes;
 static int64_t successes_before_fault = -1;
 
@@ -26,8 +40,9 @@ bool lg_fail_allocation_after(int64_t successes) {
   return pending;
 }
 
-static bool too_large(size_t count, size_t item_size) {
-  return item_size && count > (SIZE_MAX - 2 * (size_t)POOL_BLOCK_BYTES) / item_size;
+static bool must_fail(size_t count, size_t item_size) {
+  if (successes_before_fault >= 0 && successes_before_fault-- == 0) return true;
+  return item_size && count > LG_LARGEST_ALLOCATION / item_size;
 }
 
 static void *out_of_memory(size_t count, size_t item_size) {
@@ -37,14 +52,14 @@ static void *out_of_memory(size_t count, size_t item_size) {
 }
 
 static void *allocate(size_t count, size_t item_size, size_t alignment) {
-  bool fault = successes_before_fault >= 0 && successes_before_fault-- == 0;
-  if (fault || too_large(count, item_size)) return out_of_memory(count, item_size);
+  if (must_fail(count, item_size)) return out_of_memory(count, item_size);
   size_t bytes = count * item_size;
   char *start = malloc(bytes + sizeof(header) + alignment - 1);
   if (!start) return out_of_memory(count, item_size);
   char *memory = start + sizeof(header);
   memory += (0 - (uintptr_t)memory) % alignment;
   ((header *)memory)[-1] = (header){start, bytes};
+  ASAN_POISON_MEMORY_REGION(memory + bytes, (size_t)(start + sizeof(header) + alignment - 1 - memory));
   live_bytes += bytes;
   return memory;
 }
@@ -96,20 +111,22 @@ lg_status lg_ids_push(lg_ids *list, lg_id id) {
 }
 
 void *lg_pool_alloc(lg_pool *pool, size_t count, size_t item_size) {
-  if (too_large(count, item_size)) return out_of_memory(count, item_size);
-  size_t bytes = lg_round_up(count * item_size, VECTOR_ALIGNMENT);
+  if (must_fail(count, item_size)) return out_of_memory(count, item_size);
+  size_t bytes = lg_round_up(count * item_size, VECTOR_ALIGNMENT) + GUARD_BYTES;
   pool_block *block = pool->blocks;
   if (!block || bytes > block->capacity - block->used) {
     size_t capacity = lg_max_size(bytes + LG_ALIGNMENT, POOL_BLOCK_BYTES);
     block = lg_alloc_aligned(capacity);
     if (!block) return NULL;
     *block = (pool_block){pool->blocks, LG_ALIGNMENT, capacity};
+    ASAN_POISON_MEMORY_REGION(block + 1, capacity - sizeof *block);
     pool->blocks = block;
     pool->bytes += capacity;
   }
   char *memory = (char *)block + block->used;
   block->used += bytes;
-  return memset(memory, 0, bytes);
+  ASAN_UNPOISON_MEMORY_REGION(memory, count * item_size);
+  return memset(memory, 0, count * item_size);
 }
 
 void *lg_pool_copy(lg_pool *pool, const void *items, size_t count, size_t item_size) {

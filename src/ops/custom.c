@@ -5,7 +5,8 @@
 static lg_status failed(const lg_custom_op *op, const char *callback, lg_status status) {
   if (!status) return LG_OK;
   if (status > LG_ERROR_MEMORY) status = LG_ERROR_ARGUMENT;
-  return lg_fail(status, "the %s callback of %s failed", callback, op->name);
+  const char *what = status == LG_ERROR_MEMORY ? "ran out of memory" : "failed";
+  return lg_fail(status, "the %s callback of %s %s", callback, op->name, what);
 }
 
 static lg_status infer_custom(const lg_inputs *inputs, lg_type *out) {
