@@ -18,6 +18,10 @@ static bool reads_in_lockstep(const lg_plan *plan, int32_t index, int32_t old) {
   int32_t end = index + 1 < plan->steps.count ? plan->steps.items[index + 1].bindings : plan->bindings.count;
   for (int32_t i = step->bindings; i < end; i++) {
     const lg_binding *binding = &plan->bindings.items[i];
+    // A product that shares its epilogue's buffer would overwrite the old value before the epilogue reads it.
+    bool is_product =
+        binding->pointer == &step->call->out.data && program && program->out != &step->call->out;
+    if (is_product && binding->buffer == step->output) return false;
     if (binding->buffer != old) continue;
     bool in_lockstep = false;
     for (int32_t j = 0; program && j < program->input_count; j++) {
