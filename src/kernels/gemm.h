@@ -22,7 +22,8 @@ typedef struct lg_gemm {
   // Set by lg_gemm_plan().
   bool transposed; // computed as B' * A'. The fields below then speak of that product.
   bool dots;
-  lg_packing a_packing, b_packing;
+  bool packs_a;
+  lg_packing b_packing;
   size_t depth_block, column_block;
   size_t scratch_bytes;
   size_t prepacked_bytes; // 0 unless b_packing is LG_PREPACKED

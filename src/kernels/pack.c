@@ -2,7 +2,7 @@
 
 #include "base/memory.h"
 
-// Elements taken from one vector's worth of lines before moving on to the next: few enough that the cache
+// Elements taken from one panel's lines before moving on to the next: few enough that the cache
 // still holds their neighbours, even if a power-of-two stride puts them all in one set.
 enum { STRETCH = 8 };
 

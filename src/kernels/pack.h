@@ -11,8 +11,8 @@ typedef struct lg_lines {
   ptrdiff_t line_stride, step;
 } lg_lines;
 
-// Writes panels of `width` lines, a whole number of vectors. A panel holds the first element of each of its
-// lines, then the second of each, and so on. The last one is filled up with zeros.
+// Writes panels of `width` lines, which fill one vector or two. A panel holds the first element of each of
+// its lines, then the second of each, and so on. The last one is filled up with zeros.
 void lg_pack(char *out, const lg_lines *from, size_t width, size_t element_size);
 // Writes each line after the one before.
 void lg_pack_lines(char *out, const lg_lines *from, size_t element_size);

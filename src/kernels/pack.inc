@@ -1,12 +1,25 @@
-// The three ways to fill one vector's column of a panel, `pitch` bytes from one element to the next.
+// The packing of pack.h, for one float type.
 
 // The lines lie side by side, so whole vectors are copied.
-LG_INLINE void NAME(pack_across)(char *out, size_t pitch, const char *in, ptrdiff_t step) {
-  _Pragma("GCC unroll 8") for (int k = 0; k < STRETCH; k++) v_store(out + k * pitch, v_load(in + k * step));
+LG_INLINE void NAME(copy_across)(char *out, size_t pitch, const lg_lines *from, size_t bytes) {
+  const size_t depth = from->depth;
+  const ptrdiff_t step = from->step;
+  for (size_t k = 0; k < depth; k += STRETCH) {
+    size_t length = lg_min_size(depth - k, STRETCH) * pitch;
+    for (size_t at = 0; at < bytes; at += pitch) {
+      const char *in = from->data + (ptrdiff_t)k * step + at;
+      for (char *to = out + at * depth + k * pitch, *end = to + length; to < end; to += pitch, in += step) {
+        LG_OPAQUE(in);
+        LG_OPAQUE(to);
+        v_store(to, v_load(in));
+        if (pitch > sizeof(V)) v_store(to + sizeof(V), v_load(in + sizeof(V)));
+      }
+    }
+  }
 }
 
-// Each line is contiguous, so squares are transposed in registers.
-LG_INLINE void NAME(pack_square)(char *out, size_t pitch, const char *in, ptrdiff_t stride) {
+// Each line is contiguous, so squares of one vector a side are transposed in registers.
+LG_INLINE void NAME(transpose_square)(char *out, size_t pitch, const char *in, ptrdiff_t stride) {
   V a = v_load(in), b = v_load(in + stride);
 #if BITS == 32
   V c = v_load(in + 2 * stride), d = v_load(in + 3 * stride);
@@ -22,45 +35,34 @@ LG_INLINE void NAME(pack_square)(char *out, size_t pitch, const char *in, ptrdif
 #endif
 }
 
-// Any strides, and any number of lines.
-LG_INLINE void NAME(pack_singly)(char *out, size_t pitch, const char *in, const lg_lines *from, size_t lines,
-                                 size_t depth) {
-  ptrdiff_t stride = from->line_stride, step = from->step;
-  for (; depth; depth--, out += pitch, in += step) {
+// Fills one vector's width of a panel from `lines` lines, which may be none or more than it holds.
+LG_INLINE void NAME(pack_lanes)(char *out, size_t pitch, const char *in, const lg_lines *from, size_t lines) {
+  const ptrdiff_t stride = from->line_stride, step = from->step;
+  size_t left = from->depth;
+  if (step == sizeof(T) && lines >= LANES) {
+    for (; left >= LANES; left -= LANES, out += LANES * pitch, in += sizeof(V)) {
+      LG_OPAQUE(out);
+      NAME(transpose_square)(out, pitch, in, stride);
+    }
+  }
+  for (; left; left--, out += pitch, in += step) {
+    LG_OPAQUE(out);
     V lanes = {0};
     _Pragma("GCC unroll 4") for (size_t i = 0; i < LANES; i++) {
-      if (i < lines) lanes[i] = *(const T *)(in + (ptrdiff_t)i * stride);
+      if (i == lines) break;
+      lanes[i] = *(const T *)(in + (ptrdiff_t)i * stride);
     }
     v_store(out, lanes);
   }
 }
 
 static void NAME(pack)(char *out, const lg_lines *from, size_t width) {
-  const size_t pitch = width * sizeof(T), depth = from->depth;
-  const ptrdiff_t stride = from->line_stride, step = from->step;
-  // Whole vectors of lines are packed up to `done`, and what is left one element at a time.
-  size_t whole = from->lines - from->lines % LANES, done = 0;
-  if (stride == sizeof(T)) {
-    for (; done + STRETCH <= depth; done += STRETCH) {
-      const char *in = from->data + (ptrdiff_t)done * step;
-      for (size_t line = 0; line < whole; line += LANES) {
-        size_t within = line & (width - 1);
-        char *to = out + ((line - within) * depth + within) * sizeof(T) + done * pitch;
-        NAME(pack_across)(to, pitch, in + line * sizeof(T), step);
-      }
-    }
-  } else if (step == sizeof(T)) {
-    done = depth - depth % LANES;
-  }
-  for (size_t line = 0; line < lg_round_up(from->lines, width); line += LANES) {
+  const size_t pitch = width * sizeof(T), padded = (from->lines + width - 1) & ~(width - 1);
+  size_t line = from->line_stride == sizeof(T) ? from->lines & ~(width - 1) : 0;
+  if (line) NAME(copy_across)(out, pitch, from, line * sizeof(T));
+  for (; line < padded; line += LANES) {
     size_t within = line & (width - 1), lines = line < from->lines ? from->lines - line : 0;
-    char *to = out + ((line - within) * depth + within) * sizeof(T);
-    const char *in = from->data + (lines ? (ptrdiff_t)line * stride : 0);
-    size_t k = line < whole ? done : 0;
-    if (stride != sizeof(T)) {
-      for (size_t at = 0; at < k; at += LANES)
-        NAME(pack_square)(to + at * pitch, pitch, in + at * sizeof(T), stride);
-    }
-    NAME(pack_singly)(to + k * pitch, pitch, in + (ptrdiff_t)k * step, from, lines, depth - k);
+    const char *in = from->data + (lines ? (ptrdiff_t)line * from->line_stride : 0);
+    NAME(pack_lanes)(out + ((line - within) * from->depth + within) * sizeof(T), pitch, in, from, lines);
   }
 }

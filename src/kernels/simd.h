@@ -69,6 +69,13 @@ LG_INLINE void store_up_to(void *to, u8x16 lanes, size_t bytes) {
 // offsets no longer fit into WebAssembly's loads, and each load costs an extra addition.
 #define LG_OPAQUE(pointer) __asm__("" : "+r"(pointer))
 
+// Makes the compiler compute two vectors here, and not later or in some other form.
+#ifdef __wasm__
+#define LG_PIN(a, b) __asm__ volatile("" : "+r"(a), "+r"(b))
+#else
+#define LG_PIN(a, b) (void)0
+#endif
+
 // a * b + c. Only the relaxed module may fuse the two steps, which rounds once instead of twice.
 #ifdef __wasm_relaxed_simd__
 #define v_multiply_add(a, b, c)                                                                              \

@@ -1,30 +1,23 @@
 // The tiles of tiles.h, for one float type.
 
-typedef T NAME(unaligned) __attribute__((vector_size(16), aligned(4), may_alias));
+#include "kernels/tile_sums.inc"
 
-// Volatile keeps the loads in the order written, which is the one that needs the fewest registers.
-LG_INLINE V NAME(vector_at)(const char *from) {
-  return *(const volatile NAME(unaligned) *)from;
-}
-
-LG_INLINE V NAME(splat_at)(const char *from) {
-  return v_splat(*(const volatile T *)from);
-}
-
-LG_INLINE void NAME(put)(char *c, V sum, size_t columns, bool accumulate) {
-  if (accumulate) sum += v_load_up_to(c, columns);
-  v_store_up_to(c, sum, columns);
-}
-
-// Writes `count` pairs of vectors, `stride` bytes apart. Each has `columns` elements, `shrink` fewer than the
-// one before. The sums move down after each pair, as indexing them would force them out of registers.
-LG_INLINE void NAME(put_edge)(V sums[4][2], char *c, ptrdiff_t stride, size_t count, size_t columns,
-                              size_t shrink, bool accumulate) {
-  for (; count; count--, c += stride, columns -= shrink) {
-    NAME(put)(c, sums[0][0], columns, accumulate);
-    if (columns > LANES) NAME(put)(c + sizeof(V), sums[0][1], columns - LANES, accumulate);
-    UNROLL for (int i = 0; i < 3; i++) sums[i][0] = sums[i + 1][0], sums[i][1] = sums[i + 1][1];
-    LG_OPAQUE(count);
+// Copies what is wanted of block->edge to C: `count` rows from `first`, of `columns` elements each.
+LG_NOINLINE void NAME(put_edge)(const lg_block *block, char *c, size_t first, size_t count, size_t columns) {
+  const ptrdiff_t c_row = block->c_row;
+  const bool accumulate = block->accumulate;
+  const char *from = block->edge + first * LG_PANEL_BYTES, *end = from + count * LG_PANEL_BYTES;
+  for (size_t at = 0, bytes = columns * sizeof(T); at < bytes; at += sizeof(V)) {
+    LG_OPAQUE(at);
+    char *to = c + at;
+    for (const char *row = from; row < end; row += LG_PANEL_BYTES, to += c_row) {
+      LG_OPAQUE(row);
+      size_t left = bytes - at;
+      LG_OPAQUE(left);
+      V sum = v_load(row + at);
+      if (accumulate) sum += (V)load_up_to(to, left);
+      store_up_to(to, (u8x16)sum, left);
+    }
   }
 }
 
@@ -39,106 +32,66 @@ LG_INLINE void NAME(put_whole)(V sums[4][2], char *c, ptrdiff_t stride, int vect
   }
 }
 
-// Four pointers, `stride` apart. Past `count` they repeat the last, so an edge needs no loop of its own.
-LG_INLINE void NAME(spread)(const char *to[4], const char *first, ptrdiff_t stride, size_t count) {
-  to[0] = first;
-  UNROLL for (size_t i = 1; i < 4; i++) to[i] = to[i - 1] + (i < count ? stride : 0);
-}
-
-LG_INLINE void NAME(packed_step)(V sums[4][2], const char *a, const char *b) {
-  V left = NAME(vector_at)(b), right = NAME(vector_at)(b + sizeof(V));
-  UNROLL for (int i = 0; i < 4; i++) {
-    V x = NAME(splat_at)(a + i * sizeof(T));
-    sums[i][0] = v_multiply_add(x, left, sums[i][0]);
-    sums[i][1] = v_multiply_add(x, right, sums[i][1]);
-  }
-}
-
-LG_INLINE void NAME(packed_sums)(V sums[4][2], const char *a, const char *b, size_t depth) {
-  // V8 does all of a basic block's loads first, so the exit between the two steps also prevents spills.
-  for (const char *last = b + (depth - 1) * LG_PANEL_BYTES;;) {
-    LG_OPAQUE(a);
-    LG_OPAQUE(b);
-    NAME(packed_step)(sums, a, b);
-    if (b == last) break;
-    NAME(packed_step)(sums, a + LG_TILE_ROWS * sizeof(T), b + LG_PANEL_BYTES);
-    a += 2 * sizeof(T) * LG_TILE_ROWS;
-    b += 2 * (size_t)LG_PANEL_BYTES;
-    if (b > last) break;
-  }
-}
-
-LG_INLINE void NAME(strided_sums)(V sums[4][2], const lg_block *block, const char *first_row, size_t rows,
-                                  const char *b, int vectors) {
-  const char *a[4];
-  NAME(spread)(a, first_row, block->a_row, rows);
-  ptrdiff_t a_step = block->a_step, b_step = block->b_step;
-  for (size_t left = block->depth;; b += b_step) {
-    LG_OPAQUE(b);
-    V y[2];
-    UNROLL for (int j = 0; j < vectors; j++) y[j] = NAME(vector_at)(b + j * sizeof(V));
-    UNROLL for (int i = 0; i < 4; i++) {
-      V x = NAME(splat_at)(a[i]);
-      UNROLL for (int j = 0; j < vectors; j++) sums[i][j] = v_multiply_add(x, y[j], sums[i][j]);
-      a[i] += a_step;
-      LG_OPAQUE(a[i]);
-    }
-    if (!--left) break;
-  }
-}
-
-// One panel of B stays in the first-level cache while every row of A passes over it.
-LG_INLINE void NAME(cover)(const lg_block *block, bool packed, int vectors) {
-  size_t width = (size_t)vectors * LANES;
-  const char *b = block->b;
-  for (size_t column = 0; column < block->columns; column += width, b += block->b_panel) {
-    for (size_t row = 0; row < block->rows; row += LG_TILE_ROWS) {
+// Four rows of A stay in the first-level cache while every panel of B passes by.
+LG_INLINE void NAME(cover)(lg_block *block, lg_tile_kind kind) {
+  const int vectors = kind == LG_TILE_NARROW ? 1 : 2;
+  const size_t width = (size_t)vectors * LANES;
+  for (size_t row = 0; row < block->rows; row += LG_TILE_ROWS) {
+    size_t rows = lg_min_size(block->rows - row, LG_TILE_ROWS);
+    cursor at = {.b = block->b, .a_step = block->a_step, .b_step = block->b_step, .left = block->depth};
+    NAME(spread)(at.a, block->a + (ptrdiff_t)row * block->a_row, block->a_row, rows);
+    // Unpacked columns cannot be read past the last row, so the last tile steps back and repeats some rows.
+    size_t repeated = kind == LG_TILE_A_COLUMNS && row && block->a_row == sizeof(T) ? LG_TILE_ROWS - rows : 0;
+    at.a[0] -= repeated * sizeof(T);
+    char *c = block->c + (ptrdiff_t)row * block->c_row;
+    for (size_t columns = block->columns;; columns -= width, at.b += block->b_panel, c += LG_PANEL_BYTES) {
       V sums[4][2] = {0};
-      const char *a = block->a + (ptrdiff_t)row * block->a_row;
-      if (packed) NAME(packed_sums)(sums, a, b, block->depth);
-      else NAME(strided_sums)(sums, block, a, block->rows - row, b, vectors);
+      if (kind <= LG_TILE_A_COLUMNS) NAME(unrolled_sums)(sums, at, kind);
+      else NAME(strided_sums)(sums, at, vectors);
 
-      char *c = block->c + (ptrdiff_t)row * block->c_row + column * sizeof(T);
-      size_t rows = lg_min_size(block->rows - row, 4), columns = lg_min_size(block->columns - column, width);
-      if (rows == 4 && columns == width) NAME(put_whole)(sums, c, block->c_row, vectors, block->accumulate);
-      else NAME(put_edge)(sums, c, block->c_row, rows, columns, 0, block->accumulate);
+      if (rows == LG_TILE_ROWS && columns >= width) {
+        NAME(put_whole)(sums, c, block->c_row, vectors, block->accumulate);
+      } else {
+        NAME(put_whole)(sums, block->edge, LG_PANEL_BYTES, vectors, false);
+        NAME(put_edge)(block, c, repeated, rows, lg_min_size(columns, width));
+      }
+      if (kind == LG_TILE_NARROW || columns <= width) break;
     }
   }
 }
 
-void NAME(lg_tile_packed)(const lg_block *block) {
-  NAME(cover)(block, true, 2);
+void NAME(lg_tile_a_rows)(lg_block *block) {
+  NAME(cover)(block, LG_TILE_A_ROWS);
 }
 
-void NAME(lg_tile_wide)(const lg_block *block) {
-  NAME(cover)(block, false, 2);
+void NAME(lg_tile_a_columns)(lg_block *block) {
+  NAME(cover)(block, LG_TILE_A_COLUMNS);
 }
 
-void NAME(lg_tile_narrow)(const lg_block *block) {
-  NAME(cover)(block, false, 1);
+void NAME(lg_tile_strided)(lg_block *block) {
+  NAME(cover)(block, LG_TILE_STRIDED);
 }
 
-void NAME(lg_tile_row)(const lg_block *block) {
-  const size_t panel = LG_PANEL_BYTES / sizeof(T), width = LG_ROW_PANELS * panel;
-  ptrdiff_t a_step = block->a_step, b_step = block->b_step;
+void NAME(lg_tile_narrow)(lg_block *block) {
+  NAME(cover)(block, LG_TILE_NARROW);
+}
+
+void NAME(lg_tile_row)(lg_block *block) {
+  const size_t panel = LG_PANEL_BYTES / sizeof(T), width = 4 * panel;
   for (size_t column = 0; column < block->columns; column += width) {
     size_t columns = lg_min_size(block->columns - column, width), panels = (columns + panel - 1) / panel;
-    const char *a = block->a, *b[4];
-    NAME(spread)(b, block->b + (ptrdiff_t)(column / panel) * block->b_panel, block->b_panel, panels);
-    V sums[4][2] = {0};
-    for (size_t left = block->depth;; a += a_step) {
-      V x = NAME(splat_at)(a);
-      UNROLL for (int i = 0; i < 4; i++) {
-        LG_OPAQUE(b[i]);
-        sums[i][0] = v_multiply_add(x, NAME(vector_at)(b[i]), sums[i][0]);
-        sums[i][1] = v_multiply_add(x, NAME(vector_at)(b[i] + sizeof(V)), sums[i][1]);
-        b[i] += b_step;
-      }
-      if (!--left) break;
+    for (size_t row = 0; row < block->rows; row++) {
+      const char *a = block->a + (ptrdiff_t)row * block->a_row, *b[4];
+      NAME(spread)(b, block->b + (ptrdiff_t)(column / panel) * block->b_panel, block->b_panel, panels);
+      V sums[4][2] = {0};
+      if (panels == 4 && block->b_panel == LG_PANEL_BYTES) NAME(row_sums)(sums, block, a, b, true);
+      else NAME(row_sums)(sums, block, a, b, false);
+
+      char *c = block->c + (ptrdiff_t)row * block->c_row + column * sizeof(T);
+      bool whole = columns == width;
+      NAME(put_whole)(sums, whole ? c : block->edge, LG_PANEL_BYTES, 2, whole && block->accumulate);
+      if (!whole) NAME(put_edge)(block, c, 0, 1, columns);
     }
-    char *c = block->c + column * sizeof(T);
-    if (columns == width) NAME(put_whole)(sums, c, LG_PANEL_BYTES, 2, block->accumulate);
-    else NAME(put_edge)(sums, c, LG_PANEL_BYTES, panels, columns, panel, block->accumulate);
   }
 }
 
@@ -153,28 +106,18 @@ LG_INLINE V NAME(totals)(const V v[LANES]) {
 #endif
 }
 
-void NAME(lg_tile_dots)(const lg_block *block) {
-  size_t bytes = block->depth * sizeof(T), whole = bytes - bytes % sizeof(V);
+void NAME(lg_tile_dots)(lg_block *block) {
   for (size_t row = 0; row < block->rows; row += 4) {
     const char *a[4];
     NAME(spread)(a, block->a + (ptrdiff_t)row * block->a_row, block->a_row, block->rows - row);
     for (size_t column = 0; column < block->columns; column++) {
-      const char *b = block->b + (ptrdiff_t)column * block->b_panel;
       V sums[4] = {0};
-      for (size_t at = 0; at < whole; at += sizeof(V)) {
-        LG_OPAQUE(at);
-        V y = v_load(b + at);
-        UNROLL for (int i = 0; i < 4; i++) sums[i] = v_multiply_add(v_load(a[i] + at), y, sums[i]);
-      }
-      if (whole < bytes) {
-        V y = (V)load_up_to(b + whole, bytes - whole);
-        UNROLL for (int i = 0; i < 4; i++) sums[i] += (V)load_up_to(a[i] + whole, bytes - whole) * y;
-      }
+      NAME(dot_sums)(sums, a, block->b + (ptrdiff_t)column * block->b_panel, block->depth * sizeof(T));
       char *c = block->c + (ptrdiff_t)row * block->c_row + (ptrdiff_t)column * block->c_column;
       UNROLL for (size_t i = 0; i < 4; i++) {
         if (row + i == block->rows) break;
-        T *to = (T *)(c + (ptrdiff_t)i * block->c_row),
-          total = NAME(totals)(sums + i / LANES * LANES)[i % LANES];
+        T *to = (T *)(c + (ptrdiff_t)i * block->c_row);
+        T total = NAME(totals)(sums + i / LANES * LANES)[i % LANES];
         *to = block->accumulate ? *to + total : total;
       }
     }

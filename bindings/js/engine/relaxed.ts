@@ -5,7 +5,7 @@ import { decodeBase64 } from "./base64.ts";
 
 /** In the order of `lg_tiles`, in src/kernels/tiles.h. */
 const TILE_TYPES = ["f32", "f64"];
-const TILE_KINDS = ["packed", "wide", "narrow", "row", "dots"];
+const TILE_KINDS = ["a_rows", "a_columns", "strided", "narrow", "row", "dots"];
 
 /** What another instance of the same engine needs in order to make the same replacements. */
 export interface RelaxedTiles {
