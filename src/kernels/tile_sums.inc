@@ -95,8 +95,8 @@ LG_INLINE void NAME(row_sums)(V sums[4][2], const lg_block *block, const char *a
   const ptrdiff_t a_step = block->a_step, b_step = block->b_step;
   for (size_t left = block->depth;; a += a_step) {
     V x = NAME(splat_at)(a);
-    UNROLL for (size_t i = 0; i < (adjacent ? 1 : 4); i++) LG_OPAQUE(b[i]);
     UNROLL for (size_t i = 0; i < 4; i++) {
+      if (!adjacent || !i) LG_OPAQUE(b[i]);
       const char *panel = adjacent ? b[0] + i * LG_PANEL_BYTES : b[i];
       V first = NAME(vector_at)(panel);
       NAME(add_products)(sums[i], x, first, NAME(vector_at)(panel + sizeof(V)));
