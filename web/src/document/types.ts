@@ -14,11 +14,17 @@ export type DataSetName = (typeof DATA_SETS)[number];
 /** A value as JSON holds it: a number or nested lists of numbers. */
 export type Numbers = number | Numbers[];
 
+export type Cell = number | string | null;
+
+/** A CSV file as it was read, so that a link does not depend on how a later reader guesses. */
 export interface CsvSource {
   kind: "csv";
   name: string;
-  text: string;
-  /** Columns by position, since headers may repeat. */
+  columns: string[];
+  rows: Cell[][];
+  /** What the reader said about the file, with row and column. */
+  warnings: string[];
+  /** Columns by position, from 0. */
   features: number[];
   target: number;
   /** Treat a numeric target as class labels. A text target always is. */

@@ -1,0 +1,109 @@
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { gzipSync } from "node:zlib";
+import axe from "axe-core";
+import { DIST, useScenarios } from "./playground.mjs";
+
+const scenario = useScenarios();
+
+async function assertAccessible(ui, where) {
+  await ui.page.evaluate(`globalThis.axe ?? (() => { ${axe.source} })(); undefined`);
+  const { violations } = await ui.page.evaluate(() => axe.run());
+  const serious = violations.filter(({ impact }) => impact === "serious" || impact === "critical");
+  assert.deepEqual(
+    serious.map(({ id, nodes }) => `${where}: ${id} at ${nodes[0].target} ${nodes[0].failureSummary}`),
+    [],
+  );
+}
+
+for (const colorScheme of ["light", "dark"]) {
+  scenario(
+    `axe finds nothing serious in the ${colorScheme} theme`,
+    async (ui) => {
+      await ui.open();
+      await ui.step();
+      await assertAccessible(ui, "Train");
+      await ui.select("w");
+      await ui.press("Add node");
+      await assertAccessible(ui, "Inspect and the palette");
+      await ui.page.keyboard.press("Escape");
+      for (const name of ["Walk", "Gradients", "Optimize"]) {
+        await ui.tab(name);
+        await assertAccessible(ui, name);
+      }
+      await ui.lesson("only-what-is-needed");
+      await ui.drop("gaps.csv", "a,b,c\n1,2,3\n4,,6\n");
+      await assertAccessible(ui, "Data, a quiz and an error");
+      await ui.press(/^Lessons/);
+      await assertAccessible(ui, "the lessons");
+    },
+    { colorScheme },
+  );
+}
+
+scenario("it works from the keyboard alone", async (ui) => {
+  const { keyboard } = ui.page;
+  const tabTo = async (locator) => {
+    for (let presses = 0; presses < 60; presses++) {
+      if (await locator.evaluate((element) => element === document.activeElement)) return;
+      await keyboard.press("Tab");
+    }
+    assert.fail("Tab never reached it");
+  };
+  const press = async (...keys) => {
+    for (const key of keys) await keyboard.press(key);
+    await ui.settled();
+  };
+  await ui.open();
+  await tabTo(ui.button("Step"));
+  await press("Enter");
+  assert.equal(await ui.readout("steps"), 1);
+
+  await tabTo(ui.node("x"));
+  await press("ArrowDown", "Enter", "f");
+  assert.deepEqual(await ui.nodesThatAre("selected"), ["y"]);
+  assert.deepEqual(await ui.nodesThatAre("lit"), ["y"]);
+
+  await tabTo(ui.button("Add node"));
+  await press("Enter");
+  await keyboard.type("tanh");
+  await press("Enter");
+  await keyboard.type("score");
+  await press("Enter");
+  assert.match(await ui.program(), /tanh\(score\)/);
+
+  await tabTo(ui.page.getByRole("tab", { selected: true }));
+  await press("ArrowRight");
+  assert.equal(await ui.page.getByRole("tab", { selected: true }).textContent(), "Walk");
+  await tabTo(ui.editor);
+  await tabTo(ui.button("Step"));
+});
+
+scenario("the theme can be switched, and the choice is kept", async (ui) => {
+  const background = () => ui.page.evaluate(() => getComputedStyle(document.body).backgroundColor);
+  await ui.open();
+  const light = await background();
+  await ui.press("Use the dark theme");
+  await ui.reload();
+  assert.notEqual(await background(), light);
+});
+
+scenario("a browser without WebAssembly SIMD gets a plain message", async (ui) => {
+  await ui.page.addInitScript(() => {
+    WebAssembly.validate = () => false;
+  });
+  await ui.page.goto(ui.url);
+  assert.match(await ui.page.getByRole("alert").textContent(), /needs WebAssembly SIMD/);
+});
+
+scenario("the first load is under 450 KB gzipped", async (ui) => {
+  const files = new Set();
+  ui.page.context().on("request", (request) => files.add(request.url().slice(ui.url.length) || "index.html"));
+  await ui.open();
+  assert.ok(
+    [...files].some((file) => /engine\.worker/.test(file)),
+    "the worker is counted",
+  );
+  const total = [...files].reduce((sum, file) => sum + gzipSync(readFileSync(`${DIST}/${file}`)).length, 0);
+  assert.ok(total < 450_000, `${total} bytes`);
+});

@@ -1,0 +1,51 @@
+import assert from "node:assert/strict";
+import { runProgram } from "../../web/src/language/index.ts";
+import { LESSONS } from "../../web/src/lessons/index.ts";
+import { useScenarios } from "./playground.mjs";
+
+const scenario = useScenarios();
+
+/** What the fetches need, counted by following the graph's edges. */
+function expectedCounts(document, names) {
+  const { program } = runProgram(document.program, { globals: { n_features: 2, n_classes: 2 } });
+  const needed = new Set(names.map((name) => program.bindings.get(name) ?? program.graph.node(name)));
+  for (const node of needed) for (const input of [...node.inputs, ...node.controlInputs]) needed.add(input);
+  return [needed.size, program.graph.nodes.length];
+}
+
+const overflow = (page) =>
+  page.evaluate(() => document.documentElement.scrollWidth - document.documentElement.clientWidth);
+
+for (const { id, document } of LESSONS) {
+  scenario(`the lesson ${id} runs, counts rightly and fits a phone`, async (ui) => {
+    await ui.lesson(id);
+    assert.equal(await ui.text("h1"), document.title);
+    assert.equal(await ui.page.getByRole("alert").count(), 0);
+    if (document.quiz.length === 0)
+      assert.deepEqual(await ui.evaluated(), expectedCounts(document, document.fetches));
+
+    for (const { fetches } of document.quiz) {
+      const counts = expectedCounts(document, fetches);
+      assert.ok(
+        (await ui.page.locator(".run b").allTextContents()).includes("?"),
+        "the count is hidden at first",
+      );
+      await ui.set("Your count", String(counts[0]));
+      assert.match(await ui.text(".verdict"), /^Right/);
+      assert.deepEqual(await ui.evaluated(), counts);
+    }
+
+    if (document.goal) {
+      await ui.playUntil(ui.page.locator(".goal.reached"));
+      const reachedBy = Number((await ui.text(".goal")).match(/by step ([\d,]+)/)[1].replace(",", ""));
+      assert.ok(reachedBy <= document.goal.steps, `reached at step ${reachedBy}`);
+    }
+
+    await ui.page.setViewportSize({ width: 390, height: 844 });
+    for (const name of ["Inspect", "Walk", "Gradients", "Optimize", "Data", "Train"]) {
+      await ui.tab(name);
+      assert.equal(await overflow(ui.page), 0, `${name} scrolls sideways`);
+      assert.equal(await ui.page.locator(".notice").count(), 0);
+    }
+  });
+}

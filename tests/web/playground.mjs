@@ -1,0 +1,209 @@
+// Drives the built playground as a student would.
+import assert from "node:assert/strict";
+import { readFile } from "node:fs/promises";
+import { after, before, test } from "node:test";
+import { fileURLToPath } from "node:url";
+import { collectErrors, launchChromium } from "../support/chromium.mjs";
+import { serve } from "../support/server.mjs";
+
+export const DIST = fileURLToPath(new URL("../../web/dist", import.meta.url));
+export const sample = (name) => fileURLToPath(new URL(`samples/${name}`, import.meta.url));
+
+export class Playground {
+  constructor(page, url) {
+    this.page = page;
+    this.url = url;
+  }
+
+  /** Waits until the engine and the layout have nothing left to do. */
+  async settled() {
+    await this.page.waitForFunction(async () => {
+      const idle = () => document.body.dataset.busy === "false";
+      if (!idle()) return false;
+      await new Promise(requestAnimationFrame);
+      return idle();
+    });
+  }
+
+  async open(suffix = "") {
+    await this.page.goto("about:blank");
+    await this.page.goto(this.url + suffix);
+    await this.settled();
+  }
+
+  lesson(id) {
+    return this.open(`#lesson=${id}`);
+  }
+
+  async reload() {
+    await this.page.reload();
+    await this.settled();
+  }
+
+  button(name, within = this.page) {
+    return within.getByRole("button", { name, exact: typeof name === "string" });
+  }
+
+  async press(name, within) {
+    await this.button(name, within).click();
+    await this.settled();
+  }
+
+  async tab(name) {
+    await this.page.getByRole("tab", { name }).click();
+    await this.settled();
+  }
+
+  field(label) {
+    return this.page.getByLabel(label, { exact: true });
+  }
+
+  async set(label, text) {
+    await this.field(label).fill(text);
+    await this.field(label).press("Enter");
+    await this.settled();
+  }
+
+  async choose(label, option) {
+    await this.field(label).selectOption(option);
+    await this.settled();
+  }
+
+  get editor() {
+    return this.page.getByRole("textbox", { name: "Program" });
+  }
+
+  async type(program) {
+    await this.editor.click();
+    await this.page.keyboard.press("ControlOrMeta+a");
+    await this.page.keyboard.insertText(program);
+    await this.page.keyboard.press("Escape");
+    await this.settled();
+  }
+
+  async program() {
+    return (await this.page.locator(".cm-line").allTextContents()).join("\n");
+  }
+
+  node(name) {
+    return this.page.locator(`.graph [data-name=${JSON.stringify(name)}]`);
+  }
+
+  async select(name) {
+    await this.node(name).click();
+    await this.settled();
+  }
+
+  async fetch(name) {
+    await this.select(name);
+    await this.press("Fetch");
+  }
+
+  /** The names of the drawn nodes that have a class, such as "lit". */
+  nodesThatAre(state) {
+    return this.page
+      .locator(`.graph .node.${state}`)
+      .evaluateAll((nodes) => nodes.map((node) => node.dataset.name).sort());
+  }
+
+  async valueOn(name) {
+    return this.node(name).locator(".value").textContent();
+  }
+
+  /** N and M of "evaluated N of M". */
+  async evaluated() {
+    const text = await this.page.getByText(/evaluated \S+ of \d+/).textContent();
+    return text
+      .match(/evaluated (\S+) of (\d+)/)
+      .slice(1)
+      .map(Number);
+  }
+
+  async readout(name) {
+    return Number.parseFloat(
+      (await this.page.locator(`[data-readout=${name}]`).textContent()).replaceAll(",", ""),
+    );
+  }
+
+  text(selector) {
+    return this.page.locator(selector).textContent();
+  }
+
+  async step(times = 1) {
+    for (let taken = 0; taken < times; taken++) await this.press("Step");
+  }
+
+  async playUntil(locator) {
+    await this.button("Play").click();
+    await locator.waitFor({ timeout: 120_000 });
+    if (await this.button("Pause").isVisible()) await this.button("Pause").click();
+    await this.settled();
+  }
+
+  async drop(name, content) {
+    const bytes = Buffer.from(content).toString("base64");
+    await this.page.evaluate(
+      async ([name, bytes]) => {
+        const dataTransfer = new DataTransfer();
+        const file = new File([Uint8Array.from(atob(bytes), (character) => character.charCodeAt(0))], name);
+        dataTransfer.items.add(file);
+        document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true }));
+      },
+      [name, bytes],
+    );
+    await this.settled();
+  }
+
+  async download(item) {
+    await this.press("File");
+    const [download] = await Promise.all([this.page.waitForEvent("download"), this.button(item).click()]);
+    return readFile(await download.path());
+  }
+
+  async shareLink() {
+    await this.press("Share");
+    const link = await this.field("Link").inputValue();
+    await this.press("Close");
+    return link;
+  }
+}
+
+/**
+ * Serves the built files under a sub-path for one test file. Each scenario gets a fresh profile, and fails on
+ * any console error or any request that leaves the playground's folder.
+ */
+export function useScenarios() {
+  let browser;
+  let server;
+  before(async () => {
+    [browser, server] = await Promise.all([launchChromium(), serve(DIST, { base: "/course/week-5/" })]);
+  });
+  after(() => Promise.all([browser?.close(), server?.close()]));
+
+  return (name, body, options = {}) =>
+    test(name, async () => {
+      const contexts = [];
+      const problems = [];
+      const visitor = async () => {
+        const context = await browser.newContext({
+          viewport: { width: 1440, height: 900 },
+          reducedMotion: "reduce",
+          ...options,
+        });
+        contexts.push(context);
+        const page = await context.newPage();
+        problems.push(collectErrors(page));
+        context.on("request", (request) => {
+          if (/^https?:/.test(request.url()) && !request.url().startsWith(server.url))
+            problems.push([`request to ${request.url()}`]);
+        });
+        return new Playground(page, server.url);
+      };
+      try {
+        await body(await visitor(), visitor);
+        assert.deepEqual(problems.flat(), []);
+      } finally {
+        await Promise.all(contexts.map((context) => context.close()));
+      }
+    });
+}

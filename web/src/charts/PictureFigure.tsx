@@ -1,0 +1,202 @@
+import type { ComponentChildren, JSX } from "preact";
+import { shorten } from "../model/format";
+import type { Dot, Picture } from "../model/views";
+import { graph } from "../state/store";
+import { Pixels } from "./HeatMap";
+import { classStyle, DotKey, Dots, regionAbove, TrainingPath } from "./marks";
+import { PLOT_WIDTH, Plot, pathThrough } from "./Plot";
+import { TensorFigure } from "./TensorFigure";
+
+const CONFIDENCE_LEVELS = [0, 0.2, 0.4, 0.6, 0.8];
+const LOSS_LEVELS = 12;
+const MAX_KEYED_CLASSES = 10;
+
+type Of<Kind> = Extract<Picture, { kind: Kind }>;
+
+const TITLES = {
+  curve: "Fitted curve",
+  agreement: "Predicted against actual",
+  boundary: "Decision boundary",
+  landscape: "Path over the loss",
+  valley: "Path over the loss",
+  images: "Predictions",
+  confusion: "Confusion matrix",
+};
+
+function Key({ dots, classes = [] }: { dots: Dot[]; classes?: string[] }): JSX.Element {
+  return (
+    <ul class="keys">
+      {classes.slice(0, MAX_KEYED_CLASSES).map((name, label) => (
+        <li key={label}>
+          <DotKey label={label} />
+          {/^\d+$/.test(name) ? `class ${name}` : shorten(name, 20)}
+        </li>
+      ))}
+      {dots.some((dot) => dot.test) && (
+        <li>
+          <DotKey label={0} test />
+          hollow: test rows
+        </li>
+      )}
+    </ul>
+  );
+}
+
+function Boundary({ frame, dots, side, margins, classes }: Of<"boundary">): JSX.Element {
+  const regions = margins.map((grid) =>
+    CONFIDENCE_LEVELS.map((level) => regionAbove(grid, side, level + 1e-9, PLOT_WIDTH)),
+  );
+  return (
+    <>
+      <Plot
+        frame={frame}
+        height={PLOT_WIDTH}
+        description="The class predicted across the plane, with the data on top"
+      >
+        {(project) => (
+          <>
+            {regions.map((levels, label) => (
+              <g key={label} class="region" style={classStyle(label)}>
+                {levels.map((d, level) => (
+                  <path key={level} d={d} />
+                ))}
+              </g>
+            ))}
+            <path
+              class="frontier"
+              d={regions
+                .slice(1)
+                .map(([outer]) => outer)
+                .join("")}
+            />
+            <Dots dots={dots} project={project} />
+          </>
+        )}
+      </Plot>
+      <Key dots={dots} classes={classes} />
+    </>
+  );
+}
+
+function Landscape({ frame, side, losses, path, height }: Of<"landscape"> & { height: number }): JSX.Element {
+  // Levels at squared quantiles come out evenly spaced on a bowl.
+  const sorted = losses.filter(Number.isFinite).sort();
+  const levels = Array.from(
+    { length: LOSS_LEVELS },
+    (_, at) => sorted[Math.floor(((at + 0.7) / LOSS_LEVELS) ** 2 * sorted.length)],
+  );
+  return (
+    <Plot
+      frame={frame}
+      height={height}
+      description="Contours of the loss over two parameters, with the path that training took"
+    >
+      {(project) => (
+        <>
+          {levels.filter(Number.isFinite).map((level, at) => (
+            <path key={at} class="contour" d={regionAbove(losses, side, level, height)} />
+          ))}
+          <TrainingPath path={path} project={project} />
+        </>
+      )}
+    </Plot>
+  );
+}
+
+function Images({ side, images }: Of<"images">): JSX.Element {
+  return (
+    <ul class="images">
+      {images.map(({ pixels, predicted, actual }, index) => (
+        <li
+          key={index}
+          class={predicted === actual ? "right" : "wrong"}
+          title={`Predicted ${predicted}; it is ${actual}`}
+        >
+          <Pixels values={pixels} columns={side} label={actual} low="surface" high="ink" scale={1} />
+          <span class="clip">
+            {predicted === actual ? "✓" : "✗"} {predicted}
+          </span>
+        </li>
+      ))}
+    </ul>
+  );
+}
+
+function Confusion({ classes, counts }: Of<"confusion">): JSX.Element {
+  return (
+    // biome-ignore lint/a11y/noNoninteractiveTabindex: a wide table scrolls, and the keyboard must reach it
+    <section class="scroller" aria-label="Confusion matrix" tabIndex={0}>
+      <table class="grid">
+        <thead>
+          <tr>
+            <th scope="col">is ↓ predicted →</th>
+            {classes.map((name, label) => (
+              <th key={label} scope="col">
+                {shorten(name, 10)}
+              </th>
+            ))}
+          </tr>
+        </thead>
+        <tbody>
+          {counts.map((row, actual) => (
+            <tr key={actual}>
+              <th scope="row">{shorten(classes[actual], 14)}</th>
+              {row.map((count, guess) => (
+                <td key={guess} class={guess === actual ? "agrees" : undefined}>
+                  {count}
+                </td>
+              ))}
+            </tr>
+          ))}
+        </tbody>
+      </table>
+    </section>
+  );
+}
+
+function bodyOf(picture: Exclude<Picture, { kind: "tensor" }>, height: number): ComponentChildren {
+  if (picture.kind === "boundary") return <Boundary {...picture} />;
+  if (picture.kind === "landscape") return <Landscape {...picture} height={height} />;
+  if (picture.kind === "images") return <Images {...picture} />;
+  if (picture.kind === "confusion") return <Confusion {...picture} />;
+  return (
+    <Plot frame={picture.frame} height={height} description={TITLES[picture.kind]}>
+      {(project) => (
+        <>
+          {picture.kind !== "valley" && <Dots dots={picture.dots} project={project} />}
+          <path
+            class={picture.kind === "curve" ? "fit" : "guide"}
+            d={pathThrough(picture.line.map(project))}
+          />
+          {picture.kind === "valley" && <TrainingPath path={picture.path} project={project} />}
+        </>
+      )}
+    </Plot>
+  );
+}
+
+interface Props {
+  picture: Picture;
+  /** Whether it shares the panel with another picture. */
+  compact: boolean;
+  accuracy: number | null;
+}
+
+export function PictureFigure({ picture, compact, accuracy }: Props): JSX.Element {
+  if (picture.kind === "tensor") return <TensorFigure title={picture.name} tensor={picture.tensor} />;
+  const data = graph.value?.data;
+  return (
+    <figure>
+      <figcaption>
+        <b>{TITLES[picture.kind]}</b>
+        {accuracy !== null && (
+          <span class="muted" data-readout="accuracy">
+            {Math.round(100 * accuracy)}% of {data?.testCount ? "test " : ""}rows right
+          </span>
+        )}
+      </figcaption>
+      {bodyOf(picture, compact ? 150 : 240)}
+      {picture.kind === "images" && <p class="muted credit">{data?.credit}</p>}
+    </figure>
+  );
+}

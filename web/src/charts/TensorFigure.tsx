@@ -1,0 +1,143 @@
+import type { JSX } from "preact";
+import { useState } from "preact/hooks";
+import { formatNumber, formatShape } from "../model/format";
+import type { Plane, TensorView } from "../model/views";
+import { tell } from "../state/store";
+import { readNumber, Select, useDraft } from "../ui/fields";
+import { HeatMap } from "./HeatMap";
+
+const MAX_ROWS = 32;
+const MAX_COLUMNS = 16;
+/** A larger tensor starts as a heat map, unless it is a narrow column. */
+const READABLE_SIZE = 24;
+
+type OnEdit = (index: number, value: number) => void;
+
+function CellInput({
+  text,
+  label,
+  onEdit,
+}: {
+  text: string;
+  label: string;
+  onEdit(value: number): void;
+}): JSX.Element {
+  const [draft, setDraft] = useDraft(text);
+  const commit = (typed: string) => {
+    const value = readNumber(typed);
+    if (Number.isFinite(value)) return onEdit(value);
+    tell(`"${typed}" is not a number.`, "error");
+    setDraft(text);
+  };
+  return (
+    <input
+      value={draft}
+      aria-label={label}
+      onInput={(event) => setDraft(event.currentTarget.value)}
+      onChange={(event) => commit(event.currentTarget.value)}
+    />
+  );
+}
+
+function Numbers({
+  title,
+  plane,
+  whole,
+  onEdit,
+}: {
+  title: string;
+  plane: Plane;
+  whole: boolean;
+  onEdit?: OnEdit;
+}): JSX.Element {
+  const range = (count: number, most: number) => Array.from({ length: Math.min(count, most) }, (_, at) => at);
+  const cell = (row: number, column: number) => {
+    const at = row * plane.columns + column;
+    const text = plane.exact?.[at] ?? (whole ? String(plane.values[at]) : formatNumber(plane.values[at], 5));
+    const index = plane.offset + row * plane.rowStride + column * plane.columnStride;
+    return onEdit ? (
+      <CellInput
+        text={text}
+        label={`Row ${row}, column ${column}`}
+        onEdit={(value) => onEdit(index, value)}
+      />
+    ) : (
+      text
+    );
+  };
+  return (
+    // biome-ignore lint/a11y/noNoninteractiveTabindex: a large table scrolls, and the keyboard must reach it
+    <section class="scroller" aria-label={`${title} as numbers`} tabIndex={0}>
+      <table class="grid numbers">
+        <tbody>
+          {range(plane.rows, MAX_ROWS).map((row) => (
+            <tr key={row}>
+              {range(plane.columns, MAX_COLUMNS).map((column) => (
+                <td key={column}>{cell(row, column)}</td>
+              ))}
+            </tr>
+          ))}
+        </tbody>
+      </table>
+    </section>
+  );
+}
+
+/** A tensor as numbers or as a heat map. With `onEdit`, its numbers can be typed over. */
+export function TensorFigure({
+  title,
+  tensor,
+  onEdit,
+}: {
+  title: string;
+  tensor: TensorView;
+  onEdit?: OnEdit;
+}): JSX.Element {
+  const { planes, shape, size, dtype } = tensor;
+  const [asNumbers, setAsNumbers] = useState(size <= READABLE_SIZE || (shape.length === 2 && shape[1] <= 2));
+  const [chosen, setChosen] = useState("");
+  const plane = planes.find(({ label }) => label === chosen) ?? planes[0];
+  const shownSize = !plane
+    ? 0
+    : asNumbers
+      ? Math.min(plane.rows, MAX_ROWS) * Math.min(plane.columns, MAX_COLUMNS)
+      : planes.length * plane.values.length;
+  return (
+    <figure>
+      <figcaption>
+        <span class="clip">
+          <b>{title}</b> {shape.length > 0 && <span class="muted">{formatShape(shape)}</span>}
+        </span>
+        {size > 1 && (
+          <span class="segments">
+            <button type="button" aria-pressed={asNumbers} onClick={() => setAsNumbers(true)}>
+              Numbers
+            </button>
+            <button type="button" aria-pressed={!asNumbers} onClick={() => setAsNumbers(false)}>
+              Heat map
+            </button>
+          </span>
+        )}
+      </figcaption>
+      {!plane && <p class="muted">It is empty.</p>}
+      {plane && !asNumbers && <HeatMap tensor={tensor} />}
+      {plane && asNumbers && planes.length > 1 && (
+        <Select
+          label="Slice"
+          value={plane.label}
+          options={planes.map(({ label }) => [label, label])}
+          onChange={setChosen}
+        />
+      )}
+      {plane && asNumbers && (
+        <Numbers title={title} plane={plane} whole={!dtype.startsWith("float")} onEdit={onEdit} />
+      )}
+      {(shownSize < size || (onEdit && asNumbers)) && (
+        <p class="muted small">
+          {shownSize < size && `Showing ${shownSize} of ${size} numbers. `}
+          {onEdit && asNumbers && "Type over a number to change the variable."}
+        </p>
+      )}
+    </figure>
+  );
+}

@@ -1,0 +1,116 @@
+/** From the chosen columns of a student's table to a data set. */
+import type { Cell, CsvSource } from "../document/types";
+import { DataError, type DataSet, type Split, splitExamples } from "./dataset";
+
+const MAX_CATEGORIES = 100;
+const MAX_LIKELY_CLASSES = 10;
+
+type Table = Pick<CsvSource, "columns" | "rows">;
+
+const cellsOf = (rows: Cell[][], column: number): Cell[] => rows.map((row) => row[column] ?? null);
+
+/** A stray word does not turn a column of numbers into text. */
+export function isNumericColumn({ rows }: Table, column: number): boolean {
+  const filled = cellsOf(rows, column).filter((cell) => cell !== null);
+  return filled.filter((cell) => typeof cell === "number").length * 2 > filled.length;
+}
+
+/** Whether a numeric column looks like labels: a few whole numbers, each seen again and again. */
+export function looksLikeClasses({ rows }: Table, column: number): boolean {
+  const numbers = cellsOf(rows, column).filter((cell) => typeof cell === "number");
+  const distinct = new Set(numbers).size;
+  return numbers.every(Number.isInteger) && distinct <= MAX_LIKELY_CLASSES && distinct * 2 <= numbers.length;
+}
+
+/** The usual layout: the last column is the target and the numeric ones before it are features. */
+export function guessColumns(table: Table): Pick<CsvSource, "features" | "target" | "classes"> {
+  const target = table.columns.length - 1;
+  const others = table.columns.map((_, column) => column).slice(0, -1);
+  const numeric = others.filter((column) => isNumericColumn(table, column));
+  return {
+    features: numeric.length > 0 ? numeric : others,
+    target,
+    classes: looksLikeClasses(table, target),
+  };
+}
+
+function categoriesOf(source: CsvSource, rows: Cell[][], column: number): Map<Cell, number> {
+  const distinct = [...new Set(cellsOf(rows, column))];
+  if (distinct.length > MAX_CATEGORIES) {
+    throw new DataError(
+      `The column "${source.columns[column]}" has ${distinct.length} different values, too many to be classes ` +
+        `(the most is ${MAX_CATEGORIES}). Choose another column.`,
+    );
+  }
+  // Code-point order, because the order of a locale differs from host to host.
+  const before = (a: Cell, b: Cell) =>
+    typeof a === "number" && typeof b === "number" ? a < b : String(a) < String(b);
+  distinct.sort((a, b) => (before(a, b) ? -1 : 1));
+  return new Map(distinct.map((cell, index) => [cell, index]));
+}
+
+/** Centres and scales the given features by the training rows alone. */
+function standardize(train: Split, test: Split, width: number, features: number[]): void {
+  for (const feature of features) {
+    const values = Array.from({ length: train.count }, (_, row) => train.features[row * width + feature]);
+    const mean = values.reduce((sum, value) => sum + value, 0) / train.count;
+    const variance = values.reduce((sum, value) => sum + (value - mean) * (value - mean), 0) / train.count;
+    const deviation = Math.sqrt(variance) || 1;
+    for (const split of [train, test]) {
+      for (let at = feature; at < split.features.length; at += width) {
+        split.features[at] = (split.features[at] - mean) / deviation;
+      }
+    }
+  }
+}
+
+/** Rows with a gap in a chosen column are left out and counted, never filled in. */
+export function tableDataSet(source: CsvSource, seed: number): DataSet {
+  const { columns, features, target } = source;
+  const chosen = [...features, target];
+  if (features.length === 0) throw new DataError("Choose at least one column as a feature.");
+  if (chosen.some((column) => column >= columns.length)) {
+    throw new DataError(`A chosen column is not among the table's ${columns.length}.`);
+  }
+  const numeric = new Set(chosen.filter((column) => isNumericColumn(source, column)));
+  const usable = (row: Cell[], column: number) =>
+    numeric.has(column) ? typeof row[column] === "number" : (row[column] ?? null) !== null;
+  const rows = source.rows.filter((row) => chosen.every((column) => usable(row, column)));
+  if (rows.length === 0) throw new DataError("No row has a value in every chosen column.");
+
+  const encoders = features.map((column) => ({
+    column,
+    categories: numeric.has(column) ? null : categoriesOf(source, rows, column),
+  }));
+  const inputs = encoders.flatMap(({ column, categories }) =>
+    categories
+      ? [...categories.keys()].map((category) => ({
+          column,
+          category,
+          name: `${columns[column]}=${category}`,
+        }))
+      : [{ column, category: null as Cell, name: columns[column] }],
+  );
+  const classes = source.classes || !numeric.has(target) ? categoriesOf(source, rows, target) : null;
+  const examples = rows.map((row) => ({
+    features: inputs.map(({ column, category }) =>
+      Number(category === null ? row[column] : row[column] === category),
+    ),
+    target: classes?.get(row[target]) ?? Number(row[target]),
+  }));
+  const { train, test } = splitExamples(examples, seed);
+  if (source.standardize) {
+    const measured = inputs.flatMap(({ category }, feature) => (category === null ? [feature] : []));
+    standardize(train, test, inputs.length, measured);
+  }
+  return {
+    name: source.name,
+    exampleShape: [inputs.length],
+    featureNames: inputs.map(({ name }) => name),
+    targetName: columns[target],
+    classes: classes && [...classes.keys()].map(String),
+    train,
+    test,
+    leftOut: source.rows.length - rows.length,
+  };
+}

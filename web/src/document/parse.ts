@@ -1,0 +1,109 @@
+import * as v from "valibot";
+import {
+  createDocument,
+  DATA_SETS,
+  DOCUMENT_VERSION,
+  type DocumentDraft,
+  type Numbers,
+  PASSES,
+  type PlaygroundDocument,
+  TABS,
+} from "./types";
+
+export const MAX_DOCUMENT_BYTES = 32 * 2 ** 20;
+const MAX_FEED_RANK = 8;
+
+/** A link, file or saved work that cannot be opened. The message is for the reader. */
+export class DocumentError extends Error {}
+
+export function isNumbers(value: unknown, depth = 0): value is Numbers {
+  if (typeof value === "number") return Number.isFinite(value);
+  return Array.isArray(value) && depth < MAX_FEED_RANK && value.every((item) => isNumbers(item, depth + 1));
+}
+
+const whole = (least: number) => v.pipe(v.number(), v.safeInteger(), v.minValue(least));
+const names = v.array(v.string());
+
+const dataSchema = v.variant("kind", [
+  v.strictObject({ kind: v.literal("none") }),
+  v.strictObject({ kind: v.literal("builtin"), name: v.picklist(DATA_SETS) }),
+  v.strictObject({
+    kind: v.literal("csv"),
+    name: v.optional(v.string(), "data.csv"),
+    columns: names,
+    rows: v.array(v.array(v.union([v.pipe(v.number(), v.finite()), v.string(), v.null()]))),
+    warnings: v.optional(names, []),
+    features: v.array(whole(0)),
+    target: whole(0),
+    classes: v.optional(v.boolean(), false),
+    standardize: v.optional(v.boolean(), false),
+  }),
+]);
+
+const settingsSchema = v.strictObject({
+  dtype: v.exactOptional(v.picklist(["float32", "float64"])),
+  batchSize: v.exactOptional(v.nullable(whole(1))),
+  passes: v.exactOptional(v.array(v.picklist(PASSES))),
+  tab: v.exactOptional(v.picklist(TABS)),
+});
+
+// Not v.record, which drops keys such as "constructor" that are good names for a placeholder.
+const feedsSchema = v.custom<Record<string, Numbers>>(
+  (feeds) => isObject(feeds) && Object.values(feeds).every((value) => isNumbers(value)),
+  "Expected numbers or nested lists of numbers, by placeholder name",
+);
+
+const documentSchema = v.strictObject({
+  version: v.literal(DOCUMENT_VERSION),
+  program: v.string(),
+  title: v.exactOptional(v.string()),
+  notes: v.exactOptional(v.string()),
+  task: v.exactOptional(v.string()),
+  fetches: v.exactOptional(names),
+  feeds: v.exactOptional(feedsSchema),
+  settings: v.exactOptional(settingsSchema),
+  seed: v.exactOptional(whole(0)),
+  data: v.exactOptional(dataSchema),
+  quiz: v.exactOptional(v.array(v.strictObject({ prompt: v.string(), fetches: names }))),
+  goal: v.exactOptional(
+    v.nullable(v.strictObject({ loss: v.pipe(v.number(), v.finite()), steps: whole(1) })),
+  ),
+});
+
+function isObject(value: unknown): value is Record<string, unknown> {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}
+
+function explain(issue: v.BaseIssue<unknown>): string {
+  const field = `"${v.getDotPath(issue)}"`;
+  if (issue.expected === "never") return `it has an unknown field ${field}`;
+  if (issue.received === "undefined") return `its field ${field} is missing`;
+  return `its field ${field} is wrong. ${issue.message.slice(0, 200)}`;
+}
+
+/** Reads a document's JSON, filling in what its author left out. */
+export function parseDocument(json: string): PlaygroundDocument {
+  let value: unknown;
+  try {
+    value = JSON.parse(json);
+  } catch (error) {
+    throw new DocumentError(`it is not JSON (${(error as Error).message})`);
+  }
+  if (!isObject(value)) throw new DocumentError("it does not hold a playground document");
+  if (typeof value.version === "number" && value.version > DOCUMENT_VERSION) {
+    throw new DocumentError(
+      `it is version ${value.version}, and this playground reads up to ${DOCUMENT_VERSION}`,
+    );
+  }
+  const result = v.safeParse(documentSchema, value, { abortEarly: true });
+  if (!result.success) throw new DocumentError(explain(result.issues[0]));
+  const document = createDocument(result.output satisfies DocumentDraft);
+  // The editor counts a line break as one character, so offsets agree only without carriage returns.
+  return { ...document, program: document.program.replace(/\r\n?/g, "\n") };
+}
+
+/** One field a line: easy to edit by hand, and a table does not take a line for each cell. */
+export function serializeDocument(document: PlaygroundDocument): string {
+  const fields = Object.entries(document).map(([key, value]) => `  "${key}": ${JSON.stringify(value)}`);
+  return `{\n${fields.join(",\n")}\n}\n`;
+}

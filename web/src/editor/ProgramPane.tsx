@@ -1,0 +1,47 @@
+import type { JSX } from "preact";
+import { useLayoutEffect, useRef } from "preact/hooks";
+import { text } from "../state/gestures";
+import { buildError, graph, imported, printed } from "../state/store";
+import { IconButton } from "../ui/Button";
+import { canRedo, canUndo, connectEditor } from "./connect";
+
+function Output(): JSX.Element {
+  const error = buildError.value;
+  return (
+    <>
+      {printed.value.length > 0 && (
+        // biome-ignore lint/a11y/noNoninteractiveTabindex: long output scrolls, and the keyboard must reach it
+        <section class="printed" aria-label="Printed output" tabIndex={0}>
+          <h2>Output</h2>
+          <pre>{printed.value.map((line) => line.text).join("\n")}</pre>
+        </section>
+      )}
+      {error && (
+        <p class="build-error" role="alert">
+          {error.problem && <b>Line {error.problem.line}: </b>}
+          {error.message}
+          {graph.value && <small>The last good graph is still on show.</small>}
+        </p>
+      )}
+    </>
+  );
+}
+
+export function ProgramPane(): JSX.Element {
+  const host = useRef<HTMLDivElement>(null);
+  useLayoutEffect(() => connectEditor(host.current as HTMLDivElement), []);
+  return (
+    <section class="program" aria-labelledby="program-title" hidden={imported.value !== null}>
+      <div class="pane-title">
+        <h2 id="program-title">Program</h2>
+        <span class="muted small">Python, rebuilt as you type</span>
+        <span class="row tight push">
+          <IconButton icon="undo" label="Undo" disabled={!canUndo.value} onClick={() => text.value?.undo()} />
+          <IconButton icon="redo" label="Redo" disabled={!canRedo.value} onClick={() => text.value?.redo()} />
+        </span>
+      </div>
+      <div ref={host} class="editor" />
+      <Output />
+    </section>
+  );
+}

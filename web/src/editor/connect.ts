@@ -1,0 +1,106 @@
+/** Joins an editor to the page's state: the text, the selection and the error go both ways. */
+import { isolateHistory, redo, redoDepth, undo, undoDepth } from "@codemirror/commands";
+import { EditorState } from "@codemirror/state";
+import { EditorView, type ViewUpdate } from "@codemirror/view";
+import { effect, signal } from "@preact/signals";
+import type { Range } from "../language/types";
+import type { NodeView } from "../model/views";
+import { edit } from "../state/documents";
+import { typing } from "../state/engine";
+import { text } from "../state/gestures";
+import { currentStage, focus } from "../state/reveal";
+import { buildError, doc, graph, opening, selected, selectedName } from "../state/store";
+import { programExtensions } from "./extensions";
+import { errorMark, selectionMark } from "./marks";
+
+export const canUndo = signal(false);
+export const canRedo = signal(false);
+
+/** The innermost expression under the cursor, or else the last node that its line makes. */
+function nodeAt(nodes: NodeView[], offset: number, line: number): NodeView | undefined {
+  const width = ({ origin }: NodeView) => (origin ? origin.to - origin.from : 0);
+  const around = nodes.filter(({ origin }) => origin && origin.from <= offset && offset <= origin.to);
+  const narrowest = around.reduce((least, node) => Math.min(least, width(node)), Infinity);
+  return (
+    around.findLast((node) => width(node) === narrowest) ??
+    nodes.findLast(({ origin }) => origin?.line === line)
+  );
+}
+
+function onUpdate({ docChanged, selectionSet, state, transactions }: ViewUpdate): void {
+  const is = (event: string) => transactions.some((transaction) => transaction.isUserEvent(event));
+  canUndo.value = undoDepth(state) > 0;
+  canRedo.value = redoDepth(state) > 0;
+  if (docChanged) {
+    typing.now = is("input") || is("delete");
+    edit({ program: state.doc.toString() });
+    typing.now = false;
+  } else if (selectionSet && is("select") && graph.value?.source === doc.value.program) {
+    const { head, empty } = state.selection.main;
+    if (empty)
+      selectedName.value = nodeAt(graph.value.nodes, head, state.doc.lineAt(head).number)?.name ?? null;
+  }
+}
+
+/** Scrolls the editor alone. On a phone, scrolling the page would carry the graph out of sight. */
+function scrollTo(view: EditorView, { from }: Range): void {
+  const { top, bottom } = view.lineBlockAt(Math.min(from, view.state.doc.length));
+  const { scrollTop, clientHeight } = view.scrollDOM;
+  if (top < scrollTop || bottom > scrollTop + clientHeight - 16)
+    view.scrollDOM.scrollTop = top - clientHeight / 3;
+}
+
+const freshState = (): EditorState =>
+  EditorState.create({
+    doc: doc.peek().program,
+    extensions: [
+      programExtensions,
+      selectionMark.extension,
+      errorMark.extension,
+      EditorView.updateListener.of(onUpdate),
+    ],
+  });
+
+/** Returns a function that takes the editor away again. */
+export function connectEditor(parent: HTMLElement): () => void {
+  const view = new EditorView({ parent });
+  text.value = {
+    replace: (changes) => view.dispatch({ changes, annotations: isolateHistory.of("full") }),
+    undo: () => undo(view),
+    redo: () => redo(view),
+  };
+  // An editor cannot be updated from inside its own update, where these signals may have changed.
+  const later = (task: () => void) => queueMicrotask(task);
+  const stops = [
+    effect(() => {
+      opening.value;
+      view.setState(freshState());
+      canUndo.value = canRedo.value = false;
+    }),
+    effect(() => {
+      const id = currentStage.value?.forward.id ?? focus.value ?? selected.value?.id;
+      const [origin, source] = [graph.value?.nodes[id ?? -1]?.origin ?? null, graph.value?.source];
+      later(() => {
+        if (origin && source !== doc.peek().program) return;
+        const follow = origin !== null && !view.hasFocus;
+        view.dispatch({
+          effects: selectionMark.set(origin),
+          selection: follow ? { anchor: origin.from } : undefined,
+        });
+        if (follow) scrollTo(view, origin);
+      });
+    }),
+    effect(() => {
+      const problem = buildError.value?.problem ?? null;
+      later(() => {
+        view.dispatch({ effects: errorMark.set(problem) });
+        if (problem && !view.hasFocus) scrollTo(view, problem);
+      });
+    }),
+  ];
+  return () => {
+    for (const stop of stops) stop();
+    text.value = null;
+    view.destroy();
+  };
+}

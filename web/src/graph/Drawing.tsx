@@ -1,0 +1,106 @@
+import type { JSX } from "preact";
+import type { Scene } from "../state/scene";
+import { BoxShape } from "./BoxShape";
+import { type Rect, sidewaysArrow } from "./geometry";
+import type { Paint } from "./paint";
+
+const LANE_TITLES = { forward: "FORWARD ↓", backward: "GRADIENTS AND UPDATES ↑" };
+const KERNEL_MARGIN = 6;
+
+interface Props {
+  scene: Scene;
+  paint: Paint;
+  /** The one box that the Tab key stops at. */
+  tabStop: string | undefined;
+}
+
+/** Each kernel is drawn twice, the second time a little thinner, which leaves one line round all its nodes. */
+function Kernels({ scene, paint }: Omit<Props, "tabStop">): JSX.Element {
+  const outlines = paint.kernels.map((ids, index) => {
+    const keys = new Set(ids.map((id) => scene.keyOf[id]));
+    if (keys.size < 2 && index !== paint.activeKernel) return null;
+    const rects = [...keys].map((key) => scene.rects.get(key) as Rect);
+    const joins = scene.arrows.filter(
+      (_, at) => keys.has(scene.links[at].from) && keys.has(scene.links[at].to),
+    );
+    return (
+      <g key={index} class={index === paint.activeKernel ? "kernel active" : "kernel"}>
+        {["edge", "inside"].map((layer) => (
+          <g key={layer} class={layer}>
+            {rects.map(({ x, y, width, height }, at) => (
+              <rect key={at} x={x} y={y} width={width} height={height} rx={KERNEL_MARGIN} />
+            ))}
+            <path d={joins.map(({ line }) => line).join("")} />
+          </g>
+        ))}
+      </g>
+    );
+  });
+  return <g>{outlines}</g>;
+}
+
+/** Dotted lines between the selected node and its gradient or forward node. */
+function Ties({ scene, paint }: Omit<Props, "tabStop">): JSX.Element | null {
+  if (paint.selected === null) return null;
+  const rectOf = (key: string) => scene.rects.get(key) as Rect;
+  const from = rectOf(scene.keyOf[paint.selected]);
+  const keys = new Set(
+    [...paint.partners].filter((id) => id < paint.firstHidden).map((id) => scene.keyOf[id]),
+  );
+  return <path class="tie" d={[...keys].map((key) => sidewaysArrow(from, rectOf(key)).line).join("")} />;
+}
+
+export function Drawing({ scene, paint, tabStop }: Props): JSX.Element {
+  const { nodes } = scene.graph;
+  const isShown = (id: number) => id < paint.firstHidden || !nodes[id].backward;
+  const shapes = (frames: boolean) =>
+    scene.boxes
+      .filter((box) => (box.kind === "frame") === frames && box.members.some(isShown))
+      .map((box) => (
+        <BoxShape
+          key={box.key}
+          box={box}
+          rect={scene.rects.get(box.key) as Rect}
+          paint={paint}
+          tabbable={box.key === tabStop}
+        />
+      ));
+  const edges = scene.links.map(({ edges: pairs, control, across }, index) => {
+    if (!pairs.some((pair) => pair.every(isShown))) return null;
+    const lit = pairs.some((pair) => pair.every((id) => paint.lit?.has(id)));
+    const near = pairs.some(
+      ([from, to]) => from === paint.selected || to === paint.selected || paint.current.has(to),
+    );
+    const state = paint.lit === null ? "" : lit ? "lit" : "idle";
+    const lane = nodes[pairs[0][1]].backward ? "backward" : "";
+    return (
+      <g
+        key={index}
+        class={["link", state, lane, control && "control", across && "across", near && "near"]
+          .filter(Boolean)
+          .join(" ")}
+      >
+        <path class="line" d={scene.arrows[index].line} />
+        <path class="head" d={scene.arrows[index].head} />
+      </g>
+    );
+  });
+  return (
+    <g class="drawing">
+      {scene.rects.has("backward") &&
+        Object.entries(LANE_TITLES).map(([lane, title]) => {
+          const { x, y, width } = scene.rects.get(lane) as Rect;
+          return (
+            <text key={lane} class="lane" x={x + width / 2} y={y + 10}>
+              {title}
+            </text>
+          );
+        })}
+      {shapes(true)}
+      <Kernels scene={scene} paint={paint} />
+      {edges}
+      <Ties scene={scene} paint={paint} />
+      {shapes(false)}
+    </g>
+  );
+}

@@ -1,0 +1,101 @@
+/** The boxes that nodes can be folded into: scopes, the gradient of one node, the update of one variable. */
+import type { NodeView } from "../model/views";
+import type { Lane } from "./layout";
+
+/** The most boxes drawn at once. Larger graphs are also cut into runs of nodes. */
+export const MAX_BOXES = 1200;
+const RUN_LENGTH = 400;
+const SMALL_GRAPH = 16;
+const CALM_FORWARD_BOXES = 20;
+const TOO_FEW_BOXES = 4;
+
+export interface Group {
+  key: string;
+  title: string;
+  role: "op" | "gradient" | "update";
+  lane: Lane;
+  /** The scope that it stands for, if it does. */
+  scope: string | null;
+  members: number[];
+}
+
+export const lastSegment = (name: string): string => name.slice(name.lastIndexOf("/") + 1) || name;
+
+export const laneOf = (node: NodeView): Lane => (node.backward ? "backward" : "forward");
+
+function scopesOf(name: string): string[] {
+  const segments = name.split("/").slice(0, -1).filter(Boolean);
+  return segments.map((_, depth) => segments.slice(0, depth + 1).join("/"));
+}
+
+type Step = Pick<Group, "title" | "role" | "scope"> & { name: string };
+
+function stepsOf(node: NodeView, nodes: NodeView[]): Step[] {
+  if (node.partner === null) {
+    if (node.backward && node.role === "update" && node.kind !== "group") {
+      return [{ name: "optimizer", title: "optimizer", role: "update", scope: null }];
+    }
+    return scopesOf(node.name).map((scope) => ({
+      name: `op ${scope}/`,
+      title: lastSegment(scope),
+      role: "op",
+      scope,
+    }));
+  }
+  const { name } = nodes[node.partner];
+  const role = node.role === "gradient" ? "gradient" : "update";
+  const title = (of: string) => `${role === "gradient" ? "∇" : "update"} ${lastSegment(of)}`;
+  return [
+    ...scopesOf(name).map((scope): Step => ({ name: `${role} ${scope}/`, title: title(scope), role, scope })),
+    { name: `${role} ${name}`, title: title(name), role, scope: null },
+  ];
+}
+
+function collect(nodes: NodeView[], inRuns: boolean): Group[][] {
+  const groups = new Map<string, Group>();
+  const paths = nodes.map((node) => {
+    const first = node.id - (node.id % RUN_LENGTH);
+    const title = `nodes ${first + 1} to ${Math.min(nodes.length, first + RUN_LENGTH)}`;
+    const run: Step[] = inRuns ? [{ name: title, title, role: "op", scope: null }] : [];
+    const lane = laneOf(node);
+    return [...run, ...stepsOf(node, nodes)].map(({ name, ...step }) => {
+      const key = `${lane} ${inRuns ? first : ""} ${name}`;
+      const group = groups.get(key) ?? { ...step, key, lane, members: [] };
+      groups.set(key, group);
+      group.members.push(node.id);
+      return group;
+    });
+  });
+  // A box around one node, or around just what the box outside it holds, would add nothing.
+  return paths.map((path) =>
+    path.filter(
+      ({ members }, depth) => members.length > 1 && members.length !== path[depth - 1]?.members.length,
+    ),
+  );
+}
+
+const countBoxes = (paths: Group[][], depth: number): number =>
+  new Set(paths.map((path, id) => path[depth] ?? id)).size;
+
+/** For each node, the groups that hold it, from the outermost in. */
+export function groupPaths(nodes: NodeView[]): Group[][] {
+  const paths = collect(nodes, false);
+  return countBoxes(paths, 0) > MAX_BOXES ? collect(nodes, true) : paths;
+}
+
+/** Opens as many levels of scopes as keep the picture calm. Only a small graph shows every gradient node. */
+export function openAtFirst(nodes: NodeView[], paths: Group[][]): (group: Group) => boolean {
+  if (nodes.length <= SMALL_GRAPH) return () => true;
+  const forward = paths.filter((_, id) => !nodes[id].backward);
+  const deepest = forward.reduce((most, path) => Math.max(most, path.length), 0);
+  const fits = (depth: number) => {
+    const opened = countBoxes(forward, depth + 1);
+    return (
+      opened <= CALM_FORWARD_BOXES || (countBoxes(forward, depth) < TOO_FEW_BOXES && opened <= MAX_BOXES)
+    );
+  };
+  let depth = 0;
+  while (depth < deepest && fits(depth)) depth++;
+  const open = new Set(forward.flatMap((path) => path.slice(0, depth)));
+  return (group) => open.has(group);
+}

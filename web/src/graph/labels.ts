@@ -1,0 +1,71 @@
+/** What a box says, and the room that takes. The fonts here match graph.css. */
+import { formatShape, plural, shorten } from "../model/format";
+import { BRIEF_SIZE, type NodeView } from "../model/views";
+import { type Group, lastSegment } from "./groups";
+
+export const LINE_HEIGHT = 15;
+const PADDING_X = 12;
+const PADDING_Y = 7;
+const MAX_TITLE = 30;
+const MAX_DETAIL = 26;
+export const VALUE_CHARACTER_WIDTH = 6.7;
+/** The room for the sign that opens or closes a group. */
+const TOGGLE_WIDTH = 18;
+
+export interface Label {
+  title: string;
+  /** The number that makes a default name unique, which is set in a lighter weight. */
+  suffix: string;
+  details: string[];
+  /** Whether a last line is kept for the value. */
+  showsValue: boolean;
+  width: number;
+  height: number;
+}
+
+let context: CanvasRenderingContext2D | null = null;
+let family = "";
+
+function textWidth(text: string, font: string): number {
+  context ??= document.createElement("canvas").getContext("2d");
+  family ||= getComputedStyle(document.body).fontFamily;
+  if (!context) return 8 * text.length;
+  context.font = `${font} ${family}`;
+  return context.measureText(text).width;
+}
+
+function sized(label: Omit<Label, "width" | "height">, least: number, extra: number): Label {
+  const { title, suffix, details, showsValue } = label;
+  const widths = [
+    textWidth(title + suffix, "600 13px"),
+    ...details.map((line) => textWidth(line, "11px")),
+    least,
+  ];
+  const lines = (title ? 1 : 0) + details.length + (showsValue ? 1 : 0);
+  return {
+    ...label,
+    width: Math.ceil(Math.max(...widths)) + 2 * PADDING_X + extra,
+    height: lines * LINE_HEIGHT + 2 * PADDING_Y,
+  };
+}
+
+export function nodeLabel(node: NodeView): Label {
+  const name = lastSegment(node.name);
+  const suffix = name.startsWith(node.kind) ? (/^_\d+$/.exec(name.slice(node.kind.length))?.[0] ?? "") : "";
+  const { shape } = node;
+  const size = shape?.reduce<number>((product, length) => product * (length ?? Infinity), 1) ?? Infinity;
+  const showsValue = size <= BRIEF_SIZE;
+  const shapeText = node.dtype === null || shape?.length === 0 ? "" : formatShape(shape);
+  const summary = [suffix ? "" : node.kind, shapeText].filter(Boolean).join(" ");
+  const feed = node.kind === "placeholder" ? `← ${node.feed ?? "not fed"}` : "";
+  const details = [summary, feed].filter(Boolean).map((line) => shorten(line, MAX_DETAIL));
+  const title = shorten(suffix ? node.kind : name, MAX_TITLE);
+  const valueWidth = showsValue ? VALUE_CHARACTER_WIDTH * (shape?.length === 0 ? 8 : 2 + 6.5 * size) : 0;
+  return sized({ title, suffix, details, showsValue }, valueWidth, node.kind === "placeholder" ? 8 : 0);
+}
+
+export function groupLabel({ title, members }: Group): Label {
+  const longest = `${members.length} of ${plural(members.length, "node")}`;
+  const label = { title: shorten(title, MAX_TITLE), suffix: "", details: [longest], showsValue: false };
+  return sized(label, 0, TOGGLE_WIDTH);
+}

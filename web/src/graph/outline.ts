@@ -1,0 +1,76 @@
+/** The boxes and links that are visible once some groups are open and others closed. */
+import type { NodeView } from "../model/views";
+import { type Group, laneOf } from "./groups";
+import { groupLabel, type Label, nodeLabel } from "./labels";
+import type { Lane, LayoutRequest } from "./layout";
+
+export type Box = { key: string; parent: string; lane: Lane; label: Label; members: number[] } & (
+  | { kind: "node"; node: NodeView }
+  | { kind: "closed" | "frame"; group: Group }
+);
+
+export interface Link {
+  from: string;
+  to: string;
+  control: boolean;
+  /** Whether it carries a forward value over to the other lane. */
+  across: boolean;
+  /** The edges between nodes that it stands for. */
+  edges: [from: number, to: number][];
+}
+
+export interface Outline {
+  boxes: Box[];
+  links: Link[];
+  /** For each node, the key of its own box or of the closed group that hides it. */
+  keyOf: string[];
+  request: LayoutRequest;
+}
+
+export function outline(nodes: NodeView[], paths: Group[][], isOpen: (group: Group) => boolean): Outline {
+  const boxes = new Map<string, Box>();
+  const keyOf = nodes.map((node) => {
+    const lane = laneOf(node);
+    let parent: string = lane;
+    for (const group of paths[node.id]) {
+      const { key, members } = group;
+      const kind = isOpen(group) ? "frame" : "closed";
+      if (!boxes.has(key))
+        boxes.set(key, { kind, key, parent, lane, group, members, label: groupLabel(group) });
+      if (kind === "closed") return key;
+      parent = key;
+    }
+    const key = `node ${node.id}`;
+    boxes.set(key, { kind: "node", key, parent, lane, node, members: [node.id], label: nodeLabel(node) });
+    return key;
+  });
+
+  const links = new Map<string, Link>();
+  const connect = (source: number, target: number, control: boolean) => {
+    const [from, to] = [keyOf[source], keyOf[target]];
+    if (from === to) return;
+    const key = JSON.stringify([from, to, control]);
+    const across = nodes[source].backward !== nodes[target].backward;
+    const link = links.get(key) ?? { from, to, control, across, edges: [] };
+    links.set(key, link);
+    link.edges.push([source, target]);
+  };
+  for (const { id, inputs, controls } of nodes) {
+    for (const input of inputs) connect(input, id, false);
+    for (const control of controls) connect(control, id, true);
+  }
+
+  const seed = nodes.find((node) => node.role === "gradient");
+  const request: LayoutRequest = {
+    slots: [...boxes.values()].map(({ key, parent, lane, label: { width, height } }) => ({
+      key,
+      parent,
+      lane,
+      width,
+      height,
+    })),
+    links: [...links.values()].map(({ from, to }) => ({ from, to })),
+    turn: seed && seed.partner !== null ? [keyOf[seed.partner], keyOf[seed.id]] : null,
+  };
+  return { boxes: [...boxes.values()], links: [...links.values()], keyOf, request };
+}

@@ -1,0 +1,53 @@
+/** How each node looks just now: evaluated or not, fetched, removed by a pass, and so on. */
+import { computed } from "@preact/signals";
+import type { Fate, GraphView } from "../model/views";
+import { runIsSecret } from "../state/fetches";
+import { currentStage, firstHidden, walkedNodes } from "../state/reveal";
+import { activeKernel, graph, observation, selected } from "../state/store";
+
+export interface Paint {
+  graph: GraphView | null;
+  /** Null when no run is on show, and then nothing fades. */
+  lit: Set<number> | null;
+  fetched: Set<number>;
+  values: Map<number, string>;
+  fates: Map<number, Fate>;
+  selected: number | null;
+  /** Where the walk or the reveal is. */
+  current: Set<number>;
+  /** The forward node of the selected gradient node, or the gradient nodes of the selected forward node. */
+  partners: Set<number>;
+  faulty: number | null;
+  firstHidden: number;
+  kernels: number[][];
+  activeKernel: number | null;
+}
+
+function partnersOf(view: GraphView | null): number[] {
+  const node = selected.value;
+  if (!node || !view) return [];
+  if (node.partner !== null) return [node.partner];
+  return view.nodes.filter((other) => other.partner === node.id).map((other) => other.id);
+}
+
+export const paint = computed<Paint>(() => {
+  const seen = observation.value;
+  const run = runIsSecret.value ? undefined : seen?.run;
+  const [walk, stage] = [walkedNodes.value, currentStage.value];
+  const ran = run && run.order.length > 0 && !stage;
+  const current = stage ? [stage.forward, ...stage.added].map((node) => node.id) : (walk?.slice(-1) ?? []);
+  return {
+    graph: graph.value,
+    lit: ran ? new Set(walk ?? run.order) : null,
+    fetched: new Set(seen?.run.fetches),
+    values: run?.values ?? new Map(),
+    fates: run?.fates ?? new Map(),
+    selected: selected.value?.id ?? null,
+    current: new Set(current),
+    partners: new Set(partnersOf(graph.value)),
+    faulty: seen?.progress.divergence?.node ?? seen?.run.failure?.node ?? null,
+    firstHidden: firstHidden.value,
+    kernels: (run && seen?.costs?.kernels) ?? [],
+    activeKernel: activeKernel.value,
+  };
+});

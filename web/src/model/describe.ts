@@ -1,0 +1,90 @@
+/** Sorts a graph's nodes into forward, gradient and update nodes, for drawing. */
+import type { Node } from "lazygrad";
+import { ancestorsOf, isAssignment, type Subject } from "./subject";
+import type { NodeView, Role } from "./views";
+
+/** A gradient of a gradient belongs, in the end, to a forward node. */
+function forwardRoot(node: Node): Node {
+  let root = node;
+  while (root.gradientOf) root = root.gradientOf;
+  return root;
+}
+
+function backwardNodes(nodes: Node[], consumers: Map<Node, Node[]>, forward: Set<Node>): Set<Node> {
+  const backward = new Set<Node>();
+  for (const node of nodes) {
+    if (node.gradientOf || node.inputs.some((input) => backward.has(input))) backward.add(node);
+  }
+  // So does what only they use: the rate, an optimizer's state and the arithmetic on it.
+  const isParameter = (node: Node) =>
+    node.kind === "placeholder" || (node.kind === "variable" && node.trainable);
+  for (const node of nodes.toReversed()) {
+    const users = consumers.get(node) ?? [];
+    const serves = users.length > 0 && users.every((user) => backward.has(user));
+    if (serves && !forward.has(node) && !isParameter(node)) backward.add(node);
+  }
+  return backward;
+}
+
+/** For each node between a gradient and an assignment, the one variable it moves, or null if it is shared. */
+function updateOwners(
+  nodes: Node[],
+  consumers: Map<Node, Node[]>,
+  backward: Set<Node>,
+): Map<Node, Node | null> {
+  const byName = new Map(nodes.map((node) => [node.name, node]));
+  const parameterOf = (variable: Node) =>
+    backward.has(variable) ? (byName.get(variable.name.replace(/\/[^/]*$/, "")) ?? variable) : variable;
+  const owners = new Map<Node, Node | null>();
+  for (const node of nodes.toReversed()) {
+    if (!backward.has(node) || node.gradientOf) continue;
+    if (isAssignment(node)) {
+      const parameter = parameterOf(node.inputs[0]);
+      owners.set(node, backward.has(parameter) ? null : parameter);
+      continue;
+    }
+    const served = new Set(
+      (consumers.get(node) ?? []).filter((user) => owners.has(user)).map((user) => owners.get(user)),
+    );
+    if (served.size > 0) owners.set(node, served.size === 1 ? ([...served][0] ?? null) : null);
+  }
+  return owners;
+}
+
+export function describeNodes(subject: Subject, feedLabels: Map<Node, string>): NodeView[] {
+  const { nodes } = subject;
+  const ids = new Map(nodes.map((node, id) => [node, id]));
+  const idOf = (node: Node) => ids.get(node) as number;
+  const consumers = new Map(nodes.map((node) => [node, [] as Node[]]));
+  for (const node of nodes) {
+    for (const input of node.inputs) consumers.get(input)?.push(node);
+  }
+  const differentiated = nodes.filter((node) => node.gradientOf).map(forwardRoot);
+  const backward = backwardNodes(nodes, consumers, ancestorsOf(differentiated));
+  const owners = updateOwners(nodes, consumers, backward);
+
+  const roleOf = (node: Node): Role => {
+    if (node.gradientOf) return "gradient";
+    if (owners.has(node) || isAssignment(node) || node.kind === "group") return "update";
+    return node.kind === "placeholder" || node.kind === "variable" || node.kind === "constant"
+      ? node.kind
+      : "op";
+  };
+  return nodes.map((node, id) => {
+    const partner = node.gradientOf ? forwardRoot(node) : owners.get(node);
+    return {
+      id,
+      name: node.name,
+      kind: node.kind,
+      shape: node.kind === "group" ? null : node.shape && [...node.shape],
+      dtype: node.kind === "group" ? null : node.dtype,
+      inputs: node.inputs.map(idOf),
+      controls: node.controlInputs.map(idOf),
+      role: roleOf(node),
+      backward: backward.has(node),
+      partner: (partner && ids.get(partner)) ?? null,
+      origin: subject.origins.get(node) ?? null,
+      feed: node.kind === "placeholder" ? (feedLabels.get(node) ?? null) : null,
+    };
+  });
+}

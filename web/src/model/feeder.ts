@@ -1,0 +1,158 @@
+/** Decides which data feeds which placeholder, and deals it out in batches. */
+import { type Node, type Tensor, tensor } from "lazygrad";
+import { batches } from "lazygrad/data";
+import { DataError, type DataSet, type Split, sizeOf } from "../data/dataset";
+import type { Numbers } from "../document/types";
+import { formatShape, messageOf, plural } from "./format";
+import type { Feeds, Subject } from "./subject";
+import { numbersOf } from "./tensor-view";
+
+const FEATURE_NAMES = /^(x|features|inputs?|images)$/i;
+const TARGET_NAMES = /^(y|y_|y_true|labels?|targets?)$/i;
+
+/** By name where there is one, else the first and the second placeholder that can hold rows. */
+export function dataPlaceholders(nodes: Node[]): { features?: Node; target?: Node } {
+  const candidates = nodes.filter((node) => node.kind === "placeholder" && node.shape?.length !== 0);
+  const named = (pattern: RegExp) => candidates.find((node) => pattern.test(node.name));
+  const features = named(FEATURE_NAMES) ?? candidates.find((node) => node !== named(TARGET_NAMES));
+  return { features, target: named(TARGET_NAMES) ?? candidates.find((node) => node !== features) };
+}
+
+/** The shape of one row in a placeholder, with its unknown sizes taken from the data. */
+function rowShape(node: Node, natural: number[]): number[] {
+  const declared = node.shape?.slice(1);
+  if (!declared) return natural;
+  return declared.map(
+    (size, axis) => size ?? (declared.length === 1 ? sizeOf(natural) : (natural[axis] ?? 1)),
+  );
+}
+
+function makeFeed(node: Node, values: Float64Array, shape: number[]): Tensor {
+  try {
+    return tensor(Array.from(values), { shape, dtype: node.dtype ?? "float32" });
+  } catch (error) {
+    throw new DataError(`The data does not fit ${node.name}: ${messageOf(error)}`);
+  }
+}
+
+export function featureFeed(node: Node, data: DataSet, values: Float64Array): Tensor {
+  const width = sizeOf(data.exampleShape);
+  const shape = rowShape(node, data.exampleShape);
+  if (sizeOf(shape) !== width) {
+    throw new DataError(
+      `${node.name} is declared as ${formatShape(node.shape)}, but ${data.name} has ${plural(width, "feature")} ` +
+        "a row. Declare it as [None, n_features], or choose other data.",
+    );
+  }
+  return makeFeed(node, values, [values.length / width, ...shape]);
+}
+
+function targetFeed(node: Node, data: DataSet, { count, targets }: Split): Tensor {
+  const shape = rowShape(node, node.dtype?.startsWith("int") ? [] : [1]);
+  const width = sizeOf(shape);
+  if (width === 1) return makeFeed(node, targets, [count, ...shape]);
+  if (!data.classes || width < data.classes.length) {
+    const holds = data.classes ? `${data.classes.length} classes` : "one number a row";
+    throw new DataError(
+      `${node.name} is declared as ${formatShape(node.shape)}, but ${data.targetName} has ${holds}.`,
+    );
+  }
+  const oneHot = new Float64Array(count * width);
+  targets.forEach((label, row) => {
+    oneHot[row * width + label] = 1;
+  });
+  return makeFeed(node, oneHot, [count, ...shape]);
+}
+
+/** The program's own x and y as a data set, so that they can be drawn too. */
+function fedDataSet(features?: Tensor, target?: Tensor): DataSet | null {
+  const count = features?.shape[0];
+  if (!features || !target || !count || features.rank > 2 || target.size !== count) return null;
+  const width = features.size / count;
+  const targets = numbersOf(target);
+  return {
+    name: "feed_dict",
+    exampleShape: [width],
+    featureNames: Array.from({ length: width }, (_, column) => (width === 1 ? "x" : `x[${column}]`)),
+    targetName: "y",
+    classes: targets.every((value) => value === 0 || value === 1) ? ["0", "1"] : null,
+    train: { count, features: numbersOf(features), targets },
+    test: { count: 0, features: new Float64Array(), targets: new Float64Array() },
+  };
+}
+
+export class Feeder {
+  /** Every placeholder's value, with the whole training set. */
+  readonly train: Feeds = new Map();
+  readonly test: Feeds | null = null;
+  readonly labels = new Map<Node, string>();
+  /** The placeholders that the data set feeds, a batch at a time. */
+  readonly batched: Node[] = [];
+  readonly features: Node | undefined;
+  /** The examples behind the features and the target, wherever they come from. */
+  readonly examples: DataSet | null;
+  readonly batchSize: number | null;
+  private epoch: { index: number; batches: Tensor[][] } | null = null;
+
+  constructor(
+    subject: Subject,
+    data: DataSet | null,
+    edited: Record<string, Numbers>,
+    batchSize: number | null,
+    private readonly seed: number,
+  ) {
+    const { features, target } = dataPlaceholders(subject.nodes);
+    const pair = [features, target].filter((node) => node !== undefined);
+    this.features = features;
+    for (const [node, value] of subject.feeds) this.give(node, value, subject.feedsLabel);
+
+    if (data && features && !pair.every((node) => subject.feeds.has(node))) {
+      const feedFor = (node: Node, split: Split) =>
+        node === features ? featureFeed(node, data, split.features) : targetFeed(node, data, split);
+      this.batched = pair.filter((node) => !Object.hasOwn(edited, node.name));
+      for (const node of this.batched) {
+        const columns = node === features ? data.featureNames.join(", ") : data.targetName;
+        this.give(node, feedFor(node, data.train), `${data.name}: ${columns}`);
+      }
+      if (data.test.count > 0 && this.batched.length === pair.length) {
+        this.test = new Map(pair.map((node) => [node, feedFor(node, data.test)]));
+      }
+    }
+
+    for (const node of subject.nodes) {
+      if (node.kind !== "placeholder" || !Object.hasOwn(edited, node.name)) continue;
+      try {
+        this.give(node, tensor(edited[node.name], { dtype: node.dtype ?? "float32" }), "your value");
+      } catch (error) {
+        this.train.delete(node);
+        this.labels.set(node, `your value does not fit: ${messageOf(error)}`);
+      }
+    }
+    if (this.test) this.test = new Map([...this.train, ...this.test]);
+
+    const fromData = data !== null && this.batched.length > 0 && this.batched.length === pair.length;
+    this.examples = fromData
+      ? data
+      : fedDataSet(features && this.train.get(features), target && this.train.get(target));
+    this.batchSize = fromData ? batchSize : null;
+  }
+
+  /** The feeds of a step, counted from 0. They depend on nothing but the step and the seed. */
+  forStep(step: number): Feeds {
+    if (this.batchSize === null || !this.examples) return this.train;
+    const perEpoch = Math.ceil(this.examples.train.count / this.batchSize);
+    const index = Math.floor(step / perEpoch);
+    if (this.epoch?.index !== index) {
+      const whole = this.batched.map((node) => this.train.get(node) as Tensor);
+      const options = { size: this.batchSize, shuffle: true, seed: this.seed, epoch: index };
+      this.epoch = { index, batches: [...batches(whole, options)] };
+    }
+    const batch = this.epoch.batches[step % perEpoch];
+    return new Map([...this.train, ...this.batched.map((node, at) => [node, batch[at]] as const)]);
+  }
+
+  private give(node: Node, value: Tensor, label: string): void {
+    this.train.set(node, value);
+    this.labels.set(node, label);
+  }
+}

@@ -1,0 +1,138 @@
+/** Pictures of how the prediction fits the data. */
+import type { Node } from "lazygrad";
+import { type DataSet, type Split, sizeOf } from "../data/dataset";
+import { type Feeder, featureFeed } from "./feeder";
+import type { Probe } from "./probe";
+import { numbersOf } from "./tensor-view";
+import type { Dot, Frame, Interval, Picture, Pictures, Point } from "./views";
+
+const GRID_SIDE = 48;
+const CURVE_POINTS = 100;
+const MAX_DOTS = 400;
+const IMAGE_COUNT = 12;
+const MAX_CONFUSION_CLASSES = 12;
+
+/** The prediction for each row of features. */
+type Predict = (features: Float64Array) => number[][];
+
+export function paddedRange(values: number[], margin = 0.08): Interval {
+  const finite = values.filter(Number.isFinite);
+  if (finite.length === 0) return [-1, 1];
+  const [low, high] = [Math.min(...finite), Math.max(...finite)];
+  const padding = (high - low) * margin || 1;
+  return [low - padding, high + padding];
+}
+
+/** The centres of `count` equal cells. */
+export const spread = ([low, high]: Interval, count: number): number[] =>
+  Array.from({ length: count }, (_, at) => low + ((at + 0.5) / count) * (high - low));
+
+const argMax = (values: number[]): number => values.indexOf(Math.max(...values));
+
+/** One column is the probability of class 1. Outputs that are not probabilities are taken for logits. */
+function probabilities(rows: number[][]): number[][] {
+  const areLogits = rows.some((row) => row.some((value) => value < 0 || value > 1));
+  return rows.map((row) => {
+    if (!areLogits) return row.length === 1 ? [1 - row[0], row[0]] : row;
+    const logits = row.length === 1 ? [0, row[0]] : row;
+    const top = Math.max(...logits);
+    const weights = logits.map((logit) => Math.exp(logit - top));
+    const total = weights.reduce((sum, weight) => sum + weight, 0);
+    return weights.map((weight) => weight / total);
+  });
+}
+
+function dotsOf(data: DataSet, place: (split: Split, row: number) => Point): Dot[] {
+  const stride = Math.ceil((data.train.count + data.test.count) / MAX_DOTS);
+  return [data.train, data.test].flatMap((split) =>
+    Array.from({ length: Math.ceil(split.count / stride) }, (_, at) => {
+      const [x, y] = place(split, at * stride);
+      return { x, y, label: data.classes && split.targets[at * stride], test: split === data.test };
+    }),
+  );
+}
+
+function frameAround(dots: Dot[], xLabel: string, yLabel: string): Frame {
+  return {
+    x: paddedRange(dots.map((dot) => dot.x)),
+    y: paddedRange(dots.map((dot) => dot.y)),
+    xLabel,
+    yLabel,
+  };
+}
+
+function curve(data: DataSet, predict: Predict): Picture {
+  const dots = dotsOf(data, (split, row) => [split.features[row], split.targets[row]]);
+  const frame = frameAround(dots, data.featureNames[0], data.targetName);
+  const xs = spread(frame.x, CURVE_POINTS);
+  const outputs = predict(Float64Array.from(xs));
+  const ys = data.classes ? probabilities(outputs).map((row) => row[1]) : outputs.map((row) => row[0]);
+  return { kind: "curve", frame, dots, line: xs.map((x, at) => [x, ys[at]]) };
+}
+
+function agreement(data: DataSet, predict: Predict): Picture {
+  const outputs = new Map(
+    [data.train, data.test].map((split) => [split, split.count ? predict(split.features) : []]),
+  );
+  const dots = dotsOf(data, (split, row) => [split.targets[row], outputs.get(split)?.[row][0] ?? Number.NaN]);
+  const range = paddedRange(dots.flatMap((dot) => [dot.x, dot.y]));
+  const frame = { x: range, y: range, xLabel: data.targetName, yLabel: "predicted" };
+  return { kind: "agreement", frame, dots, line: range.map((end) => [end, end]) };
+}
+
+function boundary(data: DataSet, classes: string[], predict: Predict): Picture {
+  const dots = dotsOf(data, (split, row) => [split.features[2 * row], split.features[2 * row + 1]]);
+  const frame = frameAround(dots, data.featureNames[0], data.featureNames[1]);
+  const xs = spread(frame.x, GRID_SIDE);
+  const grid = spread(frame.y, GRID_SIDE).flatMap((y) => xs.flatMap((x) => [x, y]));
+  const cells = probabilities(predict(Float64Array.from(grid)));
+  const margins = cells[0].map((_, label) =>
+    Float64Array.from(cells, (cell) => cell[label] - Math.max(...cell.filter((_, other) => other !== label))),
+  );
+  return { kind: "boundary", frame, dots, side: GRID_SIDE, margins, classes };
+}
+
+function classPictures(data: DataSet, classes: string[], predict: Predict): Pictures {
+  const { count, features, targets } = data.test.count > 0 ? data.test : data.train;
+  const predicted = probabilities(predict(features)).map(argMax);
+  const accuracy = predicted.filter((label, row) => label === targets[row]).length / count;
+  const width = sizeOf(data.exampleShape);
+  if (data.exampleShape.length > 1) {
+    const images = predicted.slice(0, IMAGE_COUNT).map((label, row) => ({
+      pixels: features.slice(row * width, (row + 1) * width),
+      predicted: classes[label] ?? "?",
+      actual: classes[targets[row]],
+    }));
+    return { accuracy, pictures: [{ kind: "images", side: data.exampleShape[0], images }] };
+  }
+  if (width === 2) return { accuracy, pictures: [boundary(data, classes, predict)] };
+  if (width === 1 && classes.length === 2) return { accuracy, pictures: [curve(data, predict)] };
+  if (classes.length > MAX_CONFUSION_CLASSES) return { accuracy, pictures: [] };
+  const counts = classes.map((_, actual) =>
+    classes.map(
+      (_, guess) => predicted.filter((label, row) => label === guess && targets[row] === actual).length,
+    ),
+  );
+  return { accuracy, pictures: [{ kind: "confusion", classes, counts }] };
+}
+
+/** Null when the prediction is not one row of outputs for each row of features. */
+export function fitPictures(prediction: Node, feeder: Feeder, probe: Probe): Pictures | null {
+  const { examples: data, features: input } = feeder;
+  if (!data || !input) return null;
+  const predict: Predict = (features) => {
+    const fed = featureFeed(input, data, features);
+    const output = probe.read(prediction, new Map([...feeder.train, [input, fed]]));
+    const rows = fed.shape[0];
+    if (output.shape[0] !== rows) throw new RangeError("The prediction has no row for each example.");
+    const [values, width] = [numbersOf(output), output.size / rows];
+    return Array.from({ length: rows }, (_, row) => [...values.subarray(row * width, (row + 1) * width)]);
+  };
+  try {
+    if (data.classes) return classPictures(data, data.classes, predict);
+    const draw = sizeOf(data.exampleShape) === 1 ? curve : agreement;
+    return { accuracy: null, pictures: [draw(data, predict)] };
+  } catch {
+    return null;
+  }
+}

@@ -1,0 +1,94 @@
+/** The loss over one or two parameters, with the path that training took. */
+import { tensor } from "lazygrad";
+import type { Feeder } from "./feeder";
+import { paddedRange, spread } from "./fit-pictures";
+import type { Trainer } from "./trainer";
+import type { Interval, Picture, Point } from "./views";
+
+const SIDE = 36;
+const SEARCH_SIDE = 15;
+const VALLEY_POINTS = 101;
+/** A diverging path is followed this many times the first view's width, and no further. */
+const MAX_GROWTH = 8;
+
+export class Landscape {
+  private ranges: Interval[] = [];
+  private firstWidth = 0;
+  private losses = new Float64Array();
+  private readonly labels: string[];
+
+  constructor(
+    private readonly trainer: Trainer,
+    private readonly feeder: Feeder,
+  ) {
+    this.labels = trainer.drawn.flatMap(({ name, value }) =>
+      value.size === 1 ? [name] : [`${name}[0]`, `${name}[1]`],
+    );
+  }
+
+  picture(): Picture {
+    const { path } = this.trainer;
+    if (this.ranges.length === 0) this.frameStart(path[0]);
+    const inside = (point: number[]) =>
+      point.every((at, axis) => at >= this.ranges[axis][0] && at <= this.ranges[axis][1]);
+    while (!path.every(inside) && this.width < MAX_GROWTH * this.firstWidth) {
+      this.survey(this.ranges.map(([low, high]) => [low - this.width / 2, high + this.width / 2]));
+    }
+    const [x, y] = this.ranges;
+    const [xLabel, yLabel = "loss"] = this.labels;
+    if (y)
+      return {
+        kind: "landscape",
+        frame: { x, y, xLabel, yLabel },
+        side: SIDE,
+        losses: this.losses,
+        path: path as Point[],
+      };
+    return {
+      kind: "valley",
+      frame: { x, y: paddedRange([...this.losses]), xLabel, yLabel },
+      line: spread(x, VALLEY_POINTS).map((at, index) => [at, this.losses[index]]),
+      path: path.slice(-VALLEY_POINTS).map((point) => [point[0], this.lossAt(point)]),
+    };
+  }
+
+  private get width(): number {
+    return this.ranges[0][1] - this.ranges[0][0];
+  }
+
+  /** A square around the lowest point of a coarse search, wide enough to hold the start. */
+  private frameStart(start: number[]): void {
+    const reach = Math.max(6, 2 * Math.max(...start.map(Math.abs)));
+    const candidates = this.grid(
+      start.map(() => [-reach, reach]),
+      SEARCH_SIDE,
+    );
+    const losses = candidates.map((point) => this.lossAt(point));
+    const lowest = candidates[losses.indexOf(Math.min(...losses.filter(Number.isFinite)))] ?? start;
+    const half = 1.3 * Math.max(1, ...start.map((at, axis) => Math.abs(at - lowest[axis])));
+    this.firstWidth = 2 * half;
+    this.survey(lowest.map((at) => [at - half, at + half]));
+  }
+
+  private survey(ranges: Interval[]): void {
+    this.ranges = ranges;
+    const points = this.grid(ranges, ranges.length === 1 ? VALLEY_POINTS : SIDE);
+    this.losses = Float64Array.from(points, (point) => this.lossAt(point));
+  }
+
+  private grid([x, y]: Interval[], side: number): number[][] {
+    const xs = spread(x, side);
+    return y ? spread(y, side).flatMap((down) => xs.map((across) => [across, down])) : xs.map((at) => [at]);
+  }
+
+  /** Feeding a variable overrides it for one run and leaves its value alone. */
+  private lossAt(point: number[]): number {
+    const feeds = new Map(this.feeder.train);
+    const rest = [...point];
+    for (const variable of this.trainer.drawn) {
+      const { size, shape, dtype } = variable.value;
+      feeds.set(variable, tensor(rest.splice(0, size), { shape, dtype }));
+    }
+    return this.trainer.lossOn(feeds);
+  }
+}

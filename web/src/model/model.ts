@@ -1,0 +1,158 @@
+/** One graph under study, with its data and its training. It has no DOM in it. */
+import { checkGradients, gradients, loadWeights, type Node, type Tensor, tensor } from "lazygrad";
+import type { Pass } from "../document/types";
+import type { Feeder } from "./feeder";
+import { fitPictures } from "./fit-pictures";
+import { messageOf } from "./format";
+import { Landscape } from "./landscape";
+import { Probe } from "./probe";
+import { type Run, Runner } from "./runner";
+import { type Feeds, findNamed, isFloat, type Subject } from "./subject";
+import { viewTensor } from "./tensor-view";
+import { Trainer } from "./trainer";
+import type { Failure, Inspection, Observation, Picture, Pictures, Query, RunView } from "./views";
+
+export class Model {
+  private readonly probe = new Probe();
+  private readonly runner: Runner;
+  private readonly trainer: Trainer;
+  private landscape: Landscape | null = null;
+  private readonly gradientNodes = new Map<Node, Node | null>();
+  /** The student's last real run. Its values stay on show until something else happens. */
+  private committed: { key: string; run: Run } | null = null;
+
+  constructor(
+    readonly subject: Subject,
+    readonly feeder: Feeder,
+  ) {
+    this.runner = new Runner(subject);
+    this.trainer = new Trainer(subject, feeder, this.probe);
+  }
+
+  get step(): number {
+    return this.trainer.step;
+  }
+
+  observe({ fetches, passes, others, inspect, pictures, costs, preview }: Query): Observation {
+    if (preview || this.committed?.key !== `${fetches} ${passes}`) this.committed = null;
+    const run = this.committed?.run ?? this.runner.run(fetches, passes, this.feeds);
+    const ran = fetches.length > 0 && !run.view.failure;
+    const { order } = run.view;
+    const id = inspect && ("id" in inspect ? inspect.id : order[Math.min(inspect.place, order.length - 1)]);
+    return {
+      run: run.view,
+      counts: others.map((other) => this.runner.count(other, passes, this.feeds)),
+      progress: this.trainer.progress,
+      inspection: typeof id === "number" ? this.inspect(id, run) : null,
+      pictures: pictures ? this.pictures() : null,
+      costs: costs && ran ? this.runner.cost(fetches, passes, this.feeds) : null,
+    };
+  }
+
+  /** Runs the fetches for real: assignments apply and random streams move on. */
+  commit(fetches: number[], passes: Pass[]): RunView {
+    const run = this.runner.run(fetches, passes, this.feeds, true);
+    this.changed();
+    this.committed = { key: `${fetches} ${passes}`, run };
+    return run.view;
+  }
+
+  advance(count: number, budgetMs?: number): Failure | null {
+    this.committed = null;
+    try {
+      this.trainer.advance(count, budgetMs);
+      return null;
+    } catch (error) {
+      return this.runner.failureOf(error);
+    }
+  }
+
+  setVariableCell(id: number, index: number, value: number): void {
+    const variable = this.subject.graph.variables.find((candidate) => candidate === this.subject.nodes[id]);
+    if (!variable) throw new Error("Only a variable holds a value that can be changed.");
+    const { data, shape, dtype } = variable.value;
+    const items: (number | bigint)[] = [...data];
+    items[index] = value;
+    variable.value = tensor(items, { shape, dtype });
+    this.changed();
+  }
+
+  loadWeights(bytes: Uint8Array): void {
+    loadWeights(this.subject.graph, bytes);
+    this.changed();
+  }
+
+  /** Compares the gradient of the node that was differentiated with central differences. */
+  checkGradients(): { ok: boolean; worst: number; node: string | null } {
+    const { nodes, loss } = this.subject;
+    const y = loss ?? nodes.find((node) => node.gradientOf)?.gradientOf;
+    if (!y) throw new Error("There is no gradient to check.");
+    const sources = (kind: string) => nodes.filter((node) => node.kind === kind && isFloat(node));
+    const trainable = sources("variable").filter((node) => node.trainable);
+    const { ok, worst, node } = checkGradients(
+      y,
+      trainable.length > 0 ? trainable : sources("placeholder"),
+      this.feeds,
+    );
+    return { ok, worst, node: node?.name ?? null };
+  }
+
+  delete(): void {
+    for (const handle of [this.runner, this.trainer, this.probe, this.subject.graph]) handle.delete();
+  }
+
+  private get feeds(): Feeds {
+    return this.feeder.forStep(this.trainer.step);
+  }
+
+  private changed(): void {
+    this.committed = null;
+    this.landscape = null;
+    this.trainer.noteChange();
+  }
+
+  private inspect(id: number, run: Run): Inspection {
+    const node = this.subject.nodes[id];
+    const inspection: Inspection = { id, value: null, gradient: null, failure: null };
+    try {
+      inspection.value = viewTensor(run.values.get(node) ?? this.probe.read(node, this.feeds));
+      const gradient = this.gradientAt(node);
+      inspection.gradient = gradient && viewTensor(gradient);
+    } catch (error) {
+      inspection.failure = messageOf(error);
+    }
+    return inspection;
+  }
+
+  private gradientAt(node: Node): Tensor | null {
+    const { loss } = this.subject;
+    if (!loss || !isFloat(node)) return null;
+    if (!this.gradientNodes.has(node)) this.gradientNodes.set(node, gradients(loss, [node])[0]);
+    const gradient = this.gradientNodes.get(node);
+    return gradient ? this.probe.read(gradient, this.feeds) : null;
+  }
+
+  private pictures(): Pictures {
+    const { prediction } = this.subject;
+    const fit = prediction && fitPictures(prediction, this.feeder, this.probe);
+    const pictures: Picture[] = [...(fit?.pictures ?? [])];
+    try {
+      const drawn = findNamed(this.subject, ["picture"]) ?? (fit ? null : prediction);
+      if (drawn) {
+        pictures.push({
+          kind: "tensor",
+          name: drawn.name,
+          tensor: viewTensor(this.probe.read(drawn, this.feeds)),
+        });
+      }
+      if (this.trainer.drawn.length > 0) {
+        this.landscape ??= new Landscape(this.trainer, this.feeder);
+        pictures.push(this.landscape.picture());
+      }
+    } catch {
+      // A missing or wrong feed is reported by the run that the student asks for.
+      this.landscape = null;
+    }
+    return { pictures, accuracy: fit?.accuracy ?? null };
+  }
+}

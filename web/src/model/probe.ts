@@ -1,0 +1,37 @@
+import { type Graph, loadWeights, type Node, Session, saveWeights, type Tensor } from "lazygrad";
+import { ancestorsOf, type Feeds, isAssignment } from "./subject";
+
+/** Reads values without moving a variable or a random stream, so looking never changes a run. */
+export class Probe {
+  private readonly session = new Session();
+  private readonly effects = new Map<Node, boolean>();
+
+  read(node: Node, feeds: Feeds): Tensor {
+    const value = this.hasEffects(node)
+      ? this.session.trace(node, feeds).result
+      : this.session.run(node, feeds);
+    if (!value) throw new Error(`${node.name} only runs its inputs; it has no value of its own.`);
+    return value;
+  }
+
+  delete(): void {
+    this.session.delete();
+  }
+
+  private hasEffects(node: Node): boolean {
+    let known = this.effects.get(node);
+    if (known === undefined) {
+      known = [...ancestorsOf([node])].some(
+        (other) => isAssignment(other) || other.kind.startsWith("random"),
+      );
+      this.effects.set(node, known);
+    }
+    return known;
+  }
+}
+
+/** Returns a function that puts the variables and random streams back as they are now. */
+export function checkpoint(graph: Graph): () => void {
+  const weights = saveWeights(graph);
+  return () => loadWeights(graph, weights);
+}

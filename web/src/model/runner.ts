@@ -1,0 +1,125 @@
+/** Runs the student's chosen fetches and reports what they needed. */
+import { LazygradError, type Node, type RunReport, Session, type Tensor } from "lazygrad";
+import type { Pass } from "../document/types";
+import { messageOf } from "./format";
+import { checkpoint } from "./probe";
+import { type Rewrite, rewrite } from "./rewrite";
+import type { Feeds, Subject } from "./subject";
+import { brief } from "./tensor-view";
+import type { Cost, CostView, Failure, RunView } from "./views";
+
+export interface Run {
+  view: RunView;
+  values: Map<Node, Tensor | null>;
+}
+
+export class Runner {
+  private readonly plain = new Session({ optimize: false });
+  private readonly compiling = new Session();
+  private readonly ids: Map<Node, number>;
+  /** Passes add nodes to the graph, so each set of fetches is rewritten once. */
+  private readonly rewrites = new Map<string, Rewrite>();
+  private readonly counts = new Map<Rewrite, number>();
+  private readonly costs = new Map<Rewrite, CostView>();
+
+  constructor(private readonly subject: Subject) {
+    this.ids = new Map(subject.nodes.map((node, id) => [node, id]));
+  }
+
+  /** Without `commit`, nothing is changed: the result is what the run would give. */
+  run(fetches: number[], passes: Pass[], feeds: Feeds, commit = false): Run {
+    const view: RunView = {
+      fetches,
+      evaluated: 0,
+      order: [],
+      values: new Map(),
+      fates: new Map(),
+      failure: null,
+    };
+    const values = new Map<Node, Tensor | null>();
+    if (fetches.length === 0) return { view, values };
+    try {
+      const rewritten = this.rewritten(fetches, passes);
+      const { steps } = this.plain.trace(rewritten.fetches, feeds, { commit });
+      view.evaluated = this.plain.evaluated;
+      this.counts.set(rewritten, view.evaluated);
+      for (const { node, value } of steps) {
+        const shown = rewritten.shownAs.get(node);
+        if (!shown) continue;
+        // After a real run, a variable shows what the run left in it.
+        const current = commit && shown.kind === "variable" ? shown.value : value;
+        const text = brief(current);
+        values.set(shown, current);
+        view.order.push(this.idOf(shown));
+        if (text !== null) view.values.set(this.idOf(shown), text);
+      }
+      for (const [node, fate] of rewritten.fates) view.fates.set(this.idOf(node), fate);
+    } catch (error) {
+      view.failure = this.failureOf(error);
+    }
+    return { view, values };
+  }
+
+  /** Null when those fetches cannot run. */
+  count(fetches: number[], passes: Pass[], feeds: Feeds): number | null {
+    const known = this.counts.get(this.rewritten(fetches, passes));
+    if (known !== undefined) return known;
+    const { view } = this.run(fetches, passes, feeds);
+    return view.failure ? null : view.evaluated;
+  }
+
+  cost(fetches: number[], passes: Pass[], feeds: Feeds): CostView {
+    const rewritten = this.rewritten(fetches, passes);
+    const known = this.costs.get(rewritten);
+    if (known) return known;
+    const { kernels } = this.compiling.explain(rewritten.fetches, feeds);
+    const view = {
+      written: this.measure(this.plain, this.rewritten(fetches, []).fetches, feeds),
+      rewritten: this.measure(this.plain, rewritten.fetches, feeds),
+      compiled: this.measure(this.compiling, rewritten.fetches, feeds),
+      kernels: kernels.map(({ nodes }) =>
+        nodes.flatMap((node) => rewritten.shownAs.get(node) ?? []).map((node) => this.idOf(node)),
+      ),
+    };
+    this.costs.set(rewritten, view);
+    return view;
+  }
+
+  failureOf(error: unknown): Failure {
+    const node = error instanceof LazygradError ? error.node : undefined;
+    return { message: messageOf(error), node: (node && this.ids.get(node)) ?? null };
+  }
+
+  delete(): void {
+    this.plain.delete();
+    this.compiling.delete();
+  }
+
+  private idOf(node: Node): number {
+    return this.ids.get(node) as number;
+  }
+
+  private rewritten(fetches: number[], passes: Pass[]): Rewrite {
+    const key = `${fetches} ${passes}`;
+    let found = this.rewrites.get(key);
+    if (!found) {
+      const { nodes } = this.subject;
+      found = rewrite(
+        nodes,
+        fetches.map((id) => nodes[id]),
+        passes,
+      );
+      this.rewrites.set(key, found);
+    }
+    return found;
+  }
+
+  /** A trace keeps every value alive, so the true cost takes a true run, which is then undone. */
+  private measure(session: Session, fetches: Node[], feeds: Feeds): Cost {
+    const restore = checkpoint(this.subject.graph);
+    session.run(fetches, feeds);
+    restore();
+    const { kernels, flops, peakBytes, communicatedBytes } = session.lastRun as RunReport;
+    return { nodes: session.evaluated, kernels, flops, peakBytes, communicatedBytes };
+  }
+}

@@ -1,0 +1,181 @@
+/** Everything the page can ask of the engine. It keeps the last model that was built without an error. */
+import { type Node, saveWeights, toDot } from "lazygrad";
+import { parseCsv } from "lazygrad/data";
+import { type DataSet, sizeOf } from "../data/dataset";
+import { loadDataSet } from "../data/load";
+import { guessColumns } from "../data/table";
+import type { CsvSource, Pass, PlaygroundDocument } from "../document/types";
+import { exportJavaScript, runProgram } from "../language";
+import { statedSettings } from "../language/editor";
+import { describeNodes } from "./describe";
+import { Feeder } from "./feeder";
+import { messageOf } from "./format";
+import { Model } from "./model";
+import { programSubject } from "./program";
+import type { Subject } from "./subject";
+import type { BuildResult, DataSummary, Failure, GraphView, Observation, Query, RunView } from "./views";
+
+export interface CsvHints {
+  delimiter?: string;
+  decimal?: "." | ",";
+  header?: boolean;
+}
+
+const MAX_SHOWN_NODES = 20_000;
+
+function summaryOf({ train, test, ...rest }: DataSet): DataSummary {
+  return { ...rest, trainCount: train.count, testCount: test.count };
+}
+
+/** Names that let one program fit any table. */
+function globalsOf(data: DataSet | null): Record<string, number> {
+  return data ? { n_features: sizeOf(data.exampleShape), n_classes: data.classes?.length ?? 1 } : {};
+}
+
+export class Studio {
+  private current: Model | null = null;
+  private options: { dtype: "float32" | "float64"; seed: number; globals: Record<string, number> } | null =
+    null;
+
+  async build(document: PlaygroundDocument): Promise<BuildResult> {
+    const { program: source, settings, feeds } = document;
+    const stated = statedSettings(source);
+    const seed = stated.seed ?? document.seed;
+    try {
+      const data = await loadDataSet(document.data, seed);
+      const options = { dtype: settings.dtype, seed, globals: globalsOf(data) };
+      const outcome = runProgram(source, options);
+      if (!outcome.ok) return { ...outcome, message: outcome.problem.message };
+      const subject = programSubject(outcome.program, source);
+      const batchSize = stated.batchSize ?? settings.batchSize;
+      const graph = this.adopt(subject, () => new Feeder(subject, data, feeds, batchSize, seed));
+      this.options = options;
+      return {
+        ok: true,
+        printed: outcome.program.printed,
+        graph: { ...graph, stated, data: data && summaryOf(data) },
+      };
+    } catch (error) {
+      return { ok: false, printed: [], problem: null, message: messageOf(error) };
+    }
+  }
+
+  async openOnnx(
+    bytes: Uint8Array,
+    feeds: PlaygroundDocument["feeds"],
+  ): Promise<{ graph: GraphView; outputs: string[] }> {
+    const { importedSubject } = await import("./imported");
+    const { subject, outputs } = importedSubject(bytes);
+    const graph = this.adopt(subject, () => new Feeder(subject, null, feeds, null, 0));
+    this.options = null;
+    return { graph, outputs: outputs.map((node) => node.name) };
+  }
+
+  observe(query: Query): Observation {
+    return this.model.observe(query);
+  }
+
+  commit(fetches: number[], passes: Pass[]): RunView {
+    return this.model.commit(fetches, passes);
+  }
+
+  advance(count: number, budgetMs?: number): Failure | null {
+    return this.model.advance(count, budgetMs);
+  }
+
+  setVariableCell(id: number, index: number, value: number): void {
+    this.model.setVariableCell(id, index, value);
+  }
+
+  checkGradients(): ReturnType<Model["checkGradients"]> {
+    return this.model.checkGradients();
+  }
+
+  readCsv(name: string, content: string | Uint8Array, hints: CsvHints): CsvSource {
+    const { columns, rows, warnings } = parseCsv(content, hints);
+    if (columns.length < 2) throw new Error("It has one column, and needs at least a feature and a target.");
+    if (rows.length === 0) throw new Error("It has a header but no rows.");
+    const messages = warnings.map((warning) => warning.message);
+    return {
+      kind: "csv",
+      name,
+      columns,
+      rows,
+      warnings: messages,
+      standardize: false,
+      ...guessColumns({ columns, rows }),
+    };
+  }
+
+  saveWeights(): Uint8Array {
+    return saveWeights(this.model.subject.graph);
+  }
+
+  loadWeights(bytes: Uint8Array): void {
+    this.model.loadWeights(bytes);
+  }
+
+  async exportOnnx(fetches: number[]): Promise<Uint8Array> {
+    const { exportOnnx } = await import("lazygrad/onnx");
+    return exportOnnx(this.nodesAt(fetches));
+  }
+
+  exportDot(): string {
+    return toDot(this.model.subject.nodes);
+  }
+
+  /** A program for Node that takes as many steps as were taken here, and prints the fetches. */
+  exportJavaScript(fetches: number[]): string {
+    const { subject, feeder, step } = this.model;
+    if (subject.source === null || !this.options)
+      throw new Error("An imported model has no program to export.");
+    const batched = feeder.batched.map((node) => node.name);
+    return exportJavaScript(subject.source, {
+      ...this.options,
+      feeds: Object.fromEntries([...feeder.train].map(([node, value]) => [node.name, value])),
+      fetches: this.nodesAt(fetches).map((node) => node.name),
+      training: subject.train ? { steps: step, batchSize: feeder.batchSize, batched } : undefined,
+    });
+  }
+
+  private get model(): Model {
+    if (!this.current) throw new Error("There is no graph yet.");
+    return this.current;
+  }
+
+  private nodesAt(ids: number[]): Node[] {
+    return ids.map((id) => this.model.subject.nodes[id]);
+  }
+
+  private adopt(subject: Subject, makeFeeder: () => Feeder): GraphView {
+    let model: Model;
+    try {
+      if (subject.nodes.length > MAX_SHOWN_NODES) {
+        throw new Error(
+          `The graph has ${subject.nodes.length} nodes, and the page shows up to ${MAX_SHOWN_NODES}.`,
+        );
+      }
+      model = new Model(subject, makeFeeder());
+    } catch (error) {
+      subject.graph.delete();
+      throw error;
+    }
+    this.current?.delete();
+    this.current = model;
+    const ids = new Map(subject.nodes.map((node, id) => [node, id]));
+    const idOf = (node: Node | null) => (node && ids.get(node)) ?? null;
+    return {
+      nodes: describeNodes(subject, model.feeder.labels),
+      loss: idOf(subject.loss),
+      prediction: idOf(subject.prediction),
+      train: idOf(subject.train),
+      bindings: [...subject.bindings]
+        .filter(([, node]) => ids.has(node))
+        .map(([name, node]) => [name, ids.get(node) as number]),
+      runs: subject.runs,
+      stated: {},
+      data: null,
+      source: subject.source,
+    };
+  }
+}

@@ -1,0 +1,193 @@
+/** What the worker tells the page. It is all plain data; a node is its index in the graph. */
+import type { DataSet } from "../data/dataset";
+import type { Pass } from "../document/types";
+import type { Origin, Printed, Problem, ProgramRun, StatedSettings } from "../language/types";
+
+/** The most numbers that are printed on a node. */
+export const BRIEF_SIZE = 4;
+
+export type Role = "placeholder" | "variable" | "constant" | "op" | "gradient" | "update";
+
+export interface NodeView {
+  id: number;
+  name: string;
+  kind: string;
+  /** Null when even the rank is unknown, or the node has no value. */
+  shape: (number | null)[] | null;
+  dtype: string | null;
+  inputs: number[];
+  controls: number[];
+  role: Role;
+  /** Whether it belongs to the way back: gradients and what is made of them. */
+  backward: boolean;
+  /** The forward node that a gradient node was made for, or the variable that an update node moves. */
+  partner: number | null;
+  origin: Origin | null;
+  /** Where a placeholder's value comes from. */
+  feed: string | null;
+}
+
+export type DataSummary = Omit<DataSet, "train" | "test"> & { trainCount: number; testCount: number };
+
+export interface GraphView {
+  nodes: NodeView[];
+  loss: number | null;
+  prediction: number | null;
+  train: number | null;
+  /** The node behind each top-level name of the program. */
+  bindings: [name: string, id: number][];
+  runs: ProgramRun[];
+  stated: StatedSettings;
+  data: DataSummary | null;
+  /** The text that the origins count in; null for an imported model. */
+  source: string | null;
+}
+
+export type BuildResult = { printed: Printed[] } & (
+  | { ok: true; graph: GraphView }
+  | { ok: false; problem: Problem | null; message: string }
+);
+
+export interface Failure {
+  message: string;
+  node: number | null;
+}
+
+/** What a pass did to a node. A removed one is no longer evaluated. */
+export interface Fate {
+  pass: Pass;
+  removed: boolean;
+  note: string;
+}
+
+export interface RunView {
+  fetches: number[];
+  evaluated: number;
+  /** The evaluated nodes, in the engine's order. */
+  order: number[];
+  /** The values that are small enough to print. */
+  values: Map<number, string>;
+  fates: Map<number, Fate>;
+  failure: Failure | null;
+}
+
+/** A two-dimensional cut through a tensor. Large ones are cropped. */
+export interface Plane {
+  label: string;
+  rows: number;
+  columns: number;
+  values: Float64Array;
+  /** Exact text of int64 values, which a double may not hold. */
+  exact: string[] | null;
+  /** The flat index of a cell in the tensor is offset + row * rowStride + column * columnStride. */
+  offset: number;
+  rowStride: number;
+  columnStride: number;
+}
+
+export interface TensorView {
+  shape: number[];
+  dtype: string;
+  size: number;
+  planes: Plane[];
+  min: number;
+  max: number;
+  /** The whole value as nested lists, when that is short. */
+  literal: string | null;
+}
+
+export interface Inspection {
+  id: number;
+  value: TensorView | null;
+  /** Of the loss, by this node. */
+  gradient: TensorView | null;
+  failure: string | null;
+}
+
+export interface Cost {
+  nodes: number;
+  kernels: number;
+  flops: number;
+  peakBytes: number;
+  communicatedBytes: number;
+}
+
+export interface CostView {
+  written: Cost;
+  rewritten: Cost;
+  compiled: Cost;
+  /** The nodes that each compiled kernel covers. */
+  kernels: number[][];
+}
+
+export interface Divergence {
+  step: number;
+  node: number;
+  explanation: string;
+}
+
+export interface Progress {
+  step: number;
+  steps: number[];
+  trainLoss: number[];
+  testLoss: (number | null)[];
+  divergence: Divergence | null;
+}
+
+export type Interval = [low: number, high: number];
+
+export interface Frame {
+  x: Interval;
+  y: Interval;
+  xLabel: string;
+  yLabel: string;
+}
+
+export interface Dot {
+  x: number;
+  y: number;
+  /** The class, or null where the target is a number. */
+  label: number | null;
+  test: boolean;
+}
+
+export type Point = [x: number, y: number];
+
+export type Picture =
+  | { kind: "curve" | "agreement"; frame: Frame; dots: Dot[]; line: Point[] }
+  /** `margins` has a grid for each class: by how much its probability leads the others'. */
+  | { kind: "boundary"; frame: Frame; dots: Dot[]; side: number; margins: Float64Array[]; classes: string[] }
+  | { kind: "landscape"; frame: Frame; side: number; losses: Float64Array; path: Point[] }
+  | { kind: "valley"; frame: Frame; line: Point[]; path: Point[] }
+  | { kind: "images"; side: number; images: { pixels: Float64Array; predicted: string; actual: string }[] }
+  | { kind: "confusion"; classes: string[]; counts: number[][] }
+  | { kind: "tensor"; name: string; tensor: TensorView };
+
+export interface Pictures {
+  pictures: Picture[];
+  /** The share of test rows (or of training rows, without any) whose class is predicted. */
+  accuracy: number | null;
+}
+
+/** What the page is looking at. */
+export interface Query {
+  fetches: number[];
+  passes: Pass[];
+  /** Other sets of fetches, to be counted. */
+  others: number[][];
+  /** A node, or the one at a place in the run's order. */
+  inspect: { id: number } | { place: number } | null;
+  pictures: boolean;
+  costs: boolean;
+  /** Show the values of the next run, even just after one. */
+  preview: boolean;
+}
+
+export interface Observation {
+  run: RunView;
+  counts: (number | null)[];
+  progress: Progress;
+  inspection: Inspection | null;
+  pictures: Pictures | null;
+  costs: CostView | null;
+}

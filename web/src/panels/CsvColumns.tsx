@@ -1,0 +1,171 @@
+/** The preview of a student's table, and the choice of features and target. */
+import type { JSX } from "preact";
+import { starterProgram } from "../data/starter";
+import { isNumericColumn, looksLikeClasses } from "../data/table";
+import type { CsvSource } from "../document/types";
+import { plural } from "../model/format";
+import type { CsvHints } from "../model/studio";
+import { edit, look } from "../state/documents";
+import { csvOriginal, openCsv } from "../state/files";
+import { text } from "../state/gestures";
+import { buildError, doc } from "../state/store";
+import { Button } from "../ui/Button";
+import { Check, Select } from "../ui/fields";
+
+const PREVIEW_ROWS = 5;
+const PREVIEW_COLUMNS = 40;
+
+function Preview({ source: { columns, rows } }: { source: CsvSource }): JSX.Element {
+  const shown = columns.slice(0, PREVIEW_COLUMNS);
+  return (
+    // biome-ignore lint/a11y/noNoninteractiveTabindex: a wide table scrolls, and the keyboard must reach it
+    <section class="scroller" aria-label="Preview" tabIndex={0}>
+      <table class="grid">
+        <thead>
+          <tr>
+            {shown.map((name, column) => (
+              <th key={column} scope="col">
+                {name}
+              </th>
+            ))}
+          </tr>
+        </thead>
+        <tbody>
+          {rows.slice(0, PREVIEW_ROWS).map((row, index) => (
+            <tr key={index}>
+              {shown.map((_, column) => (
+                <td key={column}>{row[column] ?? <i class="muted">missing</i>}</td>
+              ))}
+            </tr>
+          ))}
+        </tbody>
+      </table>
+    </section>
+  );
+}
+
+/** Where the reader had to guess, the student can settle it while the file is at hand. */
+function Reread({ source }: { source: CsvSource }): JSX.Element | null {
+  const original = csvOriginal.value;
+  if (original?.rows !== source.rows) return null;
+  const { name, content, hints } = original;
+  const reread = (changes: CsvHints) => openCsv(name, content, { ...hints, ...changes });
+  return (
+    <details>
+      <summary>Read it another way</summary>
+      <div class="row">
+        <Select
+          label="Decimal mark"
+          value={hints.decimal ?? ""}
+          options={[
+            ["", "Detect"],
+            [".", "Point"],
+            [",", "Comma"],
+          ]}
+          onChange={(mark) => reread({ decimal: (mark || undefined) as CsvHints["decimal"] })}
+        />
+        <Select
+          label="Header"
+          value={String(hints.header ?? "")}
+          options={[
+            ["", "Detect"],
+            ["true", "Has one"],
+            ["false", "Has none"],
+          ]}
+          onChange={(header) => reread({ header: header ? header === "true" : undefined })}
+        />
+        <Select
+          label="Delimiter"
+          value={hints.delimiter ?? ""}
+          options={[
+            ["", "Detect"],
+            [",", "Comma"],
+            [";", "Semicolon"],
+            ["\t", "Tab"],
+          ]}
+          onChange={(delimiter) => reread({ delimiter: delimiter || undefined })}
+        />
+      </div>
+    </details>
+  );
+}
+
+export function CsvColumns({ source }: { source: CsvSource }): JSX.Element {
+  const { columns, features, target, warnings } = source;
+  const change = (changes: Partial<CsvSource>) => edit({ data: { ...source, ...changes } });
+  const numericTarget = isNumericColumn(source, target);
+  const setTarget = (column: number) =>
+    change({
+      target: column,
+      features: features.filter((other) => other !== column),
+      classes: looksLikeClasses(source, column),
+    });
+  const setFeature = (column: number, on: boolean) =>
+    change({
+      features: on
+        ? [...features, column].sort((a, b) => a - b)
+        : features.filter((other) => other !== column),
+    });
+  const writeModel = () => {
+    text.value?.replace({
+      from: 0,
+      to: doc.value.program.length,
+      insert: starterProgram(source.classes || !numericTarget),
+    });
+    edit({ title: source.name, notes: "", task: "", quiz: [], feeds: {} });
+    look({ tab: "train", fetches: ["loss"] });
+  };
+  return (
+    <>
+      <Preview source={source} />
+      {warnings.length > 0 && (
+        <details class="callout" open={warnings.length <= 3}>
+          <summary>{plural(warnings.length, "thing")} to check in this file</summary>
+          <ul class="warnings">
+            {warnings.map((warning, index) => (
+              <li key={index}>{warning}</li>
+            ))}
+          </ul>
+        </details>
+      )}
+      <Reread source={source} />
+      <fieldset>
+        <legend>Features</legend>
+        <div class="choices">
+          {columns.map((name, column) => (
+            <Check
+              key={column}
+              checked={features.includes(column)}
+              disabled={column === target}
+              onChange={(on) => setFeature(column, on)}
+            >
+              {name}
+            </Check>
+          ))}
+        </div>
+      </fieldset>
+      <div class="stack">
+        <Select
+          label="Target"
+          value={String(target)}
+          options={columns.map((name, column) => [String(column), name])}
+          onChange={(column) => setTarget(Number(column))}
+        />
+        <Check
+          checked={source.classes || !numericTarget}
+          disabled={!numericTarget}
+          onChange={(classes) => change({ classes })}
+        >
+          The target is a class
+        </Check>
+        <Check checked={source.standardize} onChange={(standardize) => change({ standardize })}>
+          Standardise the features
+        </Check>
+      </div>
+      {buildError.value?.problem === null && <p class="callout">{buildError.value.message}</p>}
+      <Button tone="primary" onClick={writeModel} title="Replaces the program. Undo brings it back.">
+        Write a model for this table
+      </Button>
+    </>
+  );
+}

@@ -1,0 +1,135 @@
+import type { JSX } from "preact";
+import { useState } from "preact/hooks";
+import { DATA_SETS, type DataSetName } from "../document/types";
+import { formatCount, plural } from "../model/format";
+import { edit } from "../state/documents";
+import { chooseFile, openCsv } from "../state/files";
+import { buildError, doc, graph, imported, opening } from "../state/store";
+import { Button } from "../ui/Button";
+import { Dialog } from "../ui/Dialog";
+import { Select } from "../ui/fields";
+import { CsvColumns } from "./CsvColumns";
+import { NodeLinks } from "./NodeLinks";
+
+const TITLES: Record<DataSetName, string> = {
+  line: "Line (regression)",
+  wave: "Wave (regression)",
+  blobs: "Two blobs",
+  xor: "XOR",
+  circles: "Circles",
+  moons: "Moons",
+  spirals: "Spirals",
+  fashion: "Fashion-MNIST sample",
+};
+
+function PasteDialog({ onClose }: { onClose(): void }): JSX.Element {
+  const [text, setText] = useState("");
+  const submit = (event: Event) => {
+    event.preventDefault();
+    openCsv("pasted table", text);
+    onClose();
+  };
+  return (
+    <Dialog title="Paste a table" onClose={onClose}>
+      <form class="stack" onSubmit={submit}>
+        <label class="field">
+          <span>Cells from a spreadsheet, or CSV text</span>
+          <textarea
+            class="mono"
+            rows={10}
+            required
+            autofocus
+            onInput={(event) => setText(event.currentTarget.value)}
+          />
+        </label>
+        <Button tone="primary" submit>
+          Read the table
+        </Button>
+      </form>
+    </Dialog>
+  );
+}
+
+function Feeds(): JSX.Element | null {
+  const placeholders = graph.value?.nodes.filter((node) => node.kind === "placeholder") ?? [];
+  if (placeholders.length === 0) return null;
+  return (
+    <div>
+      <h3 class="eyebrow">What feeds each placeholder</h3>
+      <dl class="facts feeds">
+        {placeholders.map(({ id, feed }) => (
+          <div key={id}>
+            <dt>
+              <NodeLinks ids={[id]} />
+            </dt>
+            <dd>← {feed ?? "nothing yet"}</dd>
+          </div>
+        ))}
+      </dl>
+    </div>
+  );
+}
+
+function Summary(): JSX.Element | null {
+  const data = buildError.value ? null : graph.value?.data;
+  if (!data) return null;
+  return (
+    <p class="muted small">
+      {plural(data.trainCount, "row")} to train on and {formatCount(data.testCount)} to test
+      {data.classes && `, in ${data.classes.length} classes`}.{" "}
+      {Boolean(data.leftOut) && (
+        <b>{plural(data.leftOut ?? 0, "row")} left out, for lack of a value in a chosen column. </b>
+      )}
+      {data.credit}
+    </p>
+  );
+}
+
+/** The student's table stays in the list while a built-in set is tried. */
+let setAside: { opening: number; table: typeof doc.value.data } | null = null;
+
+export function DataPanel(): JSX.Element {
+  const [pasting, setPasting] = useState(false);
+  if (imported.value) return <Feeds />;
+  const { data } = doc.value;
+  if (data.kind === "csv") setAside = { opening: opening.value, table: data };
+  const table = setAside?.opening === opening.value && setAside.table.kind === "csv" ? setAside.table : null;
+  const options: [string, string][] = [
+    ["none", "None"],
+    ...DATA_SETS.map((name): [string, string] => [name, TITLES[name]]),
+  ];
+  if (table) options.push(["csv", table.name]);
+  const choose = (name: string) => {
+    if (name === "csv" && table) edit({ data: table });
+    else
+      edit({
+        data: name === "none" ? { kind: "none" } : { kind: "builtin", name: name as DataSetName },
+        goal: null,
+      });
+  };
+  return (
+    <>
+      <div class="stack">
+        <Select
+          label="Data set"
+          value={data.kind === "builtin" ? data.name : data.kind}
+          options={options}
+          onChange={choose}
+        />
+        <Summary />
+      </div>
+      {data.kind === "csv" && <CsvColumns source={data} />}
+      <Feeds />
+      <div class="own-data">
+        <p>
+          <b>Your own data.</b> Drop a CSV file anywhere on the page. It never leaves your computer.
+        </p>
+        <div class="row">
+          <Button onClick={() => chooseFile(".csv,.tsv,.txt")}>Choose a file…</Button>
+          <Button onClick={() => setPasting(true)}>Paste…</Button>
+        </div>
+      </div>
+      {pasting && <PasteDialog onClose={() => setPasting(false)} />}
+    </>
+  );
+}

@@ -1,0 +1,140 @@
+import type { JSX } from "preact";
+import { useState } from "preact/hooks";
+import { TensorFigure } from "../charts/TensorFigure";
+import { isNumbers } from "../document/parse";
+import { formatShape } from "../model/format";
+import type { NodeView } from "../model/views";
+import { setFeed, setVariableCell } from "../state/running";
+import { doc, graph, imported, observation, selected } from "../state/store";
+import { Button } from "../ui/Button";
+import { useDraft } from "../ui/fields";
+import { NodeLinks } from "./NodeLinks";
+
+function parseNumbers(text: string): unknown {
+  const json = text
+    .replaceAll("True", "1")
+    .replaceAll("False", "0")
+    .replace(/(?<!\d)\.(?=\d)/g, "0.")
+    .replace(/\.(?!\d)/g, "")
+    .replace(/,\s*]/g, "]");
+  try {
+    return JSON.parse(json);
+  } catch {
+    return null;
+  }
+}
+
+function FeedForm({ node, literal }: { node: NodeView; literal: string }): JSX.Element {
+  const [draft, setDraft] = useDraft(literal);
+  const [wrong, setWrong] = useState(false);
+  const rank = node.shape?.length ?? 0;
+  const example = `${"[".repeat(rank)}${rank > 0 ? "1, 2" : "1"}${"]".repeat(rank)}`;
+  const submit = (event: Event) => {
+    event.preventDefault();
+    const value = parseNumbers(draft);
+    setWrong(!isNumbers(value));
+    if (isNumbers(value)) setFeed(node.name, value);
+  };
+  return (
+    <form class="stack" onSubmit={submit}>
+      <label class="field">
+        <span>Feed your own value</span>
+        <input
+          class="mono"
+          value={draft}
+          placeholder={example}
+          aria-invalid={wrong}
+          onInput={(event) => setDraft(event.currentTarget.value)}
+        />
+      </label>
+      {wrong && (
+        <small class="problem" role="alert">
+          Type a number or lists of numbers, such as {example}.
+        </small>
+      )}
+      <div class="row">
+        <Button submit>Feed</Button>
+        {Object.hasOwn((imported.value ?? doc.value).feeds, node.name) && (
+          <Button tone="quiet" onClick={() => setFeed(node.name, null)}>
+            Remove my value
+          </Button>
+        )}
+      </div>
+    </form>
+  );
+}
+
+function Relations({ node, nodes }: { node: NodeView; nodes: NodeView[] }): JSX.Element {
+  const where = (test: (other: NodeView) => boolean) => nodes.filter(test).map((other) => other.id);
+  const rows: [string, number[]][] = [
+    ["Inputs", node.inputs],
+    ["Runs after", node.controls],
+    [node.role === "gradient" ? "Made for" : "Updates", node.partner === null ? [] : [node.partner]],
+    ["Used by", where((other) => other.inputs.includes(node.id))],
+    ["Its gradient", where((other) => other.role === "gradient" && other.partner === node.id)],
+  ];
+  return (
+    <dl class="facts">
+      {rows.map(
+        ([title, ids]) =>
+          ids.length > 0 && (
+            <div key={title}>
+              <dt>{title}</dt>
+              <dd>
+                <NodeLinks ids={ids} />
+              </dd>
+            </div>
+          ),
+      )}
+    </dl>
+  );
+}
+
+export function NodeHeading({ node }: { node: NodeView }): JSX.Element {
+  const shape = node.shape?.length === 0 ? "scalar" : formatShape(node.shape);
+  const facts = [
+    node.kind,
+    node.dtype && `${node.dtype} ${shape}`,
+    node.origin && `line ${node.origin.line}`,
+  ];
+  return (
+    <div>
+      <h2 class="node-name">{node.name}</h2>
+      <p class="muted small">{facts.filter(Boolean).join(" · ")}</p>
+      {node.feed && <p class="small">Fed from {node.feed}</p>}
+    </div>
+  );
+}
+
+export function InspectPanel(): JSX.Element {
+  const [node, view] = [selected.value, graph.value];
+  if (!node || !view)
+    return (
+      <p class="empty">
+        Select a node on the graph, or its line in the program, to see its value and gradient.
+      </p>
+    );
+  const found = observation.value?.inspection;
+  const { value, gradient, failure } =
+    found?.id === node.id ? found : { value: null, gradient: null, failure: null };
+  const editCell =
+    node.kind === "variable"
+      ? (index: number, number: number) => setVariableCell(node.id, index, number)
+      : undefined;
+  return (
+    <>
+      <NodeHeading node={node} />
+      {value && <TensorFigure key={`value ${node.name}`} title="Value" tensor={value} onEdit={editCell} />}
+      {gradient && view.loss !== null && (
+        <TensorFigure
+          key={`gradient ${node.name}`}
+          title={`Gradient of ${view.nodes[view.loss].name}`}
+          tensor={gradient}
+        />
+      )}
+      {failure && <p class="callout">{failure}</p>}
+      {node.kind === "placeholder" && <FeedForm key={node.name} node={node} literal={value?.literal ?? ""} />}
+      <Relations node={node} nodes={view.nodes} />
+    </>
+  );
+}

@@ -1,0 +1,113 @@
+import type { JSX } from "preact";
+import { PASSES, type Pass } from "../document/types";
+import { formatCount, formatScaled } from "../model/format";
+import type { Cost, CostView } from "../model/views";
+import { look } from "../state/documents";
+import { namesOf, runIsSecret } from "../state/fetches";
+import { activeKernel, doc, observation } from "../state/store";
+import { Check } from "../ui/fields";
+
+const MAX_LISTED_KERNELS = 100;
+
+const DESCRIPTIONS: Record<Pass, [title: string, effect: string]> = {
+  fold: ["Constant folding", "Work out now what depends only on constants."],
+  cse: ["Common subexpressions (CSE)", "Compute a repeated expression once."],
+  simplify: ["Simplification", "Drop steps that change nothing, like x * 1."],
+};
+
+const bytes = (count: number) => formatScaled(count, 1024, [" B", " KiB", " MiB", " GiB"]);
+
+const MEASURES: [title: string, key: keyof Cost, format: (amount: number) => string][] = [
+  ["Nodes", "nodes", formatCount],
+  ["Kernels", "kernels", formatCount],
+  ["FLOPs", "flops", (count) => formatScaled(count, 1000, ["", " k", " M", " G"])],
+  ["Peak bytes", "peakBytes", bytes],
+  ["Bytes sent", "communicatedBytes", bytes],
+];
+
+function Costs({ costs }: { costs: CostView }): JSX.Element {
+  const columns = [costs.written, costs.rewritten, costs.compiled];
+  const measures = MEASURES.filter(
+    ([, key]) => key !== "communicatedBytes" || columns.some((cost) => cost[key] > 0),
+  );
+  return (
+    <>
+      <table class="costs">
+        <thead>
+          <tr>
+            <td />
+            <th scope="col">As written</th>
+            <th scope="col">With passes</th>
+            <th scope="col">Compiled</th>
+          </tr>
+        </thead>
+        <tbody>
+          {measures.map(([title, key, format]) => (
+            <tr key={key}>
+              <th scope="row">{title}</th>
+              {columns.map((cost, index) => (
+                <td key={index}>{format(cost[key])}</td>
+              ))}
+            </tr>
+          ))}
+        </tbody>
+      </table>
+      <div>
+        <h3 class="eyebrow">Compiled kernels</h3>
+        <p class="muted small">
+          The engine fuses nodes into kernels. Nodes that share one are outlined on the graph.
+        </p>
+        <ol class="kernels">
+          {costs.kernels.slice(0, MAX_LISTED_KERNELS).map((ids, index) => (
+            <li key={index}>
+              <button
+                type="button"
+                aria-pressed={activeKernel.value === index}
+                onClick={() => (activeKernel.value = activeKernel.value === index ? null : index)}
+              >
+                <span class="number">{index + 1}</span>
+                {namesOf(ids).join(", ") || "(added by the compiler)"}
+              </button>
+            </li>
+          ))}
+        </ol>
+      </div>
+    </>
+  );
+}
+
+export function OptimizePanel(): JSX.Element {
+  const { passes } = doc.value.settings;
+  const seen = runIsSecret.value ? null : observation.value;
+  const removedBy = (pass: Pass) =>
+    [...(seen?.run.fates.values() ?? [])].filter((fate) => fate.pass === pass && fate.removed).length;
+  return (
+    <>
+      <div class="passes">
+        {PASSES.map((pass) => (
+          <div key={pass} class="row spread top">
+            <Check
+              checked={passes.includes(pass)}
+              onChange={(on) =>
+                look({ passes: PASSES.filter((other) => (other === pass ? on : passes.includes(other))) })
+              }
+            >
+              <b>{DESCRIPTIONS[pass][0]}</b>
+              <small class="muted">{DESCRIPTIONS[pass][1]}</small>
+            </Check>
+            {seen && passes.includes(pass) && <span class="badge">−{removedBy(pass)}</span>}
+          </div>
+        ))}
+      </div>
+      {seen?.costs ? (
+        <Costs costs={seen.costs} />
+      ) : (
+        <p class="empty">
+          {runIsSecret.value
+            ? "Answer the question to see what this run costs."
+            : "Fetch a node to see what its run costs."}
+        </p>
+      )}
+    </>
+  );
+}

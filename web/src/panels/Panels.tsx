@@ -1,0 +1,63 @@
+import type { JSX } from "preact";
+import { TABS, type Tab } from "../document/types";
+import { look } from "../state/documents";
+import { tab } from "../state/store";
+import { DataPanel } from "./DataPanel";
+import { GradientsPanel } from "./GradientsPanel";
+import { InspectPanel } from "./InspectPanel";
+import { OptimizePanel } from "./OptimizePanel";
+import { TrainPanel } from "./TrainPanel";
+import { WalkPanel } from "./WalkPanel";
+
+const PANELS: Record<Tab, [title: string, Panel: () => JSX.Element]> = {
+  train: ["Train", TrainPanel],
+  inspect: ["Inspect", InspectPanel],
+  walk: ["Walk", WalkPanel],
+  gradients: ["Gradients", GradientsPanel],
+  optimize: ["Optimize", OptimizePanel],
+  data: ["Data", DataPanel],
+};
+
+function onKeyDown(event: KeyboardEvent): void {
+  const at = TABS.indexOf(tab.value);
+  const next = { ArrowRight: at + 1, ArrowLeft: at - 1, Home: 0, End: -1 }[event.key];
+  if (next === undefined) return;
+  event.preventDefault();
+  look({ tab: TABS.at(next % TABS.length) });
+  document.getElementById(`tab-${tab.value}`)?.focus();
+}
+
+export function Panels(): JSX.Element {
+  const [, Panel] = PANELS[tab.value];
+  return (
+    <section class="panels" aria-label="Details">
+      <div class="tabs" role="tablist" onKeyDown={onKeyDown}>
+        {TABS.map((name) => (
+          <button
+            key={name}
+            id={`tab-${name}`}
+            type="button"
+            role="tab"
+            aria-selected={name === tab.value}
+            aria-controls="panel"
+            tabIndex={name === tab.value ? 0 : -1}
+            onClick={() => look({ tab: name })}
+          >
+            {PANELS[name][0]}
+          </button>
+        ))}
+      </div>
+      <div
+        key={tab.value}
+        id="panel"
+        class="panel"
+        role="tabpanel"
+        aria-labelledby={`tab-${tab.value}`}
+        // biome-ignore lint/a11y/noNoninteractiveTabindex: the panel scrolls, and the keyboard must reach it
+        tabIndex={0}
+      >
+        <Panel />
+      </div>
+    </section>
+  );
+}

@@ -1,0 +1,41 @@
+import type { JSX } from "preact";
+import { look } from "../state/documents";
+import { slow, stopEngine } from "../state/engine";
+import { buildError, graph, observation, selectedName } from "../state/store";
+import { Button } from "../ui/Button";
+
+/** Why the graph is not running as asked. */
+export function Alerts(): JSX.Element | null {
+  const { run, progress } = observation.value ?? {};
+  if (slow.value) {
+    return (
+      <div class="alert" role="alert">
+        <p>This is taking a while.</p>
+        <Button onClick={stopEngine}>Stop</Button>
+      </div>
+    );
+  }
+  if (progress?.divergence) {
+    return (
+      <div class="alert fault" role="alert">
+        <p>
+          <b>Training stopped at step {progress.divergence.step}.</b> {progress.divergence.explanation}
+        </p>
+      </div>
+    );
+  }
+  if (!run?.failure || buildError.value) return null;
+  const node = graph.value?.nodes[run.failure.node ?? -1];
+  const inspect = () => {
+    selectedName.value = node?.name ?? null;
+    look({ tab: "inspect" });
+  };
+  return (
+    <div class="alert fault" role="alert">
+      <p>
+        <b>This cannot run.</b> {run.failure.message}
+      </p>
+      {node?.kind === "placeholder" && <Button onClick={inspect}>Give it a value</Button>}
+    </div>
+  );
+}

@@ -1,0 +1,58 @@
+import type { JSX } from "preact";
+import { useState } from "preact/hooks";
+import { fetchNodes } from "../state/running";
+import { graph, observation } from "../state/store";
+import { Button } from "../ui/Button";
+import { Dialog } from "../ui/Dialog";
+import { Check } from "../ui/fields";
+
+const MAX_LISTED = 200;
+
+export function FetchDialog({ onClose }: { onClose(): void }): JSX.Element {
+  const [chosen, setChosen] = useState(observation.value?.run.fetches ?? []);
+  const [filter, setFilter] = useState("");
+  const bound = new Set(graph.value?.bindings.map(([, id]) => id));
+  const matches = (graph.value?.nodes ?? [])
+    .filter((node) => `${node.name} ${node.kind}`.toLowerCase().includes(filter.trim().toLowerCase()))
+    .sort((a, b) => Number(bound.has(b.id)) - Number(bound.has(a.id)));
+  const submit = (event: Event) => {
+    event.preventDefault();
+    fetchNodes(chosen);
+    onClose();
+  };
+  return (
+    <Dialog title="Choose what to fetch" onClose={onClose}>
+      <form class="stack" onSubmit={submit}>
+        <input
+          type="search"
+          aria-label="Filter the nodes"
+          placeholder="Filter"
+          autofocus
+          onInput={(event) => setFilter(event.currentTarget.value)}
+        />
+        <div class="choices">
+          {matches.slice(0, MAX_LISTED).map(({ id, name }) => (
+            <Check
+              key={id}
+              checked={chosen.includes(id)}
+              onChange={(on) => setChosen(on ? [...chosen, id] : chosen.filter((other) => other !== id))}
+            >
+              {name}
+            </Check>
+          ))}
+        </div>
+        {matches.length > MAX_LISTED && (
+          <p class="muted small">Type to find the other {matches.length - MAX_LISTED}.</p>
+        )}
+        <div class="row spread">
+          <Button tone="quiet" onClick={() => setChosen([])}>
+            Clear
+          </Button>
+          <Button tone="primary" submit>
+            Fetch
+          </Button>
+        </div>
+      </form>
+    </Dialog>
+  );
+}

@@ -1,0 +1,34 @@
+import type { JSX } from "preact";
+import { RoleShape } from "../graph/RoleShape";
+import type { Role } from "../model/views";
+import { graph } from "../state/store";
+
+const ROLES: Role[] = ["placeholder", "variable", "op", "gradient", "update"];
+
+export function Legend(): JSX.Element {
+  const nodes = graph.value?.nodes ?? [];
+  return (
+    <ul class="legend" aria-label="Legend">
+      {ROLES.filter((role) => nodes.some((node) => node.role === role)).map((role) => (
+        <li key={role}>
+          <svg viewBox="-2 -2 48 32" aria-hidden="true">
+            <g class={`box lit ${role}`}>
+              <RoleShape role={role} width={44} height={28} />
+            </g>
+          </svg>
+          {role}
+        </li>
+      ))}
+      {nodes.some((node) => node.controls.length > 0) && (
+        <li>
+          <svg viewBox="0 0 20 14" aria-hidden="true">
+            <g class="link lit control">
+              <path class="line" d="M0,7h20" />
+            </g>
+          </svg>
+          control edge
+        </li>
+      )}
+    </ul>
+  );
+}

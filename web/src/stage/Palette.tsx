@@ -1,0 +1,47 @@
+import type { JSX } from "preact";
+import { useState } from "preact/hooks";
+import { catalogue } from "../language/editor";
+import type { OpEntry } from "../language/types";
+import { card } from "../state/gestures";
+import { Card } from "./Card";
+
+function choose(op: OpEntry | undefined): void {
+  if (op) card.value = { kind: "add", op };
+}
+
+export function Palette(): JSX.Element {
+  const [search, setSearch] = useState("");
+  const matches = catalogue.filter((op) => `${op.name} ${op.family}`.toLowerCase().includes(search));
+  const families = [...new Set(matches.map((op) => op.family))];
+  const submit = (event: Event) => {
+    event.preventDefault();
+    choose(matches.find((op) => op.name === search) ?? matches[0]);
+  };
+  return (
+    <Card title="Add a node">
+      <form onSubmit={submit}>
+        <input
+          type="search"
+          aria-label="Find an op"
+          placeholder="Find an op"
+          onInput={(event) => setSearch(event.currentTarget.value.trim().toLowerCase())}
+        />
+      </form>
+      {matches.length === 0 && <p class="muted">No op has that name.</p>}
+      {families.map((family) => (
+        <div key={family}>
+          <h3 class="eyebrow">{family}</h3>
+          <div class="chips">
+            {matches
+              .filter((op) => op.family === family)
+              .map((op) => (
+                <button key={op.name} type="button" class="chip" title={op.help} onClick={() => choose(op)}>
+                  {op.name}
+                </button>
+              ))}
+          </div>
+        </div>
+      ))}
+    </Card>
+  );
+}

@@ -1,0 +1,44 @@
+import type { JSX } from "preact";
+import { useState } from "preact/hooks";
+import { compared } from "../state/engine";
+import { isSecret, namesOf, sameSet } from "../state/fetches";
+import { fetchNodes } from "../state/running";
+import { graph, observation } from "../state/store";
+import { Button } from "../ui/Button";
+import { FetchDialog } from "./FetchDialog";
+
+/** The history of fetches, side by side with what each one evaluates. Choosing one fetches it. */
+export function RunStrip(): JSX.Element {
+  const [choosing, setChoosing] = useState(false);
+  const total = graph.value?.nodes.length ?? 0;
+  const seen = observation.value;
+  return (
+    <div class="runs">
+      <span id="runs-title" class="eyebrow">
+        Fetch
+      </span>
+      <div class="run-list" role="radiogroup" aria-labelledby="runs-title">
+        {compared.value.map((fetches, index) => {
+          const names = namesOf(fetches).join(", ");
+          const count = isSecret(fetches) ? null : (seen?.counts[index] ?? null);
+          return (
+            <label key={names} class="run" title={names}>
+              <input
+                type="radio"
+                name="run"
+                checked={sameSet(fetches, seen?.run.fetches ?? [])}
+                onChange={() => fetchNodes(fetches)}
+              />
+              <span class="clip">{names}</span> <b>{count ?? "?"}</b>
+              <span class="meter" style={{ "--share": (count ?? 0) / total }} />
+            </label>
+          );
+        })}
+      </div>
+      <Button tone="quiet" disabled={total === 0} onClick={() => setChoosing(true)}>
+        Choose…
+      </Button>
+      {choosing && <FetchDialog onClose={() => setChoosing(false)} />}
+    </div>
+  );
+}

@@ -1,0 +1,29 @@
+import type { JSX } from "preact";
+import { card, removeNode } from "../state/gestures";
+import { fetchNodes, toggleFetch } from "../state/running";
+import { imported, observation, selected } from "../state/store";
+import { Button, IconButton } from "../ui/Button";
+
+/** What can be done with the selected node. */
+export function SelectionBar({ fallback }: { fallback: JSX.Element }): JSX.Element {
+  const node = selected.value;
+  if (!node) return fallback;
+  const fetches = observation.value?.run.fetches ?? [];
+  return (
+    <div class="selection" role="toolbar" aria-label="Selected node">
+      <b class="clip">{node.name}</b>
+      <Button onClick={() => fetchNodes([node.id])}>Fetch</Button>
+      {fetches.length > 0 && (
+        <Button tone="quiet" onClick={() => toggleFetch(node.id)}>
+          {fetches.includes(node.id) ? "Unfetch" : "Fetch too"}
+        </Button>
+      )}
+      {!imported.value && (
+        <>
+          <IconButton icon="pencil" label="Edit the node" onClick={() => (card.value = { kind: "edit" })} />
+          <IconButton icon="trash" label="Delete the node" onClick={() => removeNode(node)} />
+        </>
+      )}
+    </div>
+  );
+}

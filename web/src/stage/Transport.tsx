@@ -1,0 +1,79 @@
+import type { JSX } from "preact";
+import { formatCount, formatNumber } from "../model/format";
+import { connected } from "../state/engine";
+import { runIsSecret } from "../state/fetches";
+import { play, reset, runFetches, step } from "../state/running";
+import { graph, observation, playing } from "../state/store";
+import { Button } from "../ui/Button";
+
+function Evaluated(): JSX.Element | null {
+  const run = observation.value?.run;
+  if (!run || !graph.value) return null;
+  return (
+    <p class="evaluated" role="status">
+      evaluated <b>{runIsSecret.value ? "?" : run.evaluated}</b> of{" "}
+      <b class="total">{graph.value.nodes.length}</b>
+    </p>
+  );
+}
+
+export function Transport(): JSX.Element {
+  const trains = (graph.value?.train ?? null) !== null;
+  const { progress, run } = observation.value ?? {};
+  const stuck = !connected.value || Boolean(progress?.divergence);
+  const loss = progress?.trainLoss.at(-1);
+  return (
+    <div class="transport">
+      <div class="row">
+        {trains ? (
+          <>
+            <Button
+              tone="primary"
+              icon="step"
+              disabled={stuck}
+              onClick={step}
+              title="Take one step of gradient descent"
+            >
+              Step
+            </Button>
+            <Button
+              icon={playing.value ? "pause" : "play"}
+              disabled={stuck}
+              onClick={playing.value ? () => (playing.value = false) : play}
+            >
+              {playing.value ? "Pause" : "Play"}
+            </Button>
+          </>
+        ) : (
+          <Button
+            tone="primary"
+            icon="play"
+            disabled={stuck || !run?.fetches.length}
+            onClick={runFetches}
+            title="Run the fetches, assignments included"
+          >
+            Run
+          </Button>
+        )}
+        <Button icon="reset" onClick={reset} title="Put the variables back to their start">
+          Reset
+        </Button>
+      </div>
+      {trains && progress && (
+        <dl class="readouts">
+          <div>
+            <dt>steps</dt>
+            <dd data-readout="steps">{formatCount(progress.step)}</dd>
+          </div>
+          {loss !== undefined && (
+            <div>
+              <dt>loss</dt>
+              <dd data-readout="loss">{formatNumber(loss)}</dd>
+            </div>
+          )}
+        </dl>
+      )}
+      <Evaluated />
+    </div>
+  );
+}

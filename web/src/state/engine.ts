@@ -1,0 +1,179 @@
+/** Keeps the worker in step with the document. Its tasks run one at a time, so node ids always agree. */
+import { batch, computed, effect, signal, untracked } from "@preact/signals";
+import { messageOf } from "../model/format";
+import type { Studio } from "../model/studio";
+import type { GraphView, Query } from "../model/views";
+import { Remote, Stopped } from "../workers/remote";
+import { chosenFetches, comparedRuns } from "./fetches";
+import {
+  buildError,
+  doc,
+  graph,
+  imported,
+  observation,
+  opening,
+  playing,
+  printed,
+  selectedName,
+  tab,
+  tell,
+  walked,
+} from "./store";
+
+const TYPING_PAUSE_MS = 250;
+const SLOW_MS = 1200;
+
+export const engine = new Remote<Studio>(
+  () => new Worker(new URL("../workers/engine.worker.ts", import.meta.url), { type: "module" }),
+);
+
+/** Whether the worker holds the graph on show. It does not after it was stopped. */
+export const connected = signal(false);
+/** Whether a task has run for long enough to offer a way out. */
+export const slow = signal(false);
+/** Tasks waiting or running, a rebuild that waits for a pause in typing included. */
+export const pending = signal(0);
+/** The sets of fetches that the observation's counts are for. */
+export const compared = signal<number[][]>([]);
+
+let queue: Promise<unknown> = Promise.resolve();
+let stops = 0;
+
+/** Runs a task after those before it. A failure is told to the student, and gives undefined. */
+export function enqueue<Result>(task: () => Promise<Result>, failure = ""): Promise<Result | undefined> {
+  const stopsBefore = stops;
+  pending.value = pending.peek() + 1;
+  const result = queue.then(async () => {
+    const timer = setTimeout(() => (slow.value = true), SLOW_MS);
+    try {
+      return stops === stopsBefore ? await task() : undefined;
+    } catch (error) {
+      playing.value = false;
+      if (!(error instanceof Stopped)) tell(`${failure} ${messageOf(error)}`.trim(), "error");
+      return undefined;
+    } finally {
+      clearTimeout(timer);
+      slow.value = false;
+      pending.value--;
+    }
+  });
+  queue = result;
+  return result;
+}
+
+function queryFor(view: GraphView): Query {
+  const query = {
+    fetches: chosenFetches(view),
+    passes: doc.value.settings.passes,
+    others: comparedRuns(view),
+    pictures: tab.value === "train",
+    costs: tab.value === "optimize",
+    preview: tab.value === "walk",
+  };
+  const chosen = view.nodes.find((node) => node.name === selectedName.value)?.id ?? null;
+  if (tab.value === "walk") return { ...query, inspect: { place: walked.value - 1 } };
+  return { ...query, inspect: tab.value === "inspect" && chosen !== null ? { id: chosen } : null };
+}
+
+let lastQuery = "";
+
+/** Inside a task: asks the engine about `view`, and shows the two together. */
+export async function observe(view: GraphView | null = graph.value): Promise<void> {
+  if (!view || !connected.value) return;
+  const query = queryFor(view);
+  const seen = await engine.call("observe", query);
+  lastQuery = JSON.stringify(query);
+  batch(() => {
+    graph.value = view;
+    observation.value = seen;
+    compared.value = query.others;
+  });
+}
+
+let shownOpening = -1;
+
+async function build(): Promise<void> {
+  const [model, opened] = [imported.value, opening.value];
+  if (model) {
+    const { graph: view } = await engine.call("openOnnx", model.bytes, model.feeds);
+    connected.value = true;
+    buildError.value = null;
+    return observe(view);
+  }
+  const result = await engine.call("build", doc.value).catch((error: unknown) => {
+    if (error instanceof Stopped) throw error;
+    return { ok: false as const, printed: [], problem: null, message: messageOf(error) };
+  });
+  printed.value = result.printed;
+  buildError.value = result.ok ? null : { message: result.message, problem: result.problem };
+  if (result.ok) {
+    connected.value = true;
+    shownOpening = opened;
+    return observe(result.graph);
+  }
+  playing.value = false;
+  // The last good graph stays up, unless it is another document's.
+  if (shownOpening === opened && graph.value?.source !== null) return;
+  batch(() => {
+    connected.value = false;
+    graph.value = null;
+    observation.value = null;
+  });
+}
+
+let typingTimer: ReturnType<typeof setTimeout> | undefined;
+let latestBuild = 0;
+
+export function rebuild(delayMs = 0): void {
+  if (typingTimer === undefined) pending.value = pending.peek() + 1;
+  clearTimeout(typingTimer);
+  const start = () => {
+    typingTimer = undefined;
+    const ticket = ++latestBuild;
+    enqueue(async () => (ticket === latestBuild ? build() : undefined));
+    pending.value = pending.peek() - 1;
+  };
+  if (delayMs === 0) start();
+  else typingTimer = setTimeout(start, delayMs);
+}
+
+/** Ends whatever the worker is doing. */
+export function stopEngine(): void {
+  stops++;
+  engine.stop();
+  batch(() => {
+    playing.value = false;
+    connected.value = false;
+    buildError.value = {
+      message: "Stopped. Edit the program, or press Reset to run it again.",
+      problem: null,
+    };
+  });
+}
+
+/** Set while a keystroke changes the program, whose rebuild can wait for a pause. */
+export const typing = { now: false };
+
+export function startEngine(): void {
+  // Each is its own computed so that a change to the notes, say, does not restart training.
+  const ingredients = [
+    computed(() => doc.value.program),
+    computed(() => doc.value.data),
+    computed(() => doc.value.feeds),
+    computed(() => doc.value.seed),
+    computed(() => doc.value.settings.dtype),
+    computed(() => doc.value.settings.batchSize),
+    computed(() => imported.value?.feeds),
+    opening,
+  ];
+  effect(() => {
+    for (const ingredient of ingredients) ingredient.value;
+    untracked(() => rebuild(typing.now ? TYPING_PAUSE_MS : 0));
+  });
+
+  const wanted = computed(() => (graph.value ? JSON.stringify(queryFor(graph.value)) : lastQuery));
+  effect(() => {
+    if (wanted.value === lastQuery) return;
+    enqueue(async () => (wanted.value === lastQuery ? undefined : observe()));
+  });
+}

@@ -1,0 +1,153 @@
+/** Files that come in, by a drop or a chooser, and files that go out. */
+import { batch, signal } from "@preact/signals";
+import { MAX_DOCUMENT_BYTES, parseDocument, serializeDocument } from "../document/parse";
+import { createDocument } from "../document/types";
+import { exportSvg } from "../graph/export-svg";
+import { messageOf } from "../model/format";
+import type { CsvHints } from "../model/studio";
+import { edit, openAsWork } from "./documents";
+import { connected, engine, enqueue, observe, pending } from "./engine";
+import { doc, graph, history, imported, notice, observation, playing, selectedName, tell } from "./store";
+
+const MEGABYTE = 2 ** 20;
+const MAX_CSV_BYTES = 8 * MEGABYTE;
+const MAX_MODEL_BYTES = 512 * MEGABYTE;
+/** A larger table starts with mini-batches. */
+const MAX_FULL_BATCH = 2000;
+const LARGE_TABLE_BATCH = 64;
+
+function download(extension: string, type: string, content: string | Uint8Array | undefined): void {
+  if (content === undefined) return;
+  const title = imported.value?.name.replace(/\.onnx$/i, "") ?? doc.value.title;
+  const stem = title
+    .toLowerCase()
+    .replace(/[^\p{L}\p{N}]+/gu, "-")
+    .replace(/^-|-$/g, "")
+    .slice(0, 60);
+  const link = document.createElement("a");
+  link.href = URL.createObjectURL(new Blob([content as BlobPart], { type }));
+  link.download = `${stem || "graph"}.${extension}`;
+  link.click();
+  setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
+}
+
+/** What is fetched; with nothing fetched, the nodes that nothing else uses. */
+function exportedNodes(): number[] {
+  const fetches = observation.value?.run.fetches ?? [];
+  const nodes = graph.value?.nodes ?? [];
+  const used = new Set(nodes.flatMap((node) => node.inputs));
+  return fetches.length > 0 ? fetches : nodes.filter((node) => !used.has(node.id)).map((node) => node.id);
+}
+
+const fromEngine = (extension: string, type: string, make: () => Promise<string | Uint8Array>) => async () =>
+  download(extension, type, await enqueue(make, "Nothing was exported."));
+
+const BINARY = "application/octet-stream";
+
+export const saveDocument = (): void =>
+  download("lazygrad.json", "application/json", serializeDocument(doc.value));
+export const saveJavaScript = fromEngine("mjs", "text/javascript", () =>
+  engine.call("exportJavaScript", exportedNodes()),
+);
+export const saveOnnx = fromEngine("onnx", BINARY, () => engine.call("exportOnnx", exportedNodes()));
+export const saveWeights = fromEngine("safetensors", BINARY, () => engine.call("saveWeights"));
+export const saveDot = fromEngine("dot", "text/vnd.graphviz", () => engine.call("exportDot"));
+
+export function saveSvg(): void {
+  const drawing = document.querySelector<SVGGElement>(".drawing");
+  if (drawing) download("svg", "image/svg+xml", exportSvg(drawing));
+}
+
+/** The last CSV as it came, so that it can be read again another way. */
+export const csvOriginal = signal<{
+  name: string;
+  content: string | Uint8Array;
+  hints: CsvHints;
+  rows: unknown;
+} | null>(null);
+
+export async function openCsv(
+  name: string,
+  content: string | Uint8Array,
+  hints: CsvHints = {},
+): Promise<boolean> {
+  const data = await enqueue(
+    () => engine.call("readCsv", name, content, hints),
+    `${name} could not be read.`,
+  );
+  if (!data) return false;
+  const { settings } = doc.value;
+  const batchSize = settings.batchSize ?? (data.rows.length > MAX_FULL_BATCH ? LARGE_TABLE_BATCH : null);
+  batch(() => {
+    notice.value = null;
+    imported.value = null;
+    csvOriginal.value = { name, content, hints, rows: data.rows };
+    edit({ data, goal: null, settings: { ...settings, batchSize, tab: "data" } });
+  });
+  return true;
+}
+
+function openOnnx(name: string, bytes: Uint8Array): Promise<void> {
+  playing.value = false;
+  return enqueue(async () => {
+    const { graph: view, outputs } = await engine.call("openOnnx", bytes, {});
+    batch(() => {
+      imported.value = { name, bytes, fetches: outputs, feeds: {} };
+      history.value = [outputs];
+      selectedName.value = null;
+      connected.value = true;
+    });
+    await observe(view);
+  }, `${name} could not be opened.`);
+}
+
+export function closeImported(): void {
+  batch(() => {
+    imported.value = null;
+    history.value = [doc.value.fetches];
+  });
+}
+
+function openWeights(name: string, bytes: Uint8Array): Promise<void> {
+  return enqueue(async () => {
+    await engine.call("loadWeights", bytes);
+    await observe();
+    tell(`Loaded the weights in ${name}.`);
+  }, `${name} could not be loaded.`);
+}
+
+function textOf(bytes: Uint8Array): string {
+  const marked = { "255,254": "utf-16le", "254,255": "utf-16be" }[bytes.subarray(0, 2).join()];
+  return new TextDecoder(marked ?? "utf-8").decode(bytes);
+}
+
+function openProgram(name: string, bytes: Uint8Array): void {
+  const program = textOf(bytes).replace(/\r\n?/g, "\n");
+  openAsWork(createDocument({ title: name, program, fetches: ["loss"] }));
+}
+
+const READERS: [pattern: RegExp, limit: number, read: (name: string, bytes: Uint8Array) => unknown][] = [
+  [/\.onnx$/i, MAX_MODEL_BYTES, openOnnx],
+  [/\.safetensors$/i, MAX_MODEL_BYTES, openWeights],
+  [/\.json$/i, MAX_DOCUMENT_BYTES, (_, bytes) => openAsWork(parseDocument(textOf(bytes)))],
+  [/\.py$/i, MEGABYTE, openProgram],
+  [/(?:)/, MAX_CSV_BYTES, openCsv],
+];
+
+export async function openFile(file: File): Promise<void> {
+  const [, limit, read] = READERS.find(([pattern]) => pattern.test(file.name)) as (typeof READERS)[number];
+  pending.value++;
+  try {
+    if (file.size > limit) throw new Error(`it is larger than ${limit / MEGABYTE} MB`);
+    await read(file.name, new Uint8Array(await file.arrayBuffer()));
+  } catch (error) {
+    tell(`${file.name} could not be opened: ${messageOf(error)}.`, "error");
+  }
+  pending.value--;
+}
+
+export function chooseFile(accept: string): void {
+  const input = Object.assign(document.createElement("input"), { type: "file", accept });
+  input.onchange = () => input.files?.[0] && openFile(input.files[0]);
+  input.click();
+}

@@ -1,0 +1,43 @@
+/** The two ways of going through a graph slowly: the walk through a run, and the reveal of its gradient. */
+import { computed } from "@preact/signals";
+import type { NodeView } from "../model/views";
+import { runIsSecret } from "./fetches";
+import { graph, observation, revealed, tab, walked } from "./store";
+
+export interface GradientStage {
+  forward: NodeView;
+  added: NodeView[];
+}
+
+/** The gradient nodes in the order they were added, cut wherever the forward node changes. */
+export const gradientStages = computed(() => {
+  const nodes = graph.value?.nodes ?? [];
+  const stages: GradientStage[] = [];
+  for (const node of nodes) {
+    if (node.role !== "gradient" || node.partner === null) continue;
+    const last = stages.at(-1);
+    if (last?.forward.id === node.partner) last.added.push(node);
+    else stages.push({ forward: nodes[node.partner], added: [node] });
+  }
+  return stages;
+});
+
+export const revealedCount = computed(() => Math.min(revealed.value, gradientStages.value.length));
+
+export const currentStage = computed<GradientStage | null>(() =>
+  tab.value === "gradients" ? (gradientStages.value[revealedCount.value - 1] ?? null) : null,
+);
+
+/** Backward nodes from this id on have not been revealed yet. */
+export const firstHidden = computed(() =>
+  tab.value === "gradients" ? (gradientStages.value[revealedCount.value]?.added[0].id ?? Infinity) : Infinity,
+);
+
+/** The nodes that the walk has passed, or null when there is no walk. */
+export const walkedNodes = computed(() => {
+  const order = observation.value?.run.order ?? [];
+  return tab.value === "walk" && order.length > 0 && !runIsSecret.value ? order.slice(0, walked.value) : null;
+});
+
+/** The node that the walk or the reveal is at. */
+export const focus = computed(() => walkedNodes.value?.at(-1) ?? currentStage.value?.added[0].id ?? null);

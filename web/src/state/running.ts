@@ -1,0 +1,102 @@
+/** Fetching, running and training. */
+import { batch } from "@preact/signals";
+import type { Numbers } from "../document/types";
+import { edit, look } from "./documents";
+import { connected, engine, enqueue, observe, rebuild } from "./engine";
+import { namesOf } from "./fetches";
+import { doc, graph, history, imported, observation, playing, selectedName, tell, walked } from "./store";
+
+const FRAME_MS = 33;
+const FRAME_BUDGET_MS = 40;
+/** Play starts at a step a frame, so that the first moves can be seen, and speeds up as the count grows. */
+const STEPS_TO_DOUBLE_PACE = 40;
+const MAX_STEPS_A_FRAME = 100;
+
+export function fetchNames(names: string[]): void {
+  batch(() => {
+    const key = JSON.stringify(names);
+    if (!history.value.some((other) => JSON.stringify(other) === key))
+      history.value = [...history.value, names];
+    if (imported.value) imported.value = { ...imported.value, fetches: names };
+    else look({ fetches: names });
+    walked.value = 1;
+  });
+}
+
+export const fetchNodes = (ids: readonly number[]): void => fetchNames(namesOf(ids));
+
+export function toggleFetch(id: number): void {
+  const current = observation.value?.run.fetches ?? [];
+  fetchNodes(current.includes(id) ? current.filter((other) => other !== id) : [...current, id]);
+}
+
+export function runFetches(): void {
+  enqueue(async () => {
+    const fetches = observation.value?.run.fetches ?? [];
+    const run = await engine.call("commit", fetches, doc.value.settings.passes);
+    const results = namesOf(fetches).map((name, at) => {
+      const value = run.values.get(fetches[at]);
+      return value === undefined ? name : `${name} = ${value}`;
+    });
+    if (!run.failure) tell(`Ran ${results.join(", ")}`);
+    await observe();
+  });
+}
+
+async function advance(count: number): Promise<void> {
+  if (!connected.value) return;
+  const failure = await engine.call("advance", count, FRAME_BUDGET_MS);
+  await observe();
+  const divergence = observation.value?.progress.divergence;
+  if (divergence) selectedName.value = namesOf([divergence.node])[0];
+  if (divergence || failure) playing.value = false;
+  if (failure && !observation.value?.run.failure) tell(failure.message, "error");
+}
+
+function fetchTrainStep(): void {
+  const train = graph.value?.train ?? null;
+  if (train !== null && !observation.value?.run.fetches.includes(train)) fetchNodes([train]);
+}
+
+export function step(): void {
+  playing.value = false;
+  fetchTrainStep();
+  enqueue(() => advance(1));
+}
+
+let looping = false;
+
+export async function play(): Promise<void> {
+  playing.value = true;
+  fetchTrainStep();
+  if (looping) return;
+  looping = true;
+  while (playing.value && connected.value && graph.value?.train !== null) {
+    const pace = 1 + Math.floor((observation.value?.progress.step ?? 0) / STEPS_TO_DOUBLE_PACE);
+    const frame = new Promise((resolve) => setTimeout(resolve, FRAME_MS));
+    await enqueue(() => advance(Math.min(pace, MAX_STEPS_A_FRAME)));
+    await frame;
+  }
+  looping = false;
+  playing.value = false;
+}
+
+export function reset(): void {
+  playing.value = false;
+  rebuild();
+}
+
+export function setVariableCell(id: number, index: number, value: number): void {
+  enqueue(async () => {
+    await engine.call("setVariableCell", id, index, value);
+    await observe();
+  });
+}
+
+/** Null gives the placeholder back to the data. */
+export function setFeed(name: string, value: Numbers | null): void {
+  const others = Object.entries((imported.value ?? doc.value).feeds).filter(([other]) => other !== name);
+  const feeds = Object.fromEntries(value === null ? others : [...others, [name, value]]);
+  if (imported.value) imported.value = { ...imported.value, feeds };
+  else edit({ feeds });
+}

@@ -1,0 +1,51 @@
+/** What the page knows. Components read these signals; the other files of this folder change them. */
+import { computed, signal } from "@preact/signals";
+import { createDocument, type PlaygroundDocument } from "../document/types";
+import type { Printed, Problem } from "../language/types";
+import type { GraphView, NodeView, Observation } from "../model/views";
+
+export const embedded = new URLSearchParams(location.search).has("embed");
+
+export const doc = signal<PlaygroundDocument>(createDocument({ program: "" }));
+/** Counts the documents opened, so that a view can tell another document from an edit. */
+export const opening = signal(0);
+export const tab = computed(() => doc.value.settings.tab);
+
+/** An ONNX file that is on show in place of the program. The document is left as it was. */
+export const imported = signal<{
+  name: string;
+  bytes: Uint8Array;
+  fetches: string[];
+  feeds: PlaygroundDocument["feeds"];
+} | null>(null);
+
+/** The last graph that was built without an error, and what the engine last said about it. */
+export const graph = signal<GraphView | null>(null);
+export const observation = signal<Observation | null>(null);
+export const printed = signal<Printed[]>([]);
+export const buildError = signal<{ message: string; problem: Problem | null } | null>(null);
+
+/** Nodes are remembered by name, which outlasts a rebuild. */
+export const selectedName = signal<string | null>(null);
+export const selected = computed<NodeView | null>(
+  () => graph.value?.nodes.find((node) => node.name === selectedName.value) ?? null,
+);
+
+export const playing = signal(false);
+/** How many nodes of the run the walk has evaluated. */
+export const walked = signal(1);
+/** How many forward nodes have had their gradient revealed. */
+export const revealed = signal(1);
+/** The compiled kernel that is pointed at in the list. */
+export const activeKernel = signal<number | null>(null);
+
+/** The sets of fetches that the student has chosen, oldest first. */
+export const history = signal<string[][]>([]);
+/** The student's guess for each question so far; null for "show me". */
+export const guesses = signal<(number | null)[]>([]);
+
+export const notice = signal<{ text: string; tone: "info" | "error" } | null>(null);
+
+export function tell(text: string, tone: "info" | "error" = "info"): void {
+  notice.value = { text, tone };
+}

@@ -1,0 +1,94 @@
+import type { JSX } from "preact";
+import { useEffect, useState } from "preact/hooks";
+import { ProgramPane } from "../editor/ProgramPane";
+import { Panels } from "../panels/Panels";
+import { Stage } from "../stage/Stage";
+import { pending } from "../state/engine";
+import { openFile } from "../state/files";
+import { card, text } from "../state/gestures";
+import { layingOut } from "../state/scene";
+import { doc, embedded, notice } from "../state/store";
+import { IconButton } from "./Button";
+import { Header } from "./Header";
+import { Notes } from "./Notes";
+
+const NOTICE_MS = 5000;
+
+function Notice(): JSX.Element {
+  const shown = notice.value;
+  useEffect(() => {
+    if (shown?.tone !== "info") return;
+    const timer = setTimeout(() => (notice.value = null), NOTICE_MS);
+    return () => clearTimeout(timer);
+  }, [shown]);
+  return (
+    <div class="notices" aria-live="polite">
+      {shown && (
+        <div class={`notice ${shown.tone}`} role={shown.tone === "error" ? "alert" : undefined}>
+          <p>{shown.text}</p>
+          <IconButton icon="close" label="Dismiss" onClick={() => (notice.value = null)} />
+        </div>
+      )}
+    </div>
+  );
+}
+
+/** The whole page takes dropped files. */
+function DropTarget(): JSX.Element | null {
+  const [over, setOver] = useState(false);
+  useEffect(() => {
+    const onDrag = (event: DragEvent) => {
+      if (!event.dataTransfer?.types.includes("Files")) return;
+      event.preventDefault();
+      event.stopPropagation();
+      setOver(event.type === "dragover");
+      const [file] = event.type === "drop" ? event.dataTransfer.files : [];
+      if (file) openFile(file);
+    };
+    for (const type of ["dragover", "dragleave", "drop"] as const) addEventListener(type, onDrag, true);
+  }, []);
+  return over ? (
+    <div class="drop-target">Drop a CSV, an ONNX model, weights or a saved playground</div>
+  ) : null;
+}
+
+/** Undo reaches the text from anywhere but a field, since every gesture is an edit of it. */
+function onShortcut(event: KeyboardEvent): void {
+  if (event.key === "Escape") card.value = null;
+  if (!(event.ctrlKey || event.metaKey) || (event.target as Element).closest("input, textarea, .cm-editor"))
+    return;
+  const key = event.key.toLowerCase();
+  if (key !== "z" && key !== "y") return;
+  event.preventDefault();
+  if (key === "z" && !event.shiftKey) text.value?.undo();
+  else text.value?.redo();
+}
+
+/** These follow signals that change at every step, so they are kept out of App's own rendering. */
+function PageState(): null {
+  const busy = pending.value > 0 || layingOut.value;
+  const { title } = doc.value;
+  document.body.dataset.busy = String(busy);
+  useEffect(() => {
+    document.title = `${title} · lazygrad`;
+  }, [title]);
+  return null;
+}
+
+export function App(): JSX.Element {
+  useEffect(() => addEventListener("keydown", onShortcut), []);
+  return (
+    <div class={embedded ? "app embedded" : "app"}>
+      {!embedded && <Header />}
+      <main>
+        <Notes />
+        <Stage />
+        <Panels />
+        <ProgramPane />
+      </main>
+      <Notice />
+      <DropTarget />
+      <PageState />
+    </div>
+  );
+}

@@ -1,0 +1,67 @@
+import type { JSX } from "preact";
+import { useState } from "preact/hooks";
+import { LESSONS } from "../lessons";
+import { lessonId, saved, workId } from "../state/documents";
+import { Button, IconButton } from "./Button";
+import { FileMenu } from "./FileMenu";
+import { Icon } from "./Icon";
+import { LessonDialog } from "./LessonDialog";
+import { ShareDialog } from "./ShareDialog";
+import { dark, toggleTheme } from "./theme";
+
+export function Header(): JSX.Element {
+  const [dialog, setDialog] = useState<"lessons" | "share" | null>(null);
+  const close = () => setDialog(null);
+  const index = LESSONS.findIndex(({ id }) => id === lessonId());
+  const go = (by: number) => () => {
+    location.hash = `lesson=${LESSONS[index + by].id}`;
+  };
+  return (
+    <header class="header">
+      <div class="brand">
+        <img src="./icon.svg" alt="" width={24} height={24} />
+        <span>lazygrad</span>
+      </div>
+      <nav class="row" aria-label="Lessons">
+        <button type="button" class="button" aria-haspopup="dialog" onClick={() => setDialog("lessons")}>
+          <span>Lessons</span>
+          {index >= 0 && (
+            <span class="muted roomy">
+              {index + 1} / {LESSONS.length}
+            </span>
+          )}
+          <Icon name="down" />
+        </button>
+        {index >= 0 && (
+          <span class="row tight roomy">
+            <IconButton icon="left" label="Previous lesson" disabled={index === 0} onClick={go(-1)} />
+            <IconButton
+              icon="right"
+              label="Next lesson"
+              disabled={index === LESSONS.length - 1}
+              onClick={go(1)}
+            />
+          </span>
+        )}
+        {workId() !== null && (
+          <span class="muted small roomy">
+            {saved.value ? "Your copy, saved in this browser" : "Not saved"}
+          </span>
+        )}
+      </nav>
+      <div class="row tight push">
+        <FileMenu />
+        <Button tone="quiet" onClick={() => setDialog("share")}>
+          Share
+        </Button>
+        <IconButton
+          icon="theme"
+          label={dark.value ? "Use the light theme" : "Use the dark theme"}
+          onClick={toggleTheme}
+        />
+      </div>
+      {dialog === "lessons" && <LessonDialog onClose={close} />}
+      {dialog === "share" && <ShareDialog onClose={close} />}
+    </header>
+  );
+}

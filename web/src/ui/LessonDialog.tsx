@@ -1,0 +1,74 @@
+import type { JSX } from "preact";
+import { useState } from "preact/hooks";
+import { createDocument } from "../document/types";
+import { LESSONS } from "../lessons";
+import { openAsWork, route, shelf, workId } from "../state/documents";
+import { Button, IconButton } from "./Button";
+import { Dialog } from "./Dialog";
+
+const BLANK = createDocument({
+  title: "My graph",
+  notes: "Type a program, or press **Add node** and pick its inputs on the graph.",
+  program: "",
+  fetches: ["loss"],
+  settings: { tab: "inspect" },
+});
+
+const dateOf = (time: number): string =>
+  new Date(time).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
+
+export function LessonDialog({ onClose }: { onClose(): void }): JSX.Element {
+  const [work, setWork] = useState(() => shelf.list());
+  const [doomed, setDoomed] = useState<string | null>(null);
+  const link = (target: string) => ({
+    href: `#${target}`,
+    "aria-current": target === route.value ? ("page" as const) : undefined,
+    onClick: onClose,
+  });
+  const remove = (id: string) => {
+    shelf.remove(id);
+    setWork(shelf.list());
+    if (id === workId()) location.hash = `lesson=${LESSONS[0].id}`;
+  };
+  const startBlank = () => {
+    openAsWork(BLANK);
+    onClose();
+  };
+  return (
+    <Dialog title="Lessons" wide onClose={onClose}>
+      <ol class="lesson-list">
+        {LESSONS.map(({ id, document }, index) => (
+          <li key={id}>
+            <a {...link(`lesson=${id}`)}>
+              <span class="number">{index + 1}</span>
+              {document.title}
+            </a>
+          </li>
+        ))}
+      </ol>
+      <div class="row spread ruled">
+        <h3>Your work</h3>
+        <Button icon="plus" onClick={startBlank}>
+          New graph
+        </Button>
+      </div>
+      {work.length === 0 && (
+        <p class="muted">Edit a lesson, and your copy is kept here. The lesson itself never changes.</p>
+      )}
+      <ul class="work-list">
+        {work.map(({ id, title, createdAt }) => (
+          <li key={id} class="row">
+            <a {...link(`work=${id}`)}>
+              <span class="clip">{title}</span> <small class="muted">{dateOf(createdAt)}</small>
+            </a>
+            {doomed === id ? (
+              <Button onClick={() => remove(id)}>Delete for good</Button>
+            ) : (
+              <IconButton icon="trash" label={`Delete ${title}`} onClick={() => setDoomed(id)} />
+            )}
+          </li>
+        ))}
+      </ul>
+    </Dialog>
+  );
+}

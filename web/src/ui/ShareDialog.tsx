@@ -1,0 +1,66 @@
+import type { JSX } from "preact";
+import { useEffect, useState } from "preact/hooks";
+import { encodeLink } from "../document/link";
+import { saveDocument } from "../state/files";
+import { doc, imported } from "../state/store";
+import { Button } from "./Button";
+import { Dialog } from "./Dialog";
+
+function Copyable({ label, text }: { label: string; text: string }): JSX.Element {
+  const [outcome, setOutcome] = useState("Copy");
+  const copy = async () => {
+    try {
+      await navigator.clipboard.writeText(text);
+      setOutcome("Copied");
+    } catch {
+      setOutcome("Select it to copy");
+    }
+  };
+  return (
+    <div class="row bottom">
+      <label class="field grow">
+        <span>{label}</span>
+        <input readOnly value={text} onFocus={(event) => event.currentTarget.select()} />
+      </label>
+      <Button onClick={copy}>{outcome}</Button>
+    </div>
+  );
+}
+
+export function ShareDialog({ onClose }: { onClose(): void }): JSX.Element {
+  const [fragment, setFragment] = useState<string | null>();
+  useEffect(() => {
+    encodeLink(doc.value).then(setFragment);
+  }, []);
+  const page = location.origin + location.pathname;
+  return (
+    <Dialog title="Share" onClose={onClose}>
+      {imported.value && (
+        <p class="callout">This shares your program. To share {imported.value.name}, send that file.</p>
+      )}
+      {fragment && (
+        <>
+          <p class="muted">
+            The link holds the program, notes, fetches, settings, seed and data, so it gives the same run on
+            any computer. Nothing is uploaded.
+          </p>
+          <Copyable label="Link" text={`${page}#${fragment}`} />
+          <Copyable
+            label="Embed in a page"
+            text={`<iframe src="${page}?embed#${fragment}" title="lazygrad" width="100%" height="640"></iframe>`}
+          />
+        </>
+      )}
+      {fragment === null && (
+        <>
+          <p>This is too large for a link. Save it as a file; dropping that on the playground opens it.</p>
+          <div class="row">
+            <Button tone="primary" onClick={saveDocument}>
+              Save as a file
+            </Button>
+          </div>
+        </>
+      )}
+    </Dialog>
+  );
+}

@@ -1,0 +1,6 @@
+import { init } from "lazygrad";
+import { Studio } from "../model/studio";
+import { serve } from "./serve";
+
+// Without relaxed SIMD, a link gives the same bits on every host.
+serve(init({ relaxedSimd: false }).then(() => new Studio()));

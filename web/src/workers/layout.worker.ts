@@ -1,0 +1,4 @@
+import { layOut } from "../graph/layout";
+import { serve } from "./serve";
+
+serve(Promise.resolve({ layOut }));
