@@ -52,7 +52,7 @@ static lg_id shape_input_gradient(lg_graph *graph, lg_backward b) {
 static lg_id input_gradient(lg_graph *graph, lg_backward b) {
   const lg_op *op = b.node->op;
   if (lg_input_in(op->shape_only, b.input)) return shape_input_gradient(graph, b);
-  if (!op->gradient && !b.node->custom) return LG_NONE;
+  if (!op->gradient) return b.node->custom ? LG_ZERO : LG_NONE;
   return b.g == LG_ZERO ? LG_ZERO : op->gradient(graph, b);
 }
 

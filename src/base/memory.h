@@ -35,8 +35,10 @@ typedef LG_LIST(lg_id) lg_ids;
 
 // Makes room for `needed` items in the array that *items points to.
 lg_status lg_reserve(void *items, int32_t *capacity, int32_t needed, size_t item_size);
+// NOLINTBEGIN(bugprone-sizeof-expression): an item may well be a pointer.
 #define LG_RESERVE(list, extra)                                                                              \
   lg_reserve((void *)&(list)->items, &(list)->capacity, (list)->count + (extra), sizeof((list)->items[0]))
+// NOLINTEND(bugprone-sizeof-expression)
 lg_status lg_ids_push(lg_ids *list, lg_id id);
 
 // Many allocations that are freed together. All zeros is an empty pool.

@@ -81,14 +81,14 @@ static void put_shape(writer *out, const lg_type *type) {
   put_text(out, "]");
 }
 
-static void put_formatted(writer *out, const char *format, va_list *arguments) {
+static void put_formatted(writer *out, const char *format, va_list arguments) {
   out->text[out->length] = '\0';
   for (; *format; format++) {
     switch (*format == '%' ? *++format : '\0') {
-    case 's': put_text(out, va_arg(*arguments, const char *)); break;
-    case 'd': put_integer(out, va_arg(*arguments, int)); break;
-    case 'g': put_number(out, va_arg(*arguments, double)); break;
-    case 'S': put_shape(out, va_arg(*arguments, const lg_type *)); break;
+    case 's': put_text(out, va_arg(arguments, const char *)); break;
+    case 'd': put_integer(out, va_arg(arguments, int)); break;
+    case 'g': put_number(out, va_arg(arguments, double)); break;
+    case 'S': put_shape(out, va_arg(arguments, const lg_type *)); break;
     default: put_bytes(out, format, 1);
     }
   }
@@ -98,7 +98,7 @@ size_t lg_format(char *text, size_t capacity, const char *format, ...) {
   writer out = {.text = text, .capacity = capacity};
   va_list arguments;
   va_start(arguments, format);
-  put_formatted(&out, format, &arguments);
+  put_formatted(&out, format, arguments);
   va_end(arguments);
   return out.length;
 }
@@ -109,7 +109,7 @@ void lg_set_error(lg_status status, const char *format, ...) {
   writer out = {.text = last_error.message, .capacity = sizeof last_error.message};
   va_list arguments;
   va_start(arguments, format);
-  put_formatted(&out, format, &arguments);
+  put_formatted(&out, format, arguments);
   va_end(arguments);
 }
 
@@ -120,17 +120,13 @@ void lg_blame(lg_id node, const char *format, ...) {
   writer out = {.text = last_error.message, .capacity = sizeof last_error.message / 2};
   va_list arguments;
   va_start(arguments, format);
-  put_formatted(&out, format, &arguments);
+  put_formatted(&out, format, arguments);
   va_end(arguments);
   bool cut = out.full;
   out.capacity = sizeof last_error.message;
   out.full = false;
   if (cut) put_text(&out, "... ");
   put_text(&out, cause.message);
-}
-
-lg_status lg_failure(void) {
-  return last_error.status == LG_OK ? LG_ERROR_ARGUMENT : last_error.status;
 }
 
 const lg_error *lg_last_error(void) {

@@ -20,7 +20,10 @@ void lg_set_error(lg_status status, const char *format, ...);
 // Puts context in front of the last message, and blames `node` unless one is blamed already.
 void lg_blame(lg_id node, const char *format, ...);
 // The status of the last failure. Never LG_OK.
-lg_status lg_failure(void);
+static inline lg_status lg_failure(void) {
+  lg_status status = lg_last_error()->status;
+  return status == LG_OK ? LG_ERROR_ARGUMENT : status;
+}
 
 // Writes as much as fits, never half a UTF-8 character, and returns the length written.
 size_t lg_format(char *text, size_t capacity, const char *format, ...);

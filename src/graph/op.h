@@ -67,7 +67,7 @@ enum {
 struct lg_op {
   const char *name;
   const char *attributes; // their names, as in lg_node_info; NULL for none
-  int8_t arity;
+  int16_t arity;
   uint8_t dtypes;     // the set that the inputs' shared dtype must be in
   uint8_t own_dtype;  // inputs, as LG_INPUT bits, whose dtype `infer` checks for itself
   uint8_t shape_only; // inputs whose values are never read
