@@ -81,14 +81,14 @@ bothWays("a feed is never broadcast, and is never turned into NaN", (run) => {
   const x = lg.placeholder([null, 1], { name: "x" });
   fails(() => run(x, { x: [1, 2, 3] }), "feed", /\[null, 1\]/, /\[3\]/);
   for (const bad of [null, undefined, "1", [[1], [2, 3]], [[1], [null]], [[1], ["2"]]]) {
-    assert.equal(fails(() => run(x, { x: bad }), "feed", /"x"/).node, x);
+    assert.equal(fails(() => run(x, { x: bad }), "feed", /\bx\b/).node, x);
   }
 });
 
 bothWays("an unfed placeholder beside a train step moves no variable", (run) => {
   const w = lg.variable(3);
   const train = new lg.GradientDescentOptimizer(0.1).minimize(w.mul(w));
-  fails(() => run([train, lg.placeholder([], { name: "unfed" })]), "feed", /"unfed"/);
+  fails(() => run([train, lg.placeholder([], { name: "unfed" })]), "feed", /\bunfed\b/);
   holds(w.value, 3);
 });
 

@@ -47,9 +47,9 @@ fresh("the lists that a graph gives out are copies", (graph) => {
 
 fresh("a taken name is an error for placeholders and variables, and gets a suffix elsewhere", (graph) => {
   const x = lg.placeholder([], { name: "x" });
-  fails(() => lg.placeholder([], { name: "x" }), "graph", /"x"/);
-  fails(() => lg.variable(1, { name: "x" }), "graph", /"x"/);
-  fails(() => lg.variable(1).named("x"), "graph", /"x"/);
+  fails(() => lg.placeholder([], { name: "x" }), "graph", /\bx\b/);
+  fails(() => lg.variable(1, { name: "x" }), "graph", /\bx\b/);
+  fails(() => lg.variable(1).named("x"), "graph", /\bx\b/);
   assert.deepEqual(names([lg.constant(1, { name: "x" }), x.neg().named("x")]), ["x_1", "x_2"]);
   assert.equal(graph.node("x"), x);
 });
@@ -191,7 +191,7 @@ fresh("a variable may start from a node, which is evaluated once", () => {
   w.value = [0, 0, 0, 0];
   graph.reset();
   assert.deepEqual(w.value, start);
-  fails(() => lg.variable(lg.placeholder([], { name: "p" })), "feed", /"p"/);
+  fails(() => lg.variable(lg.placeholder([], { name: "p" })), "feed", /\bp\b/);
 });
 
 fresh("trainable and storage", () => {

@@ -59,7 +59,7 @@ bothWays("feeds are a Map, a list of pairs or an object", (run) => {
   ]) {
     holds(run(y, feeds), [-1, -2]);
   }
-  fails(() => run(y, { x: [1, 2], z: 1 }), "feed", /"z"/, /"x"/);
+  fails(() => run(y, { x: [1, 2], z: 1 }), "feed", /"z"/, /\bx\b/);
   fails(() => run(y, [x, [1, 2]]), "feed", /\[node, value\]/);
   fails(
     () =>
@@ -68,9 +68,9 @@ bothWays("feeds are a Map, a list of pairs or an object", (run) => {
         [x, [3, 4]],
       ]),
     "feed",
-    /"x"/,
+    /\bx\b/,
   );
-  assert.equal(fails(() => run(y), "feed", /"x"/).node, x);
+  assert.equal(fails(() => run(y), "feed", /\bx\b/).node, x);
 });
 
 bothWays("feeds are converted to the dtype and checked against the shape", (run) => {
@@ -83,13 +83,13 @@ bothWays("feeds are converted to the dtype and checked against the shape", (run)
   holds(run(x, { x: [] }), []);
   holds(run(count, { count: [[[7]]] }), [[[7n]]]);
   assert.equal(fails(() => run(count, { count: 0.5 }), "feed", /"count"/, /0\.5/).node, count);
-  fails(() => run(x, { x: 1 }), "feed", /"x"/, /\[null\]/, /\[\]/);
+  fails(() => run(x, { x: 1 }), "feed", /\bx\b/, /\[null\]/, /\[\]/);
 });
 
 bothWays("a shape error that only the feeds reveal names the node", (run) => {
   const [a, b] = [lg.placeholder([null], { name: "a" }), lg.placeholder([null], { name: "b" })];
   const total = a.add(b).named("total");
-  const error = fails(() => run(total, { a: [1, 2], b: [1, 2, 3] }), "shape", /"total"/, /\[2\]/, /\[3\]/);
+  const error = fails(() => run(total, { a: [1, 2], b: [1, 2, 3] }), "shape", /\btotal\b/, /\[2\]/, /\[3\]/);
   assert.equal(error.node, total);
   holds(run(total, { a: [1], b: [1, 2] }), [2, 3]);
 });

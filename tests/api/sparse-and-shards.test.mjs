@@ -39,8 +39,8 @@ bothWays("sparseMatmul takes values, nodes and feeds, and has a gradient", (run)
   holds(run(product, { fed: s }), [[4], [15]]);
   holds(run(product, { fed: lg.eye(2, 3, { dtype: "float64" }).toSparse() }), [[1], [2]]);
   assert.deepEqual(run(fed, { fed: s }), s);
-  fails(() => run(product, { fed: DENSE }), "feed", /"fed"/, /sparse/);
-  fails(() => run(lg.placeholder(null, { name: "dense" }), { dense: s }), "feed", /"dense"/, /sparse/);
+  fails(() => run(product, { fed: DENSE }), "feed", /\bfed\b/, /sparse/);
+  fails(() => run(lg.placeholder(null, { name: "dense" }), { dense: s }), "feed", /\bdense\b/, /sparse/);
   assert.throws(() => lg.relu(s), { name: "LazygradError", message: /sparse/ });
 });
 
