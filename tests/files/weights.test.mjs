@@ -61,7 +61,7 @@ test("a file from Python's safetensors loads, and leaves random streams alone", 
     ["flags", zeros([3], "bool")],
     ["empty", zeros([0, 2])],
   ]);
-  lg.variable(lg.randomNormal([2, 2]), { name: "layer/w" });
+  lg.dropout(lg.variable(lg.zeros([2, 2]), { name: "layer/w" }), 0.5);
   assertFails(
     () => lg.loadWeights(graph, sample("python.safetensors")),
     "format",
@@ -93,6 +93,16 @@ test("unnamed variables go by their order among variables, whatever else the gra
   for (const name of [undefined, "b", undefined]) lg.variable(lg.constant(0).add(0), { name });
   lg.loadWeights(graph, saved);
   assert.deepEqual(valuesOf(graph), [1, 2, 3]);
+});
+
+test("how variables got their first values does not matter", () => {
+  const build = (start) => {
+    const graph = lg.resetDefaultGraph();
+    return { graph, y: lg.dropout(lg.variable(start(), { name: "w" }), 0.5) };
+  };
+  const [random, blank] = [build(() => lg.randomNormal([20]).mul(0.1)), build(() => lg.zeros([20]))];
+  lg.loadWeights(blank.graph, lg.saveWeights(random.graph));
+  assert.deepEqual(new lg.Session().run(blank.y), new lg.Session().run(random.y));
 });
 
 test("any name is safe as a key", () => {

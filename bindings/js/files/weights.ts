@@ -15,6 +15,7 @@ import {
   type StoredTensor,
   writeSafetensors,
 } from "./safetensors.ts";
+import { neededBy } from "./walk.ts";
 
 const PREFIX = "lazygrad:";
 const VERSION_KEY = "lazygrad.version";
@@ -45,18 +46,32 @@ function variableSlot(node: Node, index: number): Slot {
   return { key, node, dtype, shape, read: () => node.value, write };
 }
 
+/** Leaves out those that only gave variables their first values, so that how a graph starts does not matter. */
+function streamsInUse(graph: Graph): number[] {
+  const spent = new Set(neededBy(graph.startingValues.filter((node) => node.place >= 0)));
+  const inUse = neededBy(graph.nodes.filter((node) => !spent.has(node)));
+  const indices = new Set(inUse.map((node) => rawNode(node).stream));
+  return [...indices].filter((index) => index >= 0).sort((a, b) => a - b);
+}
+
+function streamSlots(graph: Graph): Slot[] {
+  const streams = readStreams(graph);
+  return (streams.length ? streamsInUse(graph) : []).map((index, place) => {
+    const { key, counter } = streams[index];
+    return {
+      key: `${PREFIX}random:${place}`,
+      dtype: "int64",
+      shape: [3],
+      read: () => makeTensor(BigInt64Array.of(BigInt(key[0]), BigInt(key[1]), counter), [3], "int64"),
+      write: ({ data }) =>
+        writeStream(graph, index, { key: [Number(data[0]), Number(data[1])], counter: BigInt(data[2]) }),
+    };
+  });
+}
+
 function slotsOf(graph: Graph, owner: string): Slot[] {
-  if (!(graph instanceof Graph))
-    throw mustBe(`The first argument of ${owner}`, "a graph, such as defaultGraph()", graph);
-  const streams = readStreams(graph).map<Slot>(({ key, counter }, index) => ({
-    key: `${PREFIX}random:${index}`,
-    dtype: "int64",
-    shape: [3],
-    read: () => makeTensor(BigInt64Array.of(BigInt(key[0]), BigInt(key[1]), counter), [3], "int64"),
-    write: ({ data }) =>
-      writeStream(graph, index, { key: [Number(data[0]), Number(data[1])], counter: BigInt(data[2]) }),
-  }));
-  return [...graph.variables.map(variableSlot), ...streams];
+  if (graph instanceof Graph) return [...graph.variables.map(variableSlot), ...streamSlots(graph)];
+  throw mustBe(`The first argument of ${owner}`, "a graph, such as defaultGraph()", graph);
 }
 
 /** Every variable, optimizer state included, and every random stream, as the bytes of a safetensors file. */

@@ -28,6 +28,9 @@ export class Graph extends Handle {
   /** Where random nodes with no seed of their own get theirs. */
   readonly seed: number;
 
+  /** @internal The nodes that variables took their first values from. */
+  readonly startingValues: Node[] = [];
+
   // By id. Nodes that the engine adds by itself get their object when first asked for.
   #nodes: (Node | undefined)[] = [];
   #byName = new Map<string, Node>();

@@ -42,6 +42,16 @@ function within<T>(scope: Scope, fn: () => T): T {
   }
 }
 
+/** Calls `fn`, which builds in a graph of its own, as if no scope were open. */
+export function outsideScopes<T>(fn: () => T): T {
+  const suspended = open.splice(0);
+  try {
+    return fn();
+  } finally {
+    open.push(...suspended);
+  }
+}
+
 /** Calls `fn` and returns its result. Nodes made inside are named `name/...`. */
 export function nameScope<T>(name: string, fn: () => T): T {
   checkName(name, "The name of nameScope");

@@ -98,6 +98,7 @@ export function variable(value: Value | Node, options?: VariableOptions): Node {
   const what = "The value of variable";
   const graph = value instanceof Node ? value.graph : defaultGraph();
   const start = value instanceof Node ? evaluateOnce(value) : value;
+  if (value instanceof Node) graph.startingValues.push(value);
   return building(graph, () => {
     const tensor = stageTensor(start, dtype ?? inferDtype(start, what), what);
     return graph.nodeAt(engine().lg_variable(graph.pointer, tensor, stageText(name), Number(trainable)));

@@ -1,4 +1,5 @@
 // Reads a model into a new graph: exactly, if it is an unedited export of ours, and else op by op.
+import { outsideScopes } from "../../graph/scopes.ts";
 import { Graph, type Node, type Value } from "../../index.ts";
 import { formatError, reading } from "../errors.ts";
 import type { GraphProto, ModelProto, ValueInfoProto } from "../proto/messages.ts";
@@ -62,7 +63,13 @@ export function importModel(
       : () => lower(model, proto, pins, trainable);
     const graph = new Graph(graphOptions(model));
     try {
-      return { graph, ...interfaceOf(proto, graph.asDefault(build)) };
+      return {
+        graph,
+        ...interfaceOf(
+          proto,
+          graph.asDefault(() => outsideScopes(build)),
+        ),
+      };
     } catch (error) {
       graph.delete();
       throw error;
