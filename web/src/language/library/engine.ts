@@ -20,6 +20,9 @@ export interface Birth {
   site: Range;
 }
 
+/** A call into the engine takes about as long as this many steps. */
+const CALL_STEPS = 30;
+
 /** Calls that can add nodes which their result does not lead back to. */
 const MAKES_MANY = ["gradients", "minimize", "applyGradients", "constantFold", "optimize", "shard"];
 
@@ -117,7 +120,7 @@ export class Engine {
   }
 
   #perform<Result>(step: Omit<Step, "result" | "site">, action: () => unknown): Result {
-    spend(10);
+    spend(CALL_STEPS);
     const result = this.#translating(() => this.graph.asDefault(action));
     this.journal?.record({ ...step, result, site: this.site });
     if (result instanceof lg.Tensor) allocateArray(result.shape);
@@ -185,6 +188,7 @@ function inPython(message: string): string {
     .replace(/\b[a-z]+[A-Z]\w*/g, (word) =>
       Object.hasOwn(lg, word) || word === "keepDims" ? snakeCase(word) : word,
     )
-    .replace(/\bnull\b/g, "None");
+    .replace(/\bnull\b/g, "None")
+    .replace(/^(this|the|there)\b/, (word) => `T${word.slice(1)}`);
   return /[.?!]$/.test(spelt) ? spelt : `${spelt}.`;
 }

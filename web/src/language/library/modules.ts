@@ -19,7 +19,8 @@ export interface Library {
 
 /** Whether `sum`, `max` and the like mean the op here, and not Python's function of that name. */
 function meansOp(name: string, { positional, keywords }: Arguments): boolean {
-  const [first = null] = positional;
+  const [first] = positional;
+  if (first === undefined) return keywords.size > 0;
   if (name === "abs" || name === "pow") return positional.some((value) => nodeOf(value) ?? tensorOf(value));
   return Boolean(nodeOf(first)) || (tensorOf(first)?.rank ?? 0) > 0 || keywords.has("axis");
 }

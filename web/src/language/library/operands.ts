@@ -66,14 +66,14 @@ export function prepareOperands(
     (inGraph
       ? (values.map(nodeOf).find(Boolean)?.dtype ?? engine.settings.dtype)
       : commonDtype(op, [...values, ...bounds]));
-  const allNumbers = values.every(isNumeric);
+  const typedNumber = values.every(isNumeric) ? operands.find((operand) => !standsApart(operand)) : undefined;
 
-  return operands.map((operand, i) => {
+  return operands.map((operand) => {
     const { value } = operand;
     const tensor = tensorOf(value);
     if (nodeOf(value) || operand.parameter === "sparse") return toJs(value);
     if (standsApart(operand)) return inGraph || tensor ? (tensor ?? toPlain(value)) : asTensor(engine, value);
-    if (isNumeric(value) && (inGraph || !allNumbers || i > 0)) {
+    if (isNumeric(value) && (inGraph || operand !== typedNumber)) {
       return typeof value === "boolean" && target !== "bool" ? Number(value) : toJs(value);
     }
     if (!inGraph) return asTensor(engine, value, target);

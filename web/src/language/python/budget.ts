@@ -2,7 +2,7 @@
 import { ProgramError } from "../problem.ts";
 
 export const LIMITS = {
-  steps: 10_000_000,
+  steps: 5_000_000,
   seconds: 20,
   nodes: 10_000,
   graphs: 100,

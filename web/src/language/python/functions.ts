@@ -80,25 +80,29 @@ export class Builtin extends PyObject {
   }
 }
 
-/**
- * A library function from a signature such as "round(x, digits?)". An optional parameter that is not
- * given arrives as null, like None. `*rest` arrives as a tuple, and what follows it or a bare `*` is keyword-only.
- */
-export function builtin(signature: string, body: (...values: Value[]) => Value): Builtin {
+/** Methods are made anew at each look-up, so their signatures are read only once. */
+const signatures = new Map<string, { name: string; slots: Slot[] }>();
+
+function readSignature(signature: string): { name: string; slots: Slot[] } {
   const [name = "", ...words] = signature.match(/[*\w.?]+/g) ?? [];
   const starAt = words.findIndex((word) => word.startsWith("*"));
   const slots = words.map((word, i): Slot => {
-    const role = word.startsWith("**")
-      ? "**"
-      : i === starAt
-        ? "*"
-        : starAt >= 0 && i > starAt
-          ? "keywordOnly"
-          : "plain";
+    const named = starAt >= 0 && i > starAt ? "keywordOnly" : "plain";
+    const role = word.startsWith("**") ? "**" : i === starAt ? "*" : named;
     return { name: word.replace(/[*?]/g, ""), role, required: !/[*?]/.test(word) };
   });
-  const named = slots.filter((slot) => slot.name !== "");
-  return new Builtin(name, (args) => body(...bind(name, named, args).map((value) => value ?? null)));
+  const read = { name, slots: slots.filter((slot) => slot.name !== "") };
+  signatures.set(signature, read);
+  return read;
+}
+
+/**
+ * A library function from a signature such as "round(x, digits?)". An optional parameter that is not
+ * given arrives as null, like None. `*rest` arrives as a tuple; what follows it, or a bare `*`, is keyword-only.
+ */
+export function builtin(signature: string, body: (...values: Value[]) => Value): Builtin {
+  const { name, slots } = signatures.get(signature) ?? readSignature(signature);
+  return new Builtin(name, (args) => body(...bind(name, slots, args).map((value) => value ?? null)));
 }
 
 export function byName(functions: Builtin[]): [string, Builtin][] {

@@ -1,6 +1,7 @@
 // Executes statements.
 import { fail, ProgramError } from "../problem.ts";
 import type { Expression, Import, Of, Statement } from "../syntax/ast.ts";
+import type { Range } from "../types.ts";
 import { exceed, LIMITS, spend } from "./budget.ts";
 import { Instance, PyClass } from "./classes.ts";
 import { Evaluator, placed } from "./evaluator.ts";
@@ -13,6 +14,16 @@ import { described, isTrue, iterate, listOf, Namespace, PyObject, type Value } f
 
 /** How a block ended, if not by running to its end. */
 type Jump = { statement: Statement; value: Value } | undefined;
+
+/** What to mark when a statement fails in itself: not the whole of its block. */
+function headOf(statement: Statement): Range {
+  if ("test" in statement) return statement.test;
+  return statement.type === "for"
+    ? statement.source
+    : statement.type === "with"
+      ? statement.context
+      : statement;
+}
 
 function stray(jump: Jump): void {
   if (!jump) return;
@@ -74,7 +85,7 @@ export class Interpreter extends Evaluator {
         const jump = this.#execute(statement, scope);
         if (jump) return jump;
       } catch (error) {
-        throw placed(error, "context" in statement ? statement.context : statement);
+        throw placed(error, headOf(statement));
       }
     }
     return undefined;

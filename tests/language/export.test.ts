@@ -1,0 +1,126 @@
+// Exported files are run by Node, and must print the very numbers that the playground gets.
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { readFileSync } from "node:fs";
+import { test } from "node:test";
+import { fileURLToPath } from "node:url";
+import { inspect } from "node:util";
+import * as lg from "lazygrad";
+import { exportJavaScript } from "../../web/src/language/index.ts";
+import { LESSONS } from "../../web/src/lessons/index.ts";
+import { openLesson, serveFilesToFetch } from "./open-lesson.ts";
+import { build } from "./support.ts";
+
+await lg.init({ relaxedSimd: false });
+serveFilesToFetch();
+
+function runInNode(code: string): string {
+  const cwd = fileURLToPath(new URL("../..", import.meta.url));
+  return execFileSync(process.execPath, ["--input-type=module"], {
+    cwd,
+    input: code,
+    encoding: "utf8",
+    env: { NO_COLOR: "1" },
+  });
+}
+
+function reportOf(session: lg.Session, fetches: lg.Node[], feeds: Map<lg.Node, lg.Tensor>): string {
+  const lines = session
+    .run(fetches, feeds)
+    .map((value, i) => `${fetches[i].name} = ${value ? inspect(value.toArray()) : "done"}\n`);
+  return `${lines.join("")}evaluated ${session.evaluated} nodes\n`;
+}
+
+function assertSameResult(source: string, fetches: string[], options = {}): string {
+  const code = exportJavaScript(source, { ...options, fetches });
+  const { graph, feeds } = build(source, options);
+  const expected = reportOf(
+    new lg.Session(),
+    fetches.map((name) => graph.node(name)),
+    feeds,
+  );
+  assert.equal(runInNode(code).slice(-expected.length), expected);
+  return code;
+}
+
+for (const { id, document } of LESSONS) {
+  test(`the lesson ${id} gives the same result in Node`, async () => {
+    const { graph, training, options, feeder, session, train } = await openLesson(document);
+    const names = training
+      ? [training.loss.name]
+      : document.fetches.length > 0
+        ? document.fetches
+        : ["total"];
+    const steps = training ? 20 : 0;
+    const code = exportJavaScript(document.program, {
+      ...options,
+      fetches: names,
+      feeds: Object.fromEntries(Array.from(feeder.train, ([node, value]) => [node.name, value])),
+      training: { steps, batchSize: feeder.batchSize, batched: feeder.batched.map(({ name }) => name) },
+    });
+    if (training) train(steps);
+    const expected = reportOf(
+      session,
+      names.map((name) => graph.node(name)),
+      feeder.train,
+    );
+    assert.equal(runInNode(code).slice(-expected.length), expected);
+  });
+}
+
+test("course programs export, with their training loops as loops", () => {
+  const read = (name: string) => readFileSync(new URL(`programs/${name}.py`, import.meta.url), "utf8");
+  const code = assertSameResult(read("course_regression"), ["loss", "W"], { dtype: "float64" });
+  assert.match(code, /for \(let repeat = 0; repeat < 99; repeat\+\+\)/);
+  assertSameResult(read("course_network"), ["loss"]);
+  assertSameResult(read("course_operators"), ["dv"]);
+});
+
+test("a line of Python becomes a line of JavaScript", () => {
+  const code = exportJavaScript(
+    "x = Placeholder([None, 2])\nw = Variable([[1], [2]])\nmy_loss = mean(relu(x @ w), axis=0)",
+  );
+  const expected = `const x = lg.placeholder([null, 2]).named("x");
+const w = lg.variable([[1], [2]]).named("w");
+const myLoss = lg.mean(lg.relu(lg.matmul(x, w)), 0).named("my_loss");`;
+  assert.ok(code.includes(expected), code);
+});
+
+test("mini-batches, dropout, fed-back results, scopes and odd values survive", () => {
+  const source = `data = np.random.randn(12, 2)
+x = Placeholder([None, 2])
+with name_scope("outer"):
+    with name_scope("inner"):
+        w = Variable(random_normal([2, 1]))
+    loss = mean(square(dropout(x @ w, 0.25)))
+train = AdamOptimizer(0.1).minimize(loss)
+with Session() as sess:
+    for epoch in range(30):
+        for i in range(0, 12, 4):
+            sess.run(train, {x: data[i:i + 4] * 2})
+    w.value = sess.run(w) + 1
+odd = Constant(np.array([np.inf, -0.0, np.nan, 0.1]))
+big = Constant(np.array([2 ** 60 + 1]), dtype="int64")
+[folded] = optimize([odd * 2])
+joined = all_reduce(shard(odd, 2))`;
+  const code = assertSameResult(source, ["outer/loss", "outer/inner/w", "odd", "big", "folded", "joined"], {
+    seed: 4,
+  });
+  assert.ok(code.split("\n").length < 100, code);
+});
+
+test("names stay text, and never clash with JavaScript's", () => {
+  const source = `new = Constant(1)
+lg = Constant(2, name='"); process.exit(1); //\\n\`')
+report = Placeholder([], name="__proto__")
+data = function = new + lg + report
+Session().run(data, {report: 4})`;
+  assertSameResult(source, ["data"]);
+});
+
+test("what cannot be exported says why", () => {
+  const branching = "def f(x):\n    return x if x > 0 else -x\ny = define_op(f)(Constant(1))";
+  assert.throws(() => exportJavaScript(branching), /reads an array's numbers/);
+  assert.throws(() => exportJavaScript("a = 1\nb = nope"), /Line 2: nope is not defined/);
+  assert.throws(() => exportJavaScript("", { fetches: ["gone"] }), /no node called gone/);
+});

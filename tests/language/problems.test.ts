@@ -1,0 +1,161 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { runProgram } from "../../web/src/language/index.ts";
+import { build, output, problemOf } from "./support.ts";
+
+/** A program, the line at fault, the text that is marked there, and what the message says. */
+const MISTAKES: [string, number, string, RegExp][] = [
+  [
+    "x = Placeholder([None, 2])\nw = Variable(zeros([3, 1]))\ny = relu(x @ w)",
+    3,
+    "x @ w",
+    /\[None, 2\].*\[3, 1\]/,
+  ],
+  ["def f(a):\n    return a + [1, 2, 3]\nf(Constant([1, 2]))", 2, "a + [1, 2, 3]", /\[2\].*\[3\]/],
+  ['with name_scope("s"):\n    a = 1\n    b = sigmod(a)', 3, "sigmod", /Did you mean sigmoid\?/],
+  ["y = reduceSum(1)", 1, "reduceSum", /Did you mean reduce_sum\?/],
+  ["np.zeroes(3)", 1, "np.zeroes", /Did you mean zeros\?/],
+  ["mean(Constant(1), axsi=0)", 1, "mean(Constant(1), axsi=0)", /no argument called axsi/],
+  ["matmul(Constant(1))", 1, "matmul(Constant(1))", /needs its argument b/],
+  ["v = Variable(1)\nif v > 0: pass", 2, "v > 0", /until a session runs it/],
+  ["x = Placeholder([1])\nSession().run(x)", 2, "Session().run(x)", /placeholder x/],
+  [
+    "x = Placeholder([None, 1])\nSession().run(x, {x: [1, 2]})",
+    2,
+    "Session().run(x, {x: [1, 2]})",
+    /\[2\].*\[None, 1\]|\[None, 1\].*\[2\]/,
+  ],
+  [
+    'Constant([1], dtype="int32") * np.array([0.5])',
+    1,
+    'Constant([1], dtype="int32") * np.array([0.5])',
+    /cast/,
+  ],
+  ["np.array([[1, 2], [3]])", 1, "np.array([[1, 2], [3]])", /./],
+  [
+    "def f(a):\n    return 1 / 0\nop = define_op(f)\nSession().run(op(Constant(1)))",
+    2,
+    "1 / 0",
+    /Division by zero/,
+  ],
+  ["import torch", 1, "import torch", /torch cannot be imported/],
+  ["a, b = 1, 2, 3", 1, "a, b = 1, 2, 3", /3 values into 2/],
+  ["x = f(1,\ny = 2", 1, "(", /never closed/],
+  ["x = 1 +\ny = 2", 1, "+", /missing/],
+  ["for i in range(3)\n    pass", 1, ")", /colon/],
+  ["if 1:\nx = 1", 1, ":", /indented block/],
+  ["x = 1\n  y = 2", 2, "y = 2", /indentation/],
+  ["if 1:\n  a = 1\n    b = 2", 3, "b", /indentation/],
+  ["x = 3 × 2", 1, "×", /does not expect/],
+  ["def f():\n    yield 1", 2, "yield 1", /no yield statement/],
+  ["break", 1, "break", /inside a loop/],
+];
+
+for (const [source, line, marked, message] of MISTAKES) {
+  test(`marks ${JSON.stringify(marked)} in ${JSON.stringify(source)}`, () => {
+    const problem = problemOf(source);
+    assert.match(problem.message, message);
+    assert.deepEqual([problem.line, source.slice(problem.from, problem.to)], [line, marked]);
+  });
+}
+
+test("what was printed before an error is kept", () => {
+  assert.deepEqual(runProgram("print(1)\nnope").printed, [{ line: 1, text: "1" }]);
+});
+
+const RUNAWAYS = [
+  "while True: pass",
+  "for i in range(10 ** 30): pass",
+  "while True:\n    try:\n        while True: pass\n    except: pass",
+  "def f(): f()\nf()",
+  "[0 for i in range(10 ** 9) for j in []]",
+  "-1 in range(10 ** 12)",
+  "x = [0]\nwhile True: x += x",
+  'x = "a"\nwhile True: x = f"{x}{x}"',
+  "[0] * 10 ** 12",
+  "list(range(10 ** 12))",
+  'f"{1:999999999999}"',
+  "9 ** 9 ** 9",
+  "x = 3\nwhile True: x = x * x",
+  "x = [1]\nfor i in range(99): x = [x, x]\nprint(x)",
+  "x = [1]\nx[0] = x\nnp.array(x)",
+  "np.zeros((10 ** 5, 10 ** 5))",
+  "np.ones((30000, 1)) * np.ones(10000)",
+  "broadcast_to(np.ones(1), [20000, 20000])",
+  "Variable(random_normal([20000, 20000]))",
+  "x = Constant(1)\nwhile True: x = -x",
+  "split(Placeholder([None]), 10 ** 6)",
+  "while True: Session()",
+  "while True: Graph()",
+  "def f(a):\n    while True: pass\nSession().run(define_op(f)(Constant(1)))",
+  "#".repeat(600_000),
+];
+
+for (const source of RUNAWAYS) {
+  test(`stops ${JSON.stringify(source.slice(0, 70))}`, () => {
+    assert.equal(problemOf(source, { steps: 1_000_000 }).kind, "limit");
+    assert.equal(output("print(Session().run(Constant(1) + 1))"), "2.0");
+  });
+}
+
+test("the usual allowance stops an endless loop, and text nested without end is refused", () => {
+  assert.match(problemOf("while True: pass").message, /endless loop/);
+  for (const source of [
+    `${"(".repeat(5000)}1${")".repeat(5000)}`,
+    `${"-".repeat(50_000)}1`,
+    `${"not ".repeat(20_000)}1`,
+  ]) {
+    assert.notEqual(problemOf(source).kind, "runtime");
+  }
+});
+
+test("endless printing is cut short without failing the program", () => {
+  const { printed } = build("for i in range(100000): print(i)");
+  assert.ok(printed.length < 3000);
+  assert.match(printed.at(-1)?.text ?? "", /not shown/);
+});
+
+test("no JavaScript property or global can be reached", () => {
+  const objects = [
+    '"s"',
+    "[]",
+    "{}",
+    "(1,)",
+    "1.5",
+    "None",
+    "np",
+    "print",
+    "np.ones(1)",
+    "Constant(1)",
+    "Session()",
+    "default_graph()",
+    "Operation",
+    "object()",
+  ];
+  const properties = [
+    "constructor",
+    "__proto__",
+    "prototype",
+    "toString",
+    "hasOwnProperty",
+    "handle",
+    "typeName",
+    "call",
+    "length",
+    "__class__",
+  ];
+  for (const name of properties) {
+    for (const object of objects)
+      assert.match(problemOf(`(${object}).${name}`).message, new RegExp(`has no ${name}`));
+    assert.match(problemOf(`{}["${name}"]`).message, /has no key/);
+    assert.match(problemOf(`import ${name}`).message, /cannot be imported/);
+    assert.match(problemOf(`mean(1, ${name}=1)`).message, /no argument called/);
+  }
+  for (const name of [...properties, "globalThis", "eval", "exec", "open", "Function", "process", "fetch"]) {
+    assert.match(problemOf(name).message, /is not defined/);
+  }
+  const source =
+    'o = object()\no.__proto__ = {"polluted": 1}\n__proto__ = Placeholder([])\nprint(Session().run({"__proto__": __proto__}, {"__proto__": 2}))';
+  assert.equal(output(source), "{'__proto__': 2.0}");
+  assert.equal({}.polluted, undefined);
+});

@@ -1,0 +1,27 @@
+import assert from "node:assert/strict";
+import { type Program, type RunOptions, runProgram } from "../../web/src/language/index.ts";
+
+export function build(source: string, options?: RunOptions): Program {
+  const outcome = runProgram(source, options);
+  return outcome.ok
+    ? outcome.program
+    : assert.fail(`line ${outcome.problem.line}: ${outcome.problem.message}`);
+}
+
+export function output(source: string, options?: RunOptions): string {
+  const { printed, graph } = build(source, options);
+  graph.delete();
+  return printed.map(({ text }) => text).join("\n");
+}
+
+export function problemOf(source: string, options?: RunOptions) {
+  const outcome = runProgram(source, options);
+  return outcome.ok ? assert.fail(`this should not run: ${source}`) : outcome.problem;
+}
+
+export function originOf(source: string, name: string) {
+  const { origins, graph } = build(source);
+  const origin = origins.get(graph.node(name));
+  graph.delete();
+  return origin ?? assert.fail(`${name} has no origin`);
+}
