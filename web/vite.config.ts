@@ -1,8 +1,41 @@
-import { defineConfig } from "vite";
+import { defineConfig, type Plugin } from "vite";
+
+const WORKER_URL = "?worker&url";
+
+/**
+ * Vite bundles each worker apart, so the Python parser would be downloaded twice. As chunks of the page's own
+ * build, workers share it with the editor.
+ */
+function workersAsChunks(): Plugin {
+  return {
+    name: "workers-as-chunks",
+    apply: "build",
+    enforce: "pre",
+    async resolveId(source, importer) {
+      if (!source.endsWith(WORKER_URL)) return null;
+      const worker = await this.resolve(source.slice(0, -WORKER_URL.length), importer);
+      return worker && `\0worker:${worker.id}`;
+    },
+    load(id) {
+      if (!id.startsWith("\0worker:")) return null;
+      // A strict signature keeps lazy chunks from importing the entry, which Safari would run a second time.
+      const chunk = this.emitFile({ type: "chunk", id: id.slice("\0worker:".length), preserveSignature: "strict" });
+      return `export default import.meta.ROLLUP_FILE_URL_${chunk};`;
+    },
+  };
+}
 
 export default defineConfig({
   // Relative addresses let the built files work from any sub-path.
   base: "./",
-  build: { target: "es2022", modulePreload: false, chunkSizeWarningLimit: 1000 },
-  worker: { format: "es" },
+  build: {
+    target: "es2022",
+    chunkSizeWarningLimit: 1000,
+    // Preloading from a script goes through the document, and a worker has none.
+    modulePreload: {
+      polyfill: false,
+      resolveDependencies: (_, files, { hostType }) => (hostType === "html" ? files : []),
+    },
+  },
+  plugins: [workersAsChunks()],
 });

@@ -17,11 +17,12 @@ export class Playground {
 
   /** Waits until the engine and the layout have nothing left to do. */
   async settled() {
-    await this.page.waitForFunction(async () => {
-      const idle = () => document.body.dataset.busy === "false";
-      if (!idle()) return false;
-      await new Promise(requestAnimationFrame);
-      return idle();
+    await this.page.evaluate(async () => {
+      const deadline = Date.now() + 120_000;
+      for (let idleFrames = 0; idleFrames < 2; await new Promise(requestAnimationFrame)) {
+        idleFrames = document.body.dataset.busy === "false" ? idleFrames + 1 : 0;
+        if (Date.now() > deadline) throw new Error("The page stays busy.");
+      }
     });
   }
 

@@ -1,91 +1,39 @@
 import type { JSX } from "preact";
-import { useLayoutEffect, useRef } from "preact/hooks";
-import uPlot from "uplot";
-import "uplot/dist/uPlot.min.css";
 import { formatNumber } from "../model/format";
-import type { Progress } from "../model/views";
-import { dark, themeColour } from "../ui/theme";
+import type { Frame, Point, Progress } from "../model/views";
+import { Plot, pathThrough } from "./Plot";
 
-const HEIGHT = 132;
+const HEIGHT = 108;
 const SHORTEST_AXIS = 10;
 /** Losses that span more than this ratio are drawn on a logarithmic axis. */
 const LOG_RATIO = 300;
 
-function chartOptions(width: number, logarithmic: boolean): uPlot.Options {
-  const axis: uPlot.Axis = {
-    stroke: themeColour("muted"),
-    font: `10.5px ${getComputedStyle(document.body).fontFamily}`,
-    ticks: { show: false },
-    gap: 4,
-  };
-  const tickText = (tick: number) => {
-    if (!logarithmic) return formatNumber(tick, 3);
-    return Math.abs(tick) <= 3 ? String(10 ** tick) : `1e${tick}`;
-  };
-  const wholeSteps = [1, 10, 100, 1e3, 1e4, 1e5, 1e6, 1e7].flatMap((power) => [power, 2 * power, 5 * power]);
-  return {
-    width,
-    height: HEIGHT,
-    padding: [8, 12, 0, 0],
-    legend: { show: false },
-    cursor: { show: false },
-    scales: {
-      x: { time: false, range: (_, _first, last) => [0, Math.max(SHORTEST_AXIS, last)] },
-      y: {
-        range: (_, low, high) =>
-          logarithmic
-            ? [Math.floor(low), Math.ceil(high)]
-            : [Math.min(0, low), Math.max(0, high) * 1.08 || 1],
-      },
-    },
-    axes: [
-      { ...axis, size: 20, grid: { show: false }, incrs: wholeSteps },
-      {
-        ...axis,
-        size: 38,
-        space: 26,
-        incrs: logarithmic ? wholeSteps : undefined,
-        grid: { stroke: themeColour("line"), width: 1 },
-        values: (_, ticks) => ticks.map(tickText),
-      },
-    ],
-    series: [
-      {},
-      { stroke: themeColour("accent"), width: 2, points: { size: 5, fill: themeColour("accent") } },
-      { stroke: themeColour("class-1"), width: 1.5, dash: [5, 4], points: { show: false } },
-    ],
-  };
-}
+const powerOfTen = (exponent: number): string | null => {
+  if (!Number.isInteger(exponent)) return null;
+  return Math.abs(exponent) <= 2 ? String(10 ** exponent) : `1e${exponent}`;
+};
 
-export function LossChart({ progress: { steps, trainLoss, testLoss } }: { progress: Progress }): JSX.Element {
-  const host = useRef<HTMLDivElement>(null);
-  const chart = useRef<uPlot | null>(null);
-  const finite = trainLoss.filter(Number.isFinite);
-  const logarithmic = Math.min(...finite) > 0 && Math.max(...finite) > LOG_RATIO * Math.min(...finite);
-  const plotted = (loss: number | null) => {
-    const value = loss !== null && logarithmic ? Math.log10(loss) : loss;
-    return Number.isFinite(value) ? value : null;
+export function LossChart({ progress }: { progress: Progress }): JSX.Element {
+  const { step, steps, trainLoss, testLoss } = progress;
+  const finite = [...trainLoss, ...testLoss].filter((loss): loss is number => Number.isFinite(loss));
+  const [low, high] = [Math.min(...finite), Math.max(...finite)];
+  const logarithmic = low > 0 && high > LOG_RATIO * low;
+  const frame: Frame = {
+    x: [0, 1.03 * Math.max(SHORTEST_AXIS, step)],
+    y: logarithmic
+      ? [Math.floor(Math.log10(low)), Math.ceil(Math.log10(high))]
+      : [1.1 * Math.min(0, low), 1.1 * Math.max(0, high) || 1],
+    xLabel: "",
+    yLabel: "",
   };
-  const data: uPlot.AlignedData = [steps, trainLoss.map(plotted), testLoss.map(plotted)];
+  const curve = (losses: (number | null)[]): Point[] =>
+    losses.flatMap((loss, at) => (loss === null ? [] : [[steps[at], logarithmic ? Math.log10(loss) : loss]]));
 
-  useLayoutEffect(() => {
-    const element = host.current as HTMLDivElement;
-    const made = new uPlot(chartOptions(element.clientWidth, logarithmic), data, element);
-    const resizes = new ResizeObserver(() => made.setSize({ width: element.clientWidth, height: HEIGHT }));
-    resizes.observe(element);
-    chart.current = made;
-    return () => {
-      resizes.disconnect();
-      made.destroy();
-    };
-  }, [logarithmic, dark.value]);
-  useLayoutEffect(() => chart.current?.setData(data), [steps]);
-
-  const [train = Number.NaN, test = null] = [trainLoss.at(-1), testLoss.at(-1)];
+  const [train, test] = [trainLoss[trainLoss.length - 1], testLoss[testLoss.length - 1]];
   return (
     <figure>
       <figcaption>
-        <b>Loss</b>
+        <b>Loss by step</b>
         <span class="keys">
           <span>
             <i class="swatch" />
@@ -99,13 +47,23 @@ export function LossChart({ progress: { steps, trainLoss, testLoss } }: { progre
           )}
         </span>
       </figcaption>
-      <div
-        ref={host}
-        class="loss-chart"
-        style={{ height: `${HEIGHT}px` }}
-        role="img"
-        aria-label={`The loss by step, from ${formatNumber(trainLoss[0])} to ${formatNumber(train)}`}
-      />
+      <Plot
+        frame={frame}
+        height={HEIGHT}
+        yTickText={logarithmic ? powerOfTen : undefined}
+        description={`The loss by step, from ${formatNumber(trainLoss[0])} to ${formatNumber(train)}`}
+      >
+        {(project) => (
+          <>
+            <path class="loss test" d={pathThrough(curve(testLoss).map(project))} />
+            <path class="loss" d={pathThrough(curve(trainLoss).map(project))} />
+            <path
+              class="loss latest"
+              d={pathThrough(curve(trainLoss).slice(-1).map(project)).replace(/.+/, "$&h0")}
+            />
+          </>
+        )}
+      </Plot>
     </figure>
   );
 }

@@ -1,6 +1,6 @@
 import type { ComponentChildren, JSX } from "preact";
 import { shorten } from "../model/format";
-import type { Dot, Picture } from "../model/views";
+import { type Dot, LANDSCAPE_ASPECT, type Picture } from "../model/views";
 import { graph } from "../state/store";
 import { Pixels } from "./HeatMap";
 import { classStyle, DotKey, Dots, regionAbove, TrainingPath } from "./marks";
@@ -78,7 +78,8 @@ function Boundary({ frame, dots, side, margins, classes }: Of<"boundary">): JSX.
   );
 }
 
-function Landscape({ frame, side, losses, path, height }: Of<"landscape"> & { height: number }): JSX.Element {
+function Landscape({ frame, side, losses, path }: Of<"landscape">): JSX.Element {
+  const height = PLOT_WIDTH / LANDSCAPE_ASPECT;
   // Levels at squared quantiles come out evenly spaced on a bowl.
   const sorted = losses.filter(Number.isFinite).sort();
   const levels = Array.from(
@@ -156,7 +157,7 @@ function Confusion({ classes, counts }: Of<"confusion">): JSX.Element {
 
 function bodyOf(picture: Exclude<Picture, { kind: "tensor" }>, height: number): ComponentChildren {
   if (picture.kind === "boundary") return <Boundary {...picture} />;
-  if (picture.kind === "landscape") return <Landscape {...picture} height={height} />;
+  if (picture.kind === "landscape") return <Landscape {...picture} />;
   if (picture.kind === "images") return <Images {...picture} />;
   if (picture.kind === "confusion") return <Confusion {...picture} />;
   return (

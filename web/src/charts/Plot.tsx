@@ -4,7 +4,7 @@ import { formatNumber, shorten } from "../model/format";
 import type { Frame, Point } from "../model/views";
 
 export const PLOT_WIDTH = 288;
-const MARGIN = { left: 32, right: 0, top: 4, bottom: 18 };
+const MARGIN = { left: 32, right: 0, top: 6, bottom: 18 };
 /** Far beyond the frame, and well within what a renderer can draw. */
 const FAR = 1e5;
 
@@ -17,15 +17,26 @@ export const pathThrough = (points: Point[]): string =>
     .map(([x, y], index) => `${index === 0 ? "M" : "L"}${x.toFixed(1)},${y.toFixed(1)}`)
     .join("");
 
+const tickText = (tick: number): string =>
+  Math.abs(tick) >= 1e4 ? tick.toExponential(1).replace(/(\.0)?e\+/, "e") : formatNumber(tick);
+
 interface Props {
   frame: Frame;
   height: number;
   description: string;
+  /** Null leaves a tick out. */
+  yTickText?(tick: number): string | null;
   children(project: Project): ComponentChildren;
 }
 
 /** Axes around a clipped area. */
-export function Plot({ frame: { x, y, xLabel, yLabel }, height, description, children }: Props): JSX.Element {
+export function Plot({
+  frame: { x, y, xLabel, yLabel },
+  height,
+  description,
+  yTickText = tickText,
+  children,
+}: Props): JSX.Element {
   const project: Project = ([across, up]) => {
     const point: Point = [
       ((across - x[0]) / (x[1] - x[0])) * PLOT_WIDTH,
@@ -43,6 +54,12 @@ export function Plot({ frame: { x, y, xLabel, yLabel }, height, description, chi
       aria-label={description}
     >
       <rect class="ground" width={PLOT_WIDTH} height={height} />
+      <path
+        class="rules"
+        d={ticks(...y, 4)
+          .map((tick) => `M0,${project([x[0], tick])[1].toFixed(1)}h${PLOT_WIDTH}`)
+          .join("")}
+      />
       <svg width={PLOT_WIDTH} height={height} aria-hidden="true">
         {children(project)}
       </svg>
@@ -56,7 +73,7 @@ export function Plot({ frame: { x, y, xLabel, yLabel }, height, description, chi
         ))}
       {ticks(...y, 4).map((tick) => (
         <text key={tick} class="tick" x={-5} y={project([x[0], tick])[1] + 3.5} text-anchor="end">
-          {Math.abs(tick) >= 1e4 ? tick.toExponential(1).replace(/(\.0)?e\+/, "e") : formatNumber(tick)}
+          {yTickText(tick)}
         </text>
       ))}
       <text class="axis-name" x={PLOT_WIDTH - 6} y={height - 6} text-anchor="end">

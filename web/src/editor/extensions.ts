@@ -14,13 +14,14 @@ import {
   LRLanguage,
   syntaxHighlighting,
 } from "@codemirror/language";
-import type { Extension } from "@codemirror/state";
-import { EditorView, keymap, lineNumbers, placeholder } from "@codemirror/view";
+import type { Extension, Line } from "@codemirror/state";
+import { Decoration, EditorView, keymap, lineNumbers, placeholder } from "@codemirror/view";
 import { classHighlighter, tagHighlighter, tags } from "@lezer/highlight";
 import { parser } from "@lezer/python";
 import { completionsAt } from "../language/editor";
 
 const INDENT = 4;
+const MAX_HANG = 16;
 
 const python = LRLanguage.define({ parser, languageData: { commentTokens: { line: "#" } } });
 
@@ -28,6 +29,16 @@ const python = LRLanguage.define({ parser, languageData: { commentTokens: { line
 const indentation = indentService.of((context, position) => {
   const { text } = context.lineAt(position, -1);
   return context.lineIndent(position, -1) + (/[:([{]\s*(#.*)?$/.test(text) ? INDENT : 0);
+});
+
+/** Tells the style sheet each line's indentation, so that a wrapped line hangs beneath its own start. */
+const hangingIndent = EditorView.decorations.compute(["doc"], ({ doc }) => {
+  const lines = Array.from({ length: doc.lines }, (_, at) => doc.line(at + 1));
+  const hang = ({ text, from }: Line) => {
+    const indent = Math.min(text.length - text.trimStart().length, MAX_HANG);
+    return indent > 0 ? [Decoration.line({ attributes: { style: `--indent:${indent}ch` } }).range(from)] : [];
+  };
+  return Decoration.set(lines.flatMap(hang));
 });
 
 function complete({ state, pos, explicit }: CompletionContext): CompletionResult | null {
@@ -51,5 +62,6 @@ export const programExtensions: Extension = [
   keymap.of([...closeBracketsKeymap, ...defaultKeymap, ...historyKeymap]),
   placeholder("x = placeholder([None, 2])"),
   EditorView.lineWrapping,
+  hangingIndent,
   EditorView.contentAttributes.of({ "aria-label": "Program", tabindex: "0" }),
 ];

@@ -98,29 +98,37 @@ export function BoxShape({ box, rect: { x, y, width, height }, paint, tabbable }
           <rect class="body" width={width} height={height} rx={12} />
           <rect class="handle" width={width} height={26} />
           <text class="title" x={12} y={18}>
-            {label.title}
+            {label.title.join("")}
           </text>
           <Toggle x={width - 14} y={14} open />
         </>
       ) : (
         <g class="face">
           {!node && (
-            <g transform="translate(3,3)">
+            <g transform={box.lane === "forward" ? "translate(3,3)" : "translate(3,-3)"}>
               <RoleShape role={role} width={width} height={height} />
             </g>
           )}
           <RoleShape role={role} width={width} height={height} />
-          <text class="title" x={centre} y={baseline(0)}>
-            {label.title}
+          <text class="title">
+            {label.title.map((line, index) => (
+              <tspan key={index} x={centre} y={baseline(index)}>
+                {line}
+              </tspan>
+            ))}
             {label.suffix && <tspan class="suffix">{label.suffix}</tspan>}
           </text>
           {details.map((line, index) => (
-            <text key={index} class="detail" x={centre} y={baseline(index + 1)}>
+            <text key={index} class="detail" x={centre} y={baseline(label.title.length + index)}>
               {line}
             </text>
           ))}
           {label.showsValue && (
-            <text class={value ? "value" : "detail"} x={centre} y={baseline(details.length + 1)}>
+            <text
+              class={value ? "value" : "detail"}
+              x={centre}
+              y={baseline(label.title.length + details.length)}
+            >
               {value ? shorten(value, valueRoom) : "–"}
             </text>
           )}

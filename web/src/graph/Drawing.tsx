@@ -65,7 +65,7 @@ export function Drawing({ scene, paint, tabStop }: Props): JSX.Element {
           tabbable={box.key === tabStop}
         />
       ));
-  const edges = scene.links.map(({ edges: pairs, control, across }, index) => {
+  const edges = scene.links.map(({ edges: pairs, kind, across }, index) => {
     if (!pairs.some((pair) => pair.every(isShown))) return null;
     const lit = pairs.some((pair) => pair.every((id) => paint.lit?.has(id)));
     const near = pairs.some(
@@ -76,9 +76,7 @@ export function Drawing({ scene, paint, tabStop }: Props): JSX.Element {
     return (
       <g
         key={index}
-        class={["link", state, lane, control && "control", across && "across", near && "near"]
-          .filter(Boolean)
-          .join(" ")}
+        class={["link", state, lane, kind, across && "across", near && "near"].filter(Boolean).join(" ")}
       >
         <path class="line" d={scene.arrows[index].line} />
         <path class="head" d={scene.arrows[index].head} />

@@ -15,6 +15,8 @@ export interface Arrow {
 
 const HEAD_LENGTH = 6;
 const HEAD_HALF_WIDTH = 3.25;
+/** How far into a lane the bend of a crossing link may reach. */
+const BEND_REACH = 22;
 
 const at = ([x, y]: Point): string => `${x.toFixed(1)},${y.toFixed(1)}`;
 
@@ -50,4 +52,38 @@ export function sidewaysArrow(from: Rect, to: Rect): Arrow {
   const bend = Math.max(28, Math.abs(end[0] - start[0]) / 2);
   const controls = `${at([start[0] + leaves * bend, start[1]])} ${at([end[0] - arrives * bend, end[1]])}`;
   return { line: `M${at(start)}C${controls} ${at(end)}`, head: headAt(tip, [arrives, 0]) };
+}
+
+/**
+ * From the left lane to the right one. Within a lane it runs level, from the side of its box or, where it is given
+ * a height to pass under the neighbours, from the bottom. It rises or falls only in the gap between the lanes.
+ */
+export function crossingArrow(
+  from: Rect,
+  underFrom: number | null,
+  [left, right]: [number, number],
+  to: Rect,
+  underTo: number | null,
+): Arrow {
+  const [startY, endY] = [underFrom ?? centreOf(from)[1], underTo ?? centreOf(to)[1]];
+  const [exitX, entryX] = [from.x + from.width - 16, to.x + 18];
+  const departure =
+    underFrom === null
+      ? `M${at([from.x + from.width, startY])}`
+      : `M${at([exitX, from.y + from.height])}Q${at([exitX, startY])} ${at([exitX + 12, startY])}`;
+  const [bendFrom, bendTo] = [
+    Math.max(left - BEND_REACH, from.x + from.width),
+    Math.min(right + BEND_REACH, to.x - HEAD_LENGTH),
+  ];
+  const middle = (left + right) / 2;
+  const crossing = `H${bendFrom.toFixed(1)}C${at([middle + 4, startY])} ${at([middle - 4, endY])} ${at([bendTo, endY])}`;
+  if (underTo === null) {
+    return {
+      line: `${departure}${crossing}H${(to.x - HEAD_LENGTH).toFixed(1)}`,
+      head: headAt([to.x, endY], [1, 0]),
+    };
+  }
+  const bottom = to.y + to.height;
+  const arrival = `H${(entryX - 8).toFixed(1)}Q${at([entryX, endY])} ${at([entryX, bottom + HEAD_LENGTH])}`;
+  return { line: departure + crossing + arrival, head: headAt([entryX, bottom], [0, -1]) };
 }

@@ -4,16 +4,18 @@ import { BRIEF_SIZE, type NodeView } from "../model/views";
 import { type Group, lastSegment } from "./groups";
 
 export const LINE_HEIGHT = 15;
-const PADDING_X = 12;
+const PADDING_X = 11;
 const PADDING_Y = 7;
-const MAX_TITLE = 30;
+const MAX_TITLE = 40;
+const LONG_TITLE = 16;
 const MAX_DETAIL = 26;
 export const VALUE_CHARACTER_WIDTH = 6.7;
 /** The room for the sign that opens or closes a group. */
 const TOGGLE_WIDTH = 18;
 
 export interface Label {
-  title: string;
+  /** A long name is broken over two lines. */
+  title: string[];
   /** The number that makes a default name unique, which is set in a lighter weight. */
   suffix: string;
   details: string[];
@@ -34,14 +36,22 @@ function textWidth(text: string, font: string): number {
   return context.measureText(text).width;
 }
 
+/** Breaks after the underscore or space that is nearest the middle. */
+function broken(name: string): string[] {
+  const title = shorten(name, MAX_TITLE);
+  const breaks = [...title.matchAll(/[_ ](?=\D)/g)].map(({ index }) => index + 1);
+  const [at] = breaks.sort((a, b) => Math.abs(2 * a - title.length) - Math.abs(2 * b - title.length));
+  return title.length > LONG_TITLE && at > 2 ? [title.slice(0, at), title.slice(at)] : [title];
+}
+
 function sized(label: Omit<Label, "width" | "height">, least: number, extra: number): Label {
   const { title, suffix, details, showsValue } = label;
   const widths = [
-    textWidth(title + suffix, "600 13px"),
+    ...title.map((line, at) => textWidth(at === title.length - 1 ? line + suffix : line, "600 13px")),
     ...details.map((line) => textWidth(line, "11px")),
     least,
   ];
-  const lines = (title ? 1 : 0) + details.length + (showsValue ? 1 : 0);
+  const lines = title.length + details.length + (showsValue ? 1 : 0);
   return {
     ...label,
     width: Math.ceil(Math.max(...widths)) + 2 * PADDING_X + extra,
@@ -49,7 +59,7 @@ function sized(label: Omit<Label, "width" | "height">, least: number, extra: num
   };
 }
 
-export function nodeLabel(node: NodeView): Label {
+export function nodeLabel(node: NodeView, gradientOf: NodeView | null): Label {
   const name = lastSegment(node.name);
   const suffix = name.startsWith(node.kind) ? (/^_\d+$/.exec(name.slice(node.kind.length))?.[0] ?? "") : "";
   const { shape } = node;
@@ -58,14 +68,19 @@ export function nodeLabel(node: NodeView): Label {
   const shapeText = node.dtype === null || shape?.length === 0 ? "" : formatShape(shape);
   const summary = [suffix ? "" : node.kind, shapeText].filter(Boolean).join(" ");
   const feed = node.kind === "placeholder" ? `← ${node.feed ?? "not fed"}` : "";
-  const details = [summary, feed].filter(Boolean).map((line) => shorten(line, MAX_DETAIL));
-  const title = shorten(suffix ? node.kind : name, MAX_TITLE);
+  const details = [summary, feed, gradientOf ? `∇ ${lastSegment(gradientOf.name)}` : ""].filter(Boolean).map((line) => shorten(line, MAX_DETAIL));
+  const title = broken(suffix ? node.kind : name);
   const valueWidth = showsValue ? VALUE_CHARACTER_WIDTH * (shape?.length === 0 ? 8 : 2 + 6.5 * size) : 0;
   return sized({ title, suffix, details, showsValue }, valueWidth, node.kind === "placeholder" ? 8 : 0);
 }
 
-export function groupLabel({ title, members }: Group): Label {
+export function groupLabel({ title, members }: Group, open: boolean): Label {
   const longest = `${members.length} of ${plural(members.length, "node")}`;
-  const label = { title: shorten(title, MAX_TITLE), suffix: "", details: [longest], showsValue: false };
+  const label = {
+    title: open ? [shorten(title, MAX_TITLE)] : broken(title),
+    suffix: "",
+    details: [longest],
+    showsValue: false,
+  };
   return sized(label, 0, TOGGLE_WIDTH);
 }

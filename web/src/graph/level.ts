@@ -12,8 +12,8 @@ export interface Level {
   width: number;
   height: number;
   rects: Map<string, Rect>;
-  /** How far the row of each box reaches: its tallest box decides. */
-  rows: Map<string, { top: number; bottom: number }>;
+  /** How far the row of a box reaches: its tallest box decides. */
+  rowOf(key: string): { top: number; bottom: number };
   /** The points by which an edge passes the rows between its ends. Missing if it was too long to route. */
   route(from: string, to: string): Point[] | undefined;
 }
@@ -44,17 +44,28 @@ function affordable(edges: Edge[]): Edge[] {
   return edges.filter((edge) => kept.has(edge));
 }
 
+/** Mirrors the level, if need be, so that the marked boxes lie towards its left. */
+function leanLeft(graph: Graph, marked: string[]): void {
+  const { width = 0 } = graph.graph();
+  if (marked.reduce((lean, key) => lean + graph.node(key).x - width / 2, 0) <= 0) return;
+  const points = [...graph.nodes().map((key) => graph.node(key)), ...graph.edges().flatMap((edge) => graph.edge(edge).points)];
+  for (const point of points) point.x = width - point.x;
+}
+
 export function layOutLevel(
-  boxes: { key: string; width: number; height: number }[],
+  boxes: { key: string; width: number; height: number; gradient: boolean }[],
   edges: Edge[],
   direction: number,
+  rowGap: number,
 ): Level {
   const graph = new Graph();
   const ranker = boxes.length > MANY_BOXES ? "tight-tree" : "network-simplex";
-  graph.setGraph({ rankdir: direction > 0 ? "TB" : "BT", nodesep: 14, edgesep: 10, ranksep: 28, ranker });
+  graph.setGraph({ rankdir: direction > 0 ? "TB" : "BT", nodesep: 14, edgesep: 10, ranksep: rowGap, ranker });
   for (const { key, width, height } of boxes) graph.setNode(key, { width, height });
   for (const [from, to] of affordable(edges)) graph.setEdge(from, to, {});
   layout(graph);
+  // Gradients sit next to the forward nodes that they read, and updates further out.
+  leanLeft(graph, boxes.filter((box) => box.gradient).map((box) => box.key));
 
   const rects = new Map<string, Rect>();
   const rowHeights = new Map<number, number>();
@@ -72,7 +83,7 @@ export function layOutLevel(
     width,
     height,
     rects,
-    rows: new Map(boxes.map(({ key }) => [key, rowAt(graph.node(key).y)])),
+    rowOf: (key) => rowAt(graph.node(key).y),
     route(from, to) {
       const points: { x: number; y: number }[] | undefined = graph.edge(from, to)?.points;
       return points

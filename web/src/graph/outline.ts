@@ -12,7 +12,8 @@ export type Box = { key: string; parent: string; lane: Lane; label: Label; membe
 export interface Link {
   from: string;
   to: string;
-  control: boolean;
+  /** `start` joins a variable to the node that gave its first value; no run follows it. */
+  kind: "data" | "control" | "start";
   /** Whether it carries a forward value over to the other lane. */
   across: boolean;
   /** The edges between nodes that it stands for. */
@@ -36,39 +37,47 @@ export function outline(nodes: NodeView[], paths: Group[][], isOpen: (group: Gro
       const { key, members } = group;
       const kind = isOpen(group) ? "frame" : "closed";
       if (!boxes.has(key))
-        boxes.set(key, { kind, key, parent, lane, group, members, label: groupLabel(group) });
+        boxes.set(key, {
+          kind,
+          key,
+          parent,
+          lane,
+          group,
+          members,
+          label: groupLabel(group, kind === "frame"),
+        });
       if (kind === "closed") return key;
       parent = key;
     }
     const key = `node ${node.id}`;
-    boxes.set(key, { kind: "node", key, parent, lane, node, members: [node.id], label: nodeLabel(node) });
+    // Inside the frame of one node's gradient, the frame's title says what a node is for.
+    const explained = paths[node.id].at(-1)?.scope === null || node.role !== "gradient";
+    const partner = explained || node.partner === null ? null : nodes[node.partner];
+    boxes.set(key, { kind: "node", key, parent, lane, node, members: [node.id], label: nodeLabel(node, partner) });
     return key;
   });
 
   const links = new Map<string, Link>();
-  const connect = (source: number, target: number, control: boolean) => {
+  const connect = (source: number, target: number, kind: Link["kind"]) => {
     const [from, to] = [keyOf[source], keyOf[target]];
     if (from === to) return;
-    const key = JSON.stringify([from, to, control]);
+    const key = JSON.stringify([from, to, kind]);
     const across = nodes[source].backward !== nodes[target].backward;
-    const link = links.get(key) ?? { from, to, control, across, edges: [] };
+    const link = links.get(key) ?? { from, to, kind, across, edges: [] };
     links.set(key, link);
     link.edges.push([source, target]);
   };
-  for (const { id, inputs, controls } of nodes) {
-    for (const input of inputs) connect(input, id, false);
-    for (const control of controls) connect(control, id, true);
+  for (const { id, inputs, controls, start } of nodes) {
+    for (const input of inputs) connect(input, id, "data");
+    for (const control of controls) connect(control, id, "control");
+    if (start !== null) connect(start, id, "start");
   }
 
   const seed = nodes.find((node) => node.role === "gradient");
   const request: LayoutRequest = {
-    slots: [...boxes.values()].map(({ key, parent, lane, label: { width, height } }) => ({
-      key,
-      parent,
-      lane,
-      width,
-      height,
-    })),
+    slots: [...boxes.values()].map(({ key, parent, lane, members, label: { width, height } }) => {
+      return { key, parent, lane, width, height, gradient: nodes[members[0]].role === "gradient" };
+    }),
     links: [...links.values()].map(({ from, to }) => ({ from, to })),
     turn: seed && seed.partner !== null ? [keyOf[seed.partner], keyOf[seed.id]] : null,
   };

@@ -70,6 +70,15 @@ export function describeNodes(subject: Subject, feedLabels: Map<Node, string>): 
       ? node.kind
       : "op";
   };
+  // The graph keeps no edge for it: it is the unused node that comes just before, in the same call or at random.
+  const startsFrom = (variable: Node, before: Node | undefined): boolean => {
+    if (variable.kind !== "variable" || !before || consumers.get(before)?.length) return false;
+    if (["variable", "placeholder"].includes(before.kind) || `${before.shape}` !== `${variable.shape}`)
+      return false;
+    const [outer, inner] = [variable, before].map((node) => subject.origins.get(node));
+    if (outer && inner && outer.from < inner.from && inner.to < outer.to) return true;
+    return [before, ...before.inputs].some((node) => node.kind.startsWith("random"));
+  };
   return nodes.map((node, id) => {
     const partner = node.gradientOf ? forwardRoot(node) : owners.get(node);
     return {
@@ -80,6 +89,7 @@ export function describeNodes(subject: Subject, feedLabels: Map<Node, string>): 
       dtype: node.kind === "group" ? null : node.dtype,
       inputs: node.inputs.map(idOf),
       controls: node.controlInputs.map(idOf),
+      start: startsFrom(node, nodes[id - 1]) ? id - 1 : null,
       role: roleOf(node),
       backward: backward.has(node),
       partner: (partner && ids.get(partner)) ?? null,

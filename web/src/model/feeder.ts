@@ -1,6 +1,6 @@
 /** Decides which data feeds which placeholder, and deals it out in batches. */
 import { type Node, type Tensor, tensor } from "lazygrad";
-import { batches } from "lazygrad/data";
+import type { batches } from "lazygrad/data";
 import { DataError, type DataSet, type Split, sizeOf } from "../data/dataset";
 import type { Numbers } from "../document/types";
 import { formatShape, messageOf, plural } from "./format";
@@ -81,6 +81,13 @@ function fedDataSet(features?: Tensor, target?: Tensor): DataSet | null {
   };
 }
 
+/** `batches` is handed in because its module, with the CSV reader, is loaded only when needed. */
+export interface Batching {
+  size: number;
+  seed: number;
+  batches: typeof batches;
+}
+
 export class Feeder {
   /** Every placeholder's value, with the whole training set. */
   readonly train: Feeds = new Map();
@@ -98,8 +105,7 @@ export class Feeder {
     subject: Subject,
     data: DataSet | null,
     edited: Record<string, Numbers>,
-    batchSize: number | null,
-    private readonly seed: number,
+    private readonly batching: Batching | null,
   ) {
     const { features, target } = dataPlaceholders(subject.nodes);
     const pair = [features, target].filter((node) => node !== undefined);
@@ -134,18 +140,18 @@ export class Feeder {
     this.examples = fromData
       ? data
       : fedDataSet(features && this.train.get(features), target && this.train.get(target));
-    this.batchSize = fromData ? batchSize : null;
+    this.batchSize = (fromData && batching?.size) || null;
   }
 
   /** The feeds of a step, counted from 0. They depend on nothing but the step and the seed. */
   forStep(step: number): Feeds {
-    if (this.batchSize === null || !this.examples) return this.train;
+    if (this.batchSize === null || !this.batching || !this.examples) return this.train;
     const perEpoch = Math.ceil(this.examples.train.count / this.batchSize);
     const index = Math.floor(step / perEpoch);
     if (this.epoch?.index !== index) {
       const whole = this.batched.map((node) => this.train.get(node) as Tensor);
-      const options = { size: this.batchSize, shuffle: true, seed: this.seed, epoch: index };
-      this.epoch = { index, batches: [...batches(whole, options)] };
+      const options = { size: this.batchSize, shuffle: true, seed: this.batching.seed, epoch: index };
+      this.epoch = { index, batches: [...this.batching.batches(whole, options)] };
     }
     const batch = this.epoch.batches[step % perEpoch];
     return new Map([...this.train, ...this.batched.map((node, at) => [node, batch[at]] as const)]);

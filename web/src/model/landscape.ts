@@ -3,10 +3,10 @@ import { tensor } from "lazygrad";
 import type { Feeder } from "./feeder";
 import { paddedRange, spread } from "./fit-pictures";
 import type { Trainer } from "./trainer";
-import type { Interval, Picture, Point } from "./views";
+import { type Interval, LANDSCAPE_ASPECT, type Picture, type Point } from "./views";
 
-const SIDE = 36;
-const SEARCH_SIDE = 15;
+const SIDE = 44;
+const SEARCH_SIDE = 25;
 const VALLEY_POINTS = 101;
 /** A diverging path is followed this many times the first view's width, and no further. */
 const MAX_GROWTH = 8;
@@ -32,7 +32,7 @@ export class Landscape {
     const inside = (point: number[]) =>
       point.every((at, axis) => at >= this.ranges[axis][0] && at <= this.ranges[axis][1]);
     while (!path.every(inside) && this.width < MAX_GROWTH * this.firstWidth) {
-      this.survey(this.ranges.map(([low, high]) => [low - this.width / 2, high + this.width / 2]));
+      this.survey(this.ranges.map(([low, high]) => [low - (high - low) / 2, high + (high - low) / 2]));
     }
     const [x, y] = this.ranges;
     const [xLabel, yLabel = "loss"] = this.labels;
@@ -56,7 +56,7 @@ export class Landscape {
     return this.ranges[0][1] - this.ranges[0][0];
   }
 
-  /** A square around the lowest point of a coarse search, wide enough to hold the start. */
+  /** A view around the lowest point of a coarse search, wide enough to hold the start. */
   private frameStart(start: number[]): void {
     const reach = Math.max(6, 2 * Math.max(...start.map(Math.abs)));
     const candidates = this.grid(
@@ -65,9 +65,10 @@ export class Landscape {
     );
     const losses = candidates.map((point) => this.lossAt(point));
     const lowest = candidates[losses.indexOf(Math.min(...losses.filter(Number.isFinite)))] ?? start;
-    const half = 1.3 * Math.max(1, ...start.map((at, axis) => Math.abs(at - lowest[axis])));
-    this.firstWidth = 2 * half;
-    this.survey(lowest.map((at) => [at - half, at + half]));
+    const stretch = [LANDSCAPE_ASPECT, 1];
+    const half = 1.25 * Math.max(1, ...start.map((at, axis) => Math.abs(at - lowest[axis]) / stretch[axis]));
+    this.survey(lowest.map((at, axis) => [at - half * stretch[axis], at + half * stretch[axis]]));
+    this.firstWidth = this.width;
   }
 
   private survey(ranges: Interval[]): void {

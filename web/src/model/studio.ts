@@ -1,6 +1,5 @@
 /** Everything the page can ask of the engine. It keeps the last model that was built without an error. */
 import { type Node, saveWeights, toDot } from "lazygrad";
-import { parseCsv } from "lazygrad/data";
 import { type DataSet, sizeOf } from "../data/dataset";
 import { loadDataSet } from "../data/load";
 import { guessColumns } from "../data/table";
@@ -37,18 +36,22 @@ export class Studio {
   private options: { dtype: "float32" | "float64"; seed: number; globals: Record<string, number> } | null =
     null;
 
+  /** Answers as soon as the worker has loaded. */
+  ready(): void {}
+
   async build(document: PlaygroundDocument): Promise<BuildResult> {
     const { program: source, settings, feeds } = document;
     const stated = statedSettings(source);
     const seed = stated.seed ?? document.seed;
     try {
       const data = await loadDataSet(document.data, seed);
+      const size = stated.batchSize ?? settings.batchSize;
+      const batching = size ? { size, seed, batches: (await import("lazygrad/data")).batches } : null;
       const options = { dtype: settings.dtype, seed, globals: globalsOf(data) };
       const outcome = runProgram(source, options);
       if (!outcome.ok) return { ...outcome, message: outcome.problem.message };
       const subject = programSubject(outcome.program, source);
-      const batchSize = stated.batchSize ?? settings.batchSize;
-      const graph = this.adopt(subject, () => new Feeder(subject, data, feeds, batchSize, seed));
+      const graph = this.adopt(subject, () => new Feeder(subject, data, feeds, batching));
       this.options = options;
       return {
         ok: true,
@@ -66,7 +69,7 @@ export class Studio {
   ): Promise<{ graph: GraphView; outputs: string[] }> {
     const { importedSubject } = await import("./imported");
     const { subject, outputs } = importedSubject(bytes);
-    const graph = this.adopt(subject, () => new Feeder(subject, null, feeds, null, 0));
+    const graph = this.adopt(subject, () => new Feeder(subject, null, feeds, null));
     this.options = null;
     return { graph, outputs: outputs.map((node) => node.name) };
   }
@@ -91,7 +94,8 @@ export class Studio {
     return this.model.checkGradients();
   }
 
-  readCsv(name: string, content: string | Uint8Array, hints: CsvHints): CsvSource {
+  async readCsv(name: string, content: string | Uint8Array, hints: CsvHints): Promise<CsvSource> {
+    const { parseCsv } = await import("lazygrad/data");
     const { columns, rows, warnings } = parseCsv(content, hints);
     if (columns.length < 2) throw new Error("It has one column, and needs at least a feature and a target.");
     if (rows.length === 0) throw new Error("It has a header but no rows.");
@@ -134,7 +138,9 @@ export class Studio {
       ...this.options,
       feeds: Object.fromEntries([...feeder.train].map(([node, value]) => [node.name, value])),
       fetches: this.nodesAt(fetches).map((node) => node.name),
-      training: subject.train ? { steps: step, batchSize: feeder.batchSize, batched } : undefined,
+      training: subject.train
+        ? { step: subject.train.name, steps: step, batchSize: feeder.batchSize, batched }
+        : undefined,
     });
   }
 

@@ -17,6 +17,8 @@ export interface NodeView {
   dtype: string | null;
   inputs: number[];
   controls: number[];
+  /** The node that was evaluated once to give a variable its first value. */
+  start: number | null;
   role: Role;
   /** Whether it belongs to the way back: gradients and what is made of them. */
   backward: boolean;
@@ -133,6 +135,9 @@ export interface Progress {
   testLoss: (number | null)[];
   divergence: Divergence | null;
 }
+
+/** Width over height of the loss contours, whose axes share one scale so that right angles look right. */
+export const LANDSCAPE_ASPECT = 1.8;
 
 export type Interval = [low: number, high: number];
 

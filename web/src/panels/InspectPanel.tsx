@@ -68,6 +68,7 @@ function Relations({ node, nodes }: { node: NodeView; nodes: NodeView[] }): JSX.
   const where = (test: (other: NodeView) => boolean) => nodes.filter(test).map((other) => other.id);
   const rows: [string, number[]][] = [
     ["Inputs", node.inputs],
+    ["Starts from", node.start === null ? [] : [node.start]],
     ["Runs after", node.controls],
     [node.role === "gradient" ? "Made for" : "Updates", node.partner === null ? [] : [node.partner]],
     ["Used by", where((other) => other.inputs.includes(node.id))],

@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
 import { TABS, type Tab } from "../document/types";
 import { look } from "../state/documents";
-import { tab } from "../state/store";
+import { buildError, graph, tab } from "../state/store";
 import { DataPanel } from "./DataPanel";
 import { GradientsPanel } from "./GradientsPanel";
 import { InspectPanel } from "./InspectPanel";
@@ -56,7 +56,7 @@ export function Panels(): JSX.Element {
         // biome-ignore lint/a11y/noNoninteractiveTabindex: the panel scrolls, and the keyboard must reach it
         tabIndex={0}
       >
-        <Panel />
+        {graph.value || buildError.value ? <Panel /> : null}
       </div>
     </section>
   );

@@ -18,7 +18,7 @@ function Evaluated(): JSX.Element | null {
 }
 
 export function Transport(): JSX.Element {
-  const trains = (graph.value?.train ?? null) !== null;
+  const trains = graph.value?.train !== null;
   const { progress, run } = observation.value ?? {};
   const stuck = !connected.value || Boolean(progress?.divergence);
   const loss = progress?.trainLoss.at(-1);

@@ -3,6 +3,7 @@ import { batch, computed, effect, signal, untracked } from "@preact/signals";
 import { messageOf } from "../model/format";
 import type { Studio } from "../model/studio";
 import type { GraphView, Query } from "../model/views";
+import workerUrl from "../workers/engine.worker.ts?worker&url";
 import { Remote, Stopped } from "../workers/remote";
 import { chosenFetches, comparedRuns } from "./fetches";
 import {
@@ -23,9 +24,7 @@ import {
 const TYPING_PAUSE_MS = 250;
 const SLOW_MS = 1200;
 
-export const engine = new Remote<Studio>(
-  () => new Worker(new URL("../workers/engine.worker.ts", import.meta.url), { type: "module" }),
-);
+export const engine = new Remote<Studio>(workerUrl);
 
 /** Whether the worker holds the graph on show. It does not after it was stopped. */
 export const connected = signal(false);
@@ -44,8 +43,11 @@ export function enqueue<Result>(task: () => Promise<Result>, failure = ""): Prom
   const stopsBefore = stops;
   pending.value = pending.peek() + 1;
   const result = queue.then(async () => {
-    const timer = setTimeout(() => (slow.value = true), SLOW_MS);
+    let timer: ReturnType<typeof setTimeout> | undefined;
     try {
+      // A slow network is not a runaway program.
+      if (!connected.value) await engine.call("ready");
+      timer = setTimeout(() => (slow.value = true), SLOW_MS);
       return stops === stopsBefore ? await task() : undefined;
     } catch (error) {
       playing.value = false;

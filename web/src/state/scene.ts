@@ -5,6 +5,7 @@ import type { Layout, layOut } from "../graph/layout";
 import { type Outline, outline } from "../graph/outline";
 import { messageOf } from "../model/format";
 import type { GraphView } from "../model/views";
+import workerUrl from "../workers/layout.worker.ts?worker&url";
 import { Remote, Stopped } from "../workers/remote";
 import { focus } from "./reveal";
 import { graph, opening, selected, tab, tell } from "./store";
@@ -12,9 +13,7 @@ import { graph, opening, selected, tab, tell } from "./store";
 /** Up to this size, the tabs that are about single nodes open every group. */
 const SMALL_ENOUGH_TO_OPEN = 24;
 
-export const layoutWorker = new Remote<{ layOut: typeof layOut }>(
-  () => new Worker(new URL("../workers/layout.worker.ts", import.meta.url), { type: "module" }),
-);
+export const layoutWorker = new Remote<{ layOut: typeof layOut }>(workerUrl);
 
 export interface Scene extends Outline, Layout {
   graph: GraphView;

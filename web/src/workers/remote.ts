@@ -11,7 +11,7 @@ export class Remote<Service> {
   private nextId = 0;
   private readonly waiting = new Map<number, { resolve(value: unknown): void; reject(error: Error): void }>();
 
-  constructor(private readonly spawn: () => Worker) {}
+  constructor(private readonly url: string) {}
 
   get busy(): boolean {
     return this.waiting.size > 0;
@@ -37,7 +37,7 @@ export class Remote<Service> {
 
   start(): Worker {
     if (this.worker) return this.worker;
-    this.worker = this.spawn();
+    this.worker = new Worker(this.url, { type: "module" });
     this.worker.onmessage = ({ data: reply }: MessageEvent<Reply>) => {
       const caller = this.waiting.get(reply.id);
       this.waiting.delete(reply.id);
