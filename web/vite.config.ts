@@ -19,7 +19,11 @@ function workersAsChunks(): Plugin {
     load(id) {
       if (!id.startsWith("\0worker:")) return null;
       // A strict signature keeps lazy chunks from importing the entry, which Safari would run a second time.
-      const chunk = this.emitFile({ type: "chunk", id: id.slice("\0worker:".length), preserveSignature: "strict" });
+      const chunk = this.emitFile({
+        type: "chunk",
+        id: id.slice("\0worker:".length),
+        preserveSignature: "strict",
+      });
       return `export default import.meta.ROLLUP_FILE_URL_${chunk};`;
     },
   };

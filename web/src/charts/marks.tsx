@@ -49,13 +49,14 @@ export function Dots({ dots, project }: { dots: Dot[]; project: Project }): JSX.
   );
 }
 
-/** The region of a square grid at or above `level`. It is stretched a little, to put its outer edge out of sight. */
+/** The region of a square grid at or above `level`. */
 export function regionAbove(grid: Float64Array, side: number, level: number, height: number): string {
   const { coordinates } = contours()
     .size([side, side])
     .contour(grid as unknown as number[], level);
-  const stretch = (at: number) => (at <= 0.5 ? -1 : at >= side - 0.5 ? side + 1 : at) / side;
-  const place = ([x, y]: number[]): Point => [stretch(x) * PLOT_WIDTH, (1 - stretch(y)) * height];
+  // d3-contour puts value i at i + 0.5, so the region's outer edge falls just out of sight.
+  const share = (at: number) => (at - 0.5) / (side - 1);
+  const place = ([x, y]: number[]): Point => [share(x) * PLOT_WIDTH, (1 - share(y)) * height];
   return coordinates
     .flat()
     .map((ring) => `${pathThrough(ring.map(place))}Z`)

@@ -4,7 +4,6 @@ import { BoxShape } from "./BoxShape";
 import { type Rect, sidewaysArrow } from "./geometry";
 import type { Paint } from "./paint";
 
-const LANE_TITLES = { forward: "FORWARD ↓", backward: "GRADIENTS AND UPDATES ↑" };
 const KERNEL_MARGIN = 6;
 
 interface Props {
@@ -52,6 +51,8 @@ function Ties({ scene, paint }: Omit<Props, "tabStop">): JSX.Element | null {
 
 export function Drawing({ scene, paint, tabStop }: Props): JSX.Element {
   const { nodes } = scene.graph;
+  const updates = nodes.some((node) => node.backward && node.role === "update");
+  const laneTitles = { forward: "FORWARD ↓", backward: updates ? "GRADIENTS AND UPDATES ↑" : "GRADIENTS ↑" };
   const isShown = (id: number) => id < paint.firstHidden || !nodes[id].backward;
   const shapes = (frames: boolean) =>
     scene.boxes
@@ -86,10 +87,10 @@ export function Drawing({ scene, paint, tabStop }: Props): JSX.Element {
   return (
     <g class="drawing">
       {scene.rects.has("backward") &&
-        Object.entries(LANE_TITLES).map(([lane, title]) => {
+        Object.entries(laneTitles).map(([lane, title]) => {
           const { x, y, width } = scene.rects.get(lane) as Rect;
           return (
-            <text key={lane} class="lane" x={x + width / 2} y={y + 10}>
+            <text key={lane} class="lane" x={x + width / 2} y={y - 22}>
               {title}
             </text>
           );

@@ -38,7 +38,7 @@ export function GraphCanvas(): JSX.Element {
     camera.current = new Camera(svg.current as SVGSVGElement, viewport.current as SVGGElement);
     return () => camera.current?.dispose();
   }, []);
-  useLayoutEffect(() => camera.current?.fit(), [opening.value, imported.value?.bytes]);
+  useLayoutEffect(() => camera.current?.fit(), [opening.value, imported.value?.files]);
   useLayoutEffect(() => {
     if (shown) camera.current?.frame(shown.bounds);
   }, [shown]);

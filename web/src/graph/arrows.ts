@@ -5,6 +5,8 @@ import { type Arrow, centreOf, crossingArrow, type Rect, sidewaysArrow, vertical
 const PORT_SPACING = 14;
 /** How far a link to the other lane keeps from the boxes that it passes. */
 const CLEARANCE = 11;
+const FRAME_CHANNEL = 6;
+const DETOUR_TURN = 26;
 
 /** The way through the rows of one lane. `direction` is 1 for down and -1 for up. */
 export interface Passage {
@@ -13,6 +15,9 @@ export interface Passage {
   leaves: number;
   enters: number;
   via: Point[];
+  /** The boxes of that level that hold its two ends: the ends themselves, or frames around them. */
+  first: Rect;
+  last: Rect;
 }
 
 interface Connection {
@@ -50,6 +55,16 @@ function underpass(rect: Rect, x: number, boxes: Rect[]): number | null {
   return Math.max(...[rect, ...blocking].map((box) => box.y + box.height)) + CLEARANCE;
 }
 
+/** A way along the inside edge of a frame, where the straight way from `end` to the frame's row is blocked. */
+function detour(end: Point, rowEdge: number, frame: Rect, boxes: Rect[]): Point[] {
+  const [x, y] = end;
+  const [top, bottom] = [Math.min(y, rowEdge), Math.max(y, rowEdge)];
+  const blocked = boxes.some((box) => x > box.x - 4 && x < box.x + box.width + 4 && box.y < bottom - 1 && box.y + box.height > top + 1);
+  if (!blocked) return bottom - top > 8 ? [[x, rowEdge]] : [];
+  const side = x < centreOf(frame)[0] - 1 ? frame.x + FRAME_CHANNEL : frame.x + frame.width - FRAME_CHANNEL;
+  return [[side, y + Math.sign(rowEdge - y) * DETOUR_TURN], [side, rowEdge]];
+}
+
 /** `gap` is the empty strip between the two lanes. */
 export function drawArrows(
   connections: Connection[],
@@ -78,11 +93,9 @@ export function drawArrows(
   return connections.map(({ from, to, passage }, index) => {
     const [start, end] = ends[index] ?? [];
     if (passage && start && end) {
-      const approach: Point[] = Math.abs(end[1] - passage.enters) > 8 ? [[end[0], passage.enters]] : [];
-      return verticalArrow(
-        [start, [start[0], passage.leaves], ...passage.via, ...approach, end],
-        passage.direction,
-      );
+      const departure = detour(start, passage.leaves, passage.first, boxes);
+      const approach = detour(end, passage.enters, passage.last, boxes).reverse();
+      return verticalArrow([start, ...departure, ...passage.via, ...approach, end], passage.direction);
     }
     if (from.x >= gap[0] || to.x < gap[1]) return sidewaysArrow(from, to);
     return crossingArrow(from, underpass(from, gap[0], boxes), gap, to, underpass(to, gap[1], boxes));

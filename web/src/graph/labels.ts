@@ -68,7 +68,9 @@ export function nodeLabel(node: NodeView, gradientOf: NodeView | null): Label {
   const shapeText = node.dtype === null || shape?.length === 0 ? "" : formatShape(shape);
   const summary = [suffix ? "" : node.kind, shapeText].filter(Boolean).join(" ");
   const feed = node.kind === "placeholder" ? `← ${node.feed ?? "not fed"}` : "";
-  const details = [summary, feed, gradientOf ? `∇ ${lastSegment(gradientOf.name)}` : ""].filter(Boolean).map((line) => shorten(line, MAX_DETAIL));
+  const details = [summary, feed, gradientOf ? `∇ ${lastSegment(gradientOf.name)}` : ""]
+    .filter(Boolean)
+    .map((line) => shorten(line, MAX_DETAIL));
   const title = broken(suffix ? node.kind : name);
   const valueWidth = showsValue ? VALUE_CHARACTER_WIDTH * (shape?.length === 0 ? 8 : 2 + 6.5 * size) : 0;
   return sized({ title, suffix, details, showsValue }, valueWidth, node.kind === "placeholder" ? 8 : 0);

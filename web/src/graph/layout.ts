@@ -32,7 +32,7 @@ export interface Layout {
   arrows: Arrow[];
 }
 
-const FRAME_PADDING = 10;
+const FRAME_PADDING = 13;
 const FRAME_HEADER = 30;
 const LANE_GAP = 36;
 const LANE_HEADER = 36;
@@ -118,6 +118,8 @@ function layOutWith({ slots: slotList, links, turn }: LayoutRequest, rowGap: num
     const direction = directionOf(meeting.lane);
     return {
       direction,
+      first: rects.get(meeting.from) as Rect,
+      last: rects.get(meeting.to) as Rect,
       leaves: top + (direction > 0 ? first.bottom : first.top),
       via: via.map(([x, y]) => [x + left, y + top]),
       enters: top + (direction > 0 ? last.top : last.bottom),
@@ -136,8 +138,8 @@ function layOutWith({ slots: slotList, links, turn }: LayoutRequest, rowGap: num
 
   const top = Math.min(0, backwardTop) - (hasBackward ? LANE_HEADER : 0);
   const height = Math.max(forward.height, backwardTop + backward.height) - top;
-  rects.set("forward", { x: 0, y: top, width: forward.width, height });
-  if (hasBackward) rects.set("backward", { x: backwardLeft, y: top, width: backward.width, height });
+  rects.set("forward", { width: forward.width, height: forward.height, x: 0, y: 0 });
+  if (hasBackward) rects.set("backward", { x: backwardLeft, y: backwardTop, width: backward.width, height: backward.height });
   const width = hasBackward ? backwardLeft + backward.width : forward.width;
   return { bounds: { x: 0, y: top, width, height }, rects, arrows };
 }

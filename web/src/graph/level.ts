@@ -48,7 +48,10 @@ function affordable(edges: Edge[]): Edge[] {
 function leanLeft(graph: Graph, marked: string[]): void {
   const { width = 0 } = graph.graph();
   if (marked.reduce((lean, key) => lean + graph.node(key).x - width / 2, 0) <= 0) return;
-  const points = [...graph.nodes().map((key) => graph.node(key)), ...graph.edges().flatMap((edge) => graph.edge(edge).points)];
+  const points = [
+    ...graph.nodes().map((key) => graph.node(key)),
+    ...graph.edges().flatMap((edge) => graph.edge(edge).points),
+  ];
   for (const point of points) point.x = width - point.x;
 }
 
@@ -65,7 +68,10 @@ export function layOutLevel(
   for (const [from, to] of affordable(edges)) graph.setEdge(from, to, {});
   layout(graph);
   // Gradients sit next to the forward nodes that they read, and updates further out.
-  leanLeft(graph, boxes.filter((box) => box.gradient).map((box) => box.key));
+  leanLeft(
+    graph,
+    boxes.filter((box) => box.gradient).map((box) => box.key),
+  );
 
   const rects = new Map<string, Rect>();
   const rowHeights = new Map<number, number>();

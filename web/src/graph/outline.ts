@@ -53,7 +53,15 @@ export function outline(nodes: NodeView[], paths: Group[][], isOpen: (group: Gro
     // Inside the frame of one node's gradient, the frame's title says what a node is for.
     const explained = paths[node.id].at(-1)?.scope === null || node.role !== "gradient";
     const partner = explained || node.partner === null ? null : nodes[node.partner];
-    boxes.set(key, { kind: "node", key, parent, lane, node, members: [node.id], label: nodeLabel(node, partner) });
+    boxes.set(key, {
+      kind: "node",
+      key,
+      parent,
+      lane,
+      node,
+      members: [node.id],
+      label: nodeLabel(node, partner),
+    });
     return key;
   });
 

@@ -23,9 +23,9 @@ export function paddedRange(values: number[], margin = 0.08): Interval {
   return [low - padding, high + padding];
 }
 
-/** The centres of `count` equal cells. */
+/** Evenly spaced, from one end to the other. */
 export const spread = ([low, high]: Interval, count: number): number[] =>
-  Array.from({ length: count }, (_, at) => low + ((at + 0.5) / count) * (high - low));
+  Array.from({ length: count }, (_, at) => low + (at / (count - 1)) * (high - low));
 
 const argMax = (values: number[]): number => values.indexOf(Math.max(...values));
 

@@ -3,6 +3,12 @@ import { importOnnx } from "lazygrad/onnx";
 import { seededRandom, sizeOf } from "../data/dataset";
 import { ancestorsOf, isFloat, type Subject } from "./subject";
 
+export interface OnnxFiles {
+  bytes: Uint8Array;
+  /** The files that a large model keeps its weights in, by name. */
+  externalData: Record<string, Uint8Array>;
+}
+
 /** A file holds no inputs, so each gets sample values: unknown sizes are 1, and integers are 0. */
 function sampleFor(input: Node, random: () => number): Tensor {
   const shape = (input.shape ?? []).map((size) => size ?? 1);
@@ -12,8 +18,8 @@ function sampleFor(input: Node, random: () => number): Tensor {
 
 const MAX_SAMPLE_SIZE = 2 ** 24;
 
-export function importedSubject(bytes: Uint8Array): { subject: Subject; outputs: Node[] } {
-  const { graph, inputs, outputs } = importOnnx(bytes);
+export function importedSubject({ bytes, externalData }: OnnxFiles): { subject: Subject; outputs: Node[] } {
+  const { graph, inputs, outputs } = importOnnx(bytes, { externalData });
   const random = seededRandom(1);
   const small = inputs.filter(
     ({ shape }) => sizeOf((shape ?? []).map((size) => size ?? 1)) <= MAX_SAMPLE_SIZE,

@@ -9,6 +9,7 @@ import { statedSettings } from "../language/editor";
 import { describeNodes } from "./describe";
 import { Feeder } from "./feeder";
 import { messageOf } from "./format";
+import type { OnnxFiles } from "./imported";
 import { Model } from "./model";
 import { programSubject } from "./program";
 import type { Subject } from "./subject";
@@ -64,11 +65,11 @@ export class Studio {
   }
 
   async openOnnx(
-    bytes: Uint8Array,
+    files: OnnxFiles,
     feeds: PlaygroundDocument["feeds"],
   ): Promise<{ graph: GraphView; outputs: string[] }> {
     const { importedSubject } = await import("./imported");
-    const { subject, outputs } = importedSubject(bytes);
+    const { subject, outputs } = importedSubject(files);
     const graph = this.adopt(subject, () => new Feeder(subject, null, feeds, null));
     this.options = null;
     return { graph, outputs: outputs.map((node) => node.name) };

@@ -6,7 +6,7 @@ import { formatNumber, plural } from "../model/format";
 import type { NodeView } from "../model/views";
 import { connected, engine, enqueue } from "../state/engine";
 import { currentStage, gradientStages, revealedCount } from "../state/reveal";
-import { graph, revealed } from "../state/store";
+import { graph, observation, revealed } from "../state/store";
 import { Button } from "../ui/Button";
 import { Stepper } from "./Stepper";
 
@@ -49,8 +49,8 @@ export function GradientsPanel(): JSX.Element {
     );
   }
   const { forward, added } = stage;
-  const callOf = ({ kind, inputs }: NodeView) =>
-    inputs.length === 0 ? kind : `${kind}(${inputs.map((id) => lastSegment(nodes[id].name)).join(", ")})`;
+  const callOf = ({ id, kind, inputs }: NodeView) =>
+    inputs.length === 0 ? (observation.value?.run.values.get(id) ?? kind) : `${kind}(${inputs.map((input) => lastSegment(nodes[input].name)).join(", ")})`;
   return (
     <>
       <Stepper

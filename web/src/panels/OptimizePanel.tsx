@@ -10,9 +10,9 @@ import { Check } from "../ui/fields";
 const MAX_LISTED_KERNELS = 100;
 
 const DESCRIPTIONS: Record<Pass, [title: string, effect: string]> = {
-  fold: ["Constant folding", "Work out now what depends only on constants."],
+  fold: ["Constant folding", "Work out constant parts once."],
   cse: ["Common subexpressions (CSE)", "Compute a repeated expression once."],
-  simplify: ["Simplification", "Drop steps that change nothing, like x * 1."],
+  simplify: ["Simplification", "Drop steps that change nothing."],
 };
 
 const bytes = (count: number) => formatScaled(count, 1024, [" B", " KiB", " MiB", " GiB"]);

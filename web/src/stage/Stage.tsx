@@ -25,7 +25,7 @@ export function Stage(): JSX.Element {
   return (
     <section class="stage" aria-label="Graph">
       <Transport />
-      <RunStrip />
+      <div class="stage-body"><RunStrip />
       <Alerts />
       <div class="canvas">
         {open?.kind === "palette" && <Palette />}
@@ -49,6 +49,6 @@ export function Stage(): JSX.Element {
           </a>
         )}
       </div>
-    </section>
+</div></section>
   );
 }

@@ -97,7 +97,7 @@ let shownOpening = -1;
 async function build(): Promise<void> {
   const [model, opened] = [imported.value, opening.value];
   if (model) {
-    const { graph: view } = await engine.call("openOnnx", model.bytes, model.feeds);
+    const { graph: view } = await engine.call("openOnnx", model.files, model.feeds);
     connected.value = true;
     buildError.value = null;
     return observe(view);

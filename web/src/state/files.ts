@@ -9,6 +9,7 @@ import { edit, openAsWork } from "./documents";
 import { connected, engine, enqueue, observe, pending } from "./engine";
 import { doc, graph, history, imported, notice, observation, playing, selectedName, tell } from "./store";
 
+const ONNX_NAME = /\.onnx$/i;
 const MEGABYTE = 2 ** 20;
 const MAX_CSV_BYTES = 8 * MEGABYTE;
 const MAX_MODEL_BYTES = 512 * MEGABYTE;
@@ -18,7 +19,7 @@ const LARGE_TABLE_BATCH = 64;
 
 function download(extension: string, type: string, content: string | Uint8Array | undefined): void {
   if (content === undefined) return;
-  const title = imported.value?.name.replace(/\.onnx$/i, "") ?? doc.value.title;
+  const title = imported.value?.name.replace(ONNX_NAME, "") ?? doc.value.title;
   const stem = title
     .toLowerCase()
     .replace(/[^\p{L}\p{N}]+/gu, "-")
@@ -87,12 +88,14 @@ export async function openCsv(
   return true;
 }
 
-function openOnnx(name: string, bytes: Uint8Array): Promise<void> {
+async function openOnnx(name: string, bytes: Uint8Array, companions: File[]): Promise<void> {
+  const external = await Promise.all(companions.map(async (file) => [file.name, await bytesOf(file, MAX_MODEL_BYTES)]));
+  const files = { bytes, externalData: Object.fromEntries(external) };
   playing.value = false;
   return enqueue(async () => {
-    const { graph: view, outputs } = await engine.call("openOnnx", bytes, {});
+    const { graph: view, outputs } = await engine.call("openOnnx", files, {});
     batch(() => {
-      imported.value = { name, bytes, fetches: outputs, feeds: {} };
+      imported.value = { name, files, fetches: outputs, feeds: {} };
       history.value = [outputs];
       selectedName.value = null;
       connected.value = true;
@@ -116,6 +119,11 @@ function openWeights(name: string, bytes: Uint8Array): Promise<void> {
   }, `${name} could not be loaded.`);
 }
 
+async function bytesOf(file: File, limit: number): Promise<Uint8Array> {
+  if (file.size > limit) throw new Error(`it is larger than ${limit / MEGABYTE} MB`);
+  return new Uint8Array(await file.arrayBuffer());
+}
+
 function textOf(bytes: Uint8Array): string {
   const marked = { "255,254": "utf-16le", "254,255": "utf-16be" }[bytes.subarray(0, 2).join()];
   return new TextDecoder(marked ?? "utf-8").decode(bytes);
@@ -126,20 +134,22 @@ function openProgram(name: string, bytes: Uint8Array): void {
   openAsWork(createDocument({ title: name, program, fetches: ["loss"] }));
 }
 
-const READERS: [pattern: RegExp, limit: number, read: (name: string, bytes: Uint8Array) => unknown][] = [
-  [/\.onnx$/i, MAX_MODEL_BYTES, openOnnx],
+const READERS: [pattern: RegExp, limit: number, read: (name: string, bytes: Uint8Array, companions: File[]) => unknown][] = [
+  [ONNX_NAME, MAX_MODEL_BYTES, openOnnx],
   [/\.safetensors$/i, MAX_MODEL_BYTES, openWeights],
   [/\.json$/i, MAX_DOCUMENT_BYTES, (_, bytes) => openAsWork(parseDocument(textOf(bytes)))],
   [/\.py$/i, MEGABYTE, openProgram],
-  [/(?:)/, MAX_CSV_BYTES, openCsv],
+  [/(?:)/, MAX_CSV_BYTES, (name, bytes) => openCsv(name, bytes)],
 ];
 
-export async function openFile(file: File): Promise<void> {
+/** Opens one file. An ONNX model may come with the files that hold its weights. */
+export async function openFiles(files: File[]): Promise<void> {
+  const file = files.find(({ name }) => ONNX_NAME.test(name)) ?? files.at(0);
+  if (!file) return;
   const [, limit, read] = READERS.find(([pattern]) => pattern.test(file.name)) as (typeof READERS)[number];
   pending.value++;
   try {
-    if (file.size > limit) throw new Error(`it is larger than ${limit / MEGABYTE} MB`);
-    await read(file.name, new Uint8Array(await file.arrayBuffer()));
+    await read(file.name, await bytesOf(file, limit), files.filter((other) => other !== file));
   } catch (error) {
     tell(`${file.name} could not be opened: ${messageOf(error)}.`, "error");
   }
@@ -147,7 +157,7 @@ export async function openFile(file: File): Promise<void> {
 }
 
 export function chooseFile(accept: string): void {
-  const input = Object.assign(document.createElement("input"), { type: "file", accept });
-  input.onchange = () => input.files?.[0] && openFile(input.files[0]);
+  const input = Object.assign(document.createElement("input"), { type: "file", accept, multiple: accept === "" });
+  input.onchange = () => openFiles([...(input.files ?? [])]);
   input.click();
 }

@@ -44,7 +44,7 @@ const openByDefault = computed(() => openAtFirst(graph.value?.nodes ?? [], paths
 const openKeys = computed(() => {
   const { all, each } = choices.value;
   const count = paths.value.length;
-  const detailed = ["walk", "gradients", "optimize"].includes(tab.value) && count <= SMALL_ENOUGH_TO_OPEN;
+  const detailed = (tab.value === "walk" || tab.value === "optimize") && count <= SMALL_ENOUGH_TO_OPEN;
   const around = new Set([focus.value, selected.value?.id].flatMap((id) => paths.value[id ?? -1] ?? []));
   const everything = count <= MAX_BOXES ? all : null;
   const isOpen = (group: Group) =>

@@ -2,6 +2,7 @@
 import { computed, signal } from "@preact/signals";
 import { createDocument, type PlaygroundDocument } from "../document/types";
 import type { Printed, Problem } from "../language/types";
+import type { OnnxFiles } from "../model/imported";
 import type { GraphView, NodeView, Observation } from "../model/views";
 
 export const embedded = new URLSearchParams(location.search).has("embed");
@@ -14,7 +15,7 @@ export const tab = computed(() => doc.value.settings.tab);
 /** An ONNX file that is on show in place of the program. The document is left as it was. */
 export const imported = signal<{
   name: string;
-  bytes: Uint8Array;
+  files: OnnxFiles;
   fetches: string[];
   feeds: PlaygroundDocument["feeds"];
 } | null>(null);

@@ -4,7 +4,7 @@ import { ProgramPane } from "../editor/ProgramPane";
 import { Panels } from "../panels/Panels";
 import { Stage } from "../stage/Stage";
 import { pending } from "../state/engine";
-import { openFile } from "../state/files";
+import { openFiles } from "../state/files";
 import { card, text } from "../state/gestures";
 import { layingOut } from "../state/scene";
 import { doc, embedded, notice } from "../state/store";
@@ -42,8 +42,7 @@ function DropTarget(): JSX.Element | null {
       event.preventDefault();
       event.stopPropagation();
       setOver(event.type === "dragover");
-      const [file] = event.type === "drop" ? event.dataTransfer.files : [];
-      if (file) openFile(file);
+      if (event.type === "drop") openFiles([...event.dataTransfer.files]);
     };
     for (const type of ["dragover", "dragleave", "drop"] as const) addEventListener(type, onDrag, true);
   }, []);
