@@ -1,4 +1,5 @@
 // A static file server on the loopback interface.
+import { createHash } from "node:crypto";
 import { once } from "node:events";
 import { readFile } from "node:fs/promises";
 import { createServer } from "node:http";
@@ -49,7 +50,15 @@ export async function serve(folder, { port = 0, base = "/", headers = {} } = {})
       const file = fileFor(root, base, request.url ?? "");
       const body = await readFile(file);
       const type = CONTENT_TYPES[extname(file)] ?? "application/octet-stream";
-      response.writeHead(200, { "Content-Type": type, "Cache-Control": "no-cache", ...headers }).end(body);
+      const tag = `"${createHash("sha256").update(body).digest("base64url")}"`;
+      const unchanged = request.headers["if-none-match"] === tag;
+      response.writeHead(unchanged ? 304 : 200, {
+        "Content-Type": type,
+        "Cache-Control": "no-cache",
+        ETag: tag,
+        ...headers,
+      });
+      response.end(unchanged ? undefined : body);
     } catch {
       response.writeHead(404, { "Content-Type": "text/plain", ...headers }).end("Not found\n");
     }

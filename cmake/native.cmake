@@ -45,7 +45,7 @@ if(LAZYGRAD_TESTS)
 endif()
 
 if(LAZYGRAD_FUZZER)
-  target_compile_options(lazygrad PRIVATE -fsanitize=fuzzer-no-link)
+  target_compile_options(lazygrad PRIVATE -fsanitize=fuzzer-no-link -fno-sanitize-coverage=trace-cmp)
   # A huge tensor then meets the engine's own out-of-memory path, and costs no time.
   set_property(SOURCE src/base/memory.c APPEND PROPERTY COMPILE_DEFINITIONS LG_LARGEST_ALLOCATION=1048576)
   file(GLOB fuzzer_sources CONFIGURE_DEPENDS tests/fuzz/*.c)

@@ -1,5 +1,5 @@
-/** "wasm:NAME" is build/wasm/NAME.wasm in base64; the bundler embeds it. */
+/** "wasm:NAME" is build/wasm/NAME.wasm; the bundler embeds it. */
 declare module "wasm:*" {
-  const base64: string;
-  export default base64;
+  const embedded: import("./engine/embedded.ts").EmbeddedModule;
+  export default embedded;
 }

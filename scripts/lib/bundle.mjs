@@ -1,7 +1,8 @@
 // Bundles bindings/js into dist/, with the WebAssembly modules embedded.
-import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { build } from "esbuild";
+import { embedWasm } from "./embed.mjs";
 import { npmProgram, ROOT, run, ScriptError, say } from "./shell.mjs";
 
 const DIST = join(ROOT, "dist");
@@ -9,22 +10,6 @@ const ENTRIES = {
   index: "bindings/js/index.ts",
   onnx: "bindings/js/onnx/index.ts",
   data: "bindings/js/data/index.ts",
-};
-
-/**
- * Makes `import base64 from "wasm:NAME"` give build/wasm/NAME.wasm. Embedded bytes need no path, so
- * no bundler or server can lose them.
- * @type {import("esbuild").Plugin}
- */
-const embedWasm = {
-  name: "embed-wasm",
-  setup(bundler) {
-    bundler.onResolve({ filter: /^wasm:/ }, ({ path }) => ({ path: path.slice(5), namespace: "wasm" }));
-    bundler.onLoad({ filter: /./, namespace: "wasm" }, ({ path }) => ({
-      contents: readFileSync(join(ROOT, "build", "wasm", `${path}.wasm`)),
-      loader: "base64",
-    }));
-  },
 };
 
 /**
@@ -43,13 +28,11 @@ function thirdPartyNotices(inputs) {
   return ["These files include code from the packages below.", ...notices].join(`\n${"-".repeat(80)}\n`);
 }
 
-/** @param {string[]} names */
-async function bundleEntries(names) {
-  const entryPoints = Object.fromEntries(Object.entries(ENTRIES).filter(([name]) => names.includes(name)));
+function bundleEntries() {
   // The entries share chunks, and so one engine and one default graph.
   return build({
     absWorkingDir: ROOT,
-    entryPoints,
+    entryPoints: ENTRIES,
     outdir: DIST,
     chunkNames: "chunks/[name]-[hash]",
     bundle: true,
@@ -68,25 +51,16 @@ async function bundleEntries(names) {
 /** Writes dist/*.js. */
 export async function bundlePackage() {
   say("Bundling the package into dist/");
-  for (const stale of ["chunks", "index.js", "onnx.js", "data.js"]) {
-    rmSync(join(DIST, stale), { recursive: true, force: true });
-  }
-  const present = Object.entries(ENTRIES).flatMap(([name, path]) =>
-    existsSync(join(ROOT, path)) ? name : [],
-  );
-  if (present.length === 0) return;
-  const { metafile } = await bundleEntries(present)
-    .catch(() => bundleEntries(present.filter((name) => name !== "onnx")))
-    .catch(() => {
-      throw new ScriptError("The package could not be bundled.");
-    });
+  rmSync(DIST, { recursive: true, force: true });
+  const { metafile } = await bundleEntries().catch(() => {
+    throw new ScriptError("The package could not be bundled.");
+  });
   writeFileSync(join(DIST, "THIRD-PARTY-NOTICES.txt"), thirdPartyNotices(Object.keys(metafile.inputs)));
 }
 
 /** Writes dist/types. */
 export function emitDeclarations() {
   say("Writing the type declarations");
-  rmSync(join(DIST, "types"), { recursive: true, force: true });
   try {
     run(npmProgram("tsc"), ["-p", "bindings/js"]);
   } catch {

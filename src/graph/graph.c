@@ -113,7 +113,7 @@ lg_status lg_check_ids(const lg_graph *graph, const lg_id *ids, int32_t count) {
     return lg_fail(LG_ERROR_LIMIT, "a list of %d nodes is over the limit of %d", count, LG_MAX_NODES);
   }
   for (int32_t i = 0; i < count; i++) {
-    if (ids[i] == LG_FAILED) return lg_failure();
+    if (ids[i] == LG_FAILED && lg_last_error()->status) return lg_failure();
     if (ids[i] < 0 || ids[i] >= graph->nodes.count) {
       return lg_fail(LG_ERROR_GRAPH, "the graph has no node %d", ids[i]);
     }

@@ -1,13 +1,13 @@
 // The one WebAssembly instance. It starts on first use, so that init() can still choose another.
-import engineBase64 from "wasm:engine";
+import embeddedEngine from "wasm:engine";
 import { LazygradError } from "../errors.ts";
 import type { CustomCallbacks, EngineExports } from "./abi.ts";
-import { decodeBase64 } from "./base64.ts";
+import { unpack } from "./embedded.ts";
 import { refreshViews, useMemory } from "./memory.ts";
 import { installRelaxedTiles } from "./relaxed.ts";
 
 // A module whose one function has a v128 local: valid exactly where SIMD is.
-const SIMD_PROBE = "AGFzbQEAAAABBAFgAAADAgEACgYBBAEBews=";
+const SIMD_PROBE = [0, 97, 115, 109, 1, 0, 0, 0, 1, 4, 1, 96, 0, 0, 3, 2, 1, 0, 10, 6, 1, 4, 1, 1, 123, 11];
 
 let current: EngineExports | undefined;
 let relaxed = false;
@@ -37,7 +37,7 @@ export function usesRelaxedSimd(): boolean {
 }
 
 export function whyNotStarted(cause: unknown): LazygradError {
-  if (typeof WebAssembly !== "object" || !WebAssembly.validate(decodeBase64(SIMD_PROBE))) {
+  if (typeof WebAssembly !== "object" || !WebAssembly.validate(Uint8Array.from(SIMD_PROBE))) {
     const hosts = "Chrome 91, Firefox 89, Safari 16.4, Node 20 or later";
     return new LazygradError(
       "limit",
@@ -56,7 +56,7 @@ export function whyNotStarted(cause: unknown): LazygradError {
 /** Starts a new engine on one thread. */
 export function startEngine(relaxedSimd: boolean): EngineExports {
   try {
-    const module = new WebAssembly.Module(decodeBase64(engineBase64));
+    const module = new WebAssembly.Module(unpack(embeddedEngine));
     const { exports } = new WebAssembly.Instance(module, engineImports());
     (exports._initialize as () => void)();
     return useEngine(exports, relaxedSimd && installRelaxedTiles(exports) !== null);

@@ -1,7 +1,7 @@
 // Relaxed SIMD. A host without it rejects any module that has one such instruction, so only the matrix
 // tiles are built with it, as a second small module whose functions replace the engine's in its table.
 import embeddedTiles from "wasm:tiles";
-import { decodeBase64 } from "./base64.ts";
+import { unpack } from "./embedded.ts";
 
 /** In the order of `lg_tiles`, in src/kernels/tiles.h. */
 const TILE_TYPES = ["f32", "f64"];
@@ -16,9 +16,9 @@ export interface RelaxedTiles {
 /** Swaps the relaxed tiles into an engine. Returns null, and changes nothing, on a host without them. */
 export function installRelaxedTiles(
   engine: WebAssembly.Exports,
-  base64 = embeddedTiles,
+  embedded = embeddedTiles,
 ): RelaxedTiles | null {
-  const bytes = decodeBase64(base64);
+  const bytes = unpack(embedded);
   if (!WebAssembly.validate(bytes)) return null;
   const module = new WebAssembly.Module(bytes);
   const tiles = new WebAssembly.Instance(module, { env: { memory: engine.memory } }).exports;

@@ -1,7 +1,7 @@
 // The engine on shared memory, with a pool of workers. Loaded only by `init({ threads })`.
 import embeddedEngine from "wasm:engine-shared";
 import embeddedTiles from "wasm:tiles-shared";
-import { decodeBase64 } from "./base64.ts";
+import { unpack } from "./embedded.ts";
 import { installRelaxedTiles } from "./relaxed.ts";
 import { mayBlock, startWorker } from "./threads-worker.ts";
 
@@ -41,7 +41,7 @@ export async function startThreads(
 ): Promise<ThreadedEngine | null> {
   const memory = createSharedMemory();
   if (!memory) return null;
-  const module = await WebAssembly.compile(decodeBase64(embeddedEngine));
+  const module = await WebAssembly.compile(unpack(embeddedEngine));
   const instance = await WebAssembly.instantiate(module, { ...imports, env: { ...imports.env, memory } });
   const exports = { ...instance.exports, memory };
   const pool = instance.exports as unknown as PoolExports;

@@ -1,0 +1,40 @@
+// Embeds WebAssembly modules in the bundle. Embedded bytes need no path, so no bundler or server can lose them.
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { ROOT } from "./shell.mjs";
+
+const FIRST_CHARACTER = 35;
+const BASE = 90;
+
+/**
+ * Spells bytes in the form that bindings/js/engine/embedded.ts describes and reads.
+ * @param {Uint8Array} bytes
+ * @returns {{ ranking: number[], text: string }}
+ */
+export function pack(bytes) {
+  const counts = new Uint32Array(256);
+  for (const byte of bytes) counts[byte]++;
+  const ranking = [...counts.keys()].sort((a, b) => counts[b] - counts[a]);
+  /** @type {string[]} */
+  const spellings = [];
+  for (const [rank, byte] of ranking.entries()) {
+    const digits = rank < BASE ? [rank] : [BASE + Math.floor(rank / BASE) - 1, rank % BASE];
+    spellings[byte] = String.fromCharCode(...digits.map((digit) => FIRST_CHARACTER + digit));
+  }
+  return { ranking, text: Array.from(bytes, (byte) => spellings[byte]).join("") };
+}
+
+/**
+ * Makes `import embedded from "wasm:NAME"` give build/wasm/NAME.wasm.
+ * @type {import("esbuild").Plugin}
+ */
+export const embedWasm = {
+  name: "embed-wasm",
+  setup(bundler) {
+    bundler.onResolve({ filter: /^wasm:/ }, ({ path }) => ({ path: path.slice(5), namespace: "wasm" }));
+    bundler.onLoad({ filter: /./, namespace: "wasm" }, ({ path }) => ({
+      contents: JSON.stringify(pack(readFileSync(join(ROOT, "build", "wasm", `${path}.wasm`)))),
+      loader: "json",
+    }));
+  },
+};
