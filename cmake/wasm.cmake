@@ -36,10 +36,10 @@ lazygrad_add_engine(engine-shared)
 target_sources(engine-shared PRIVATE src/wasm/threads/stack.c)
 target_compile_options(engine-shared PRIVATE -matomics)
 target_link_options(engine-shared PRIVATE
-  -sIMPORTED_MEMORY -sINITIAL_MEMORY=2MB -Wl,--shared-memory,--no-check-features)
+  -sIMPORTED_MEMORY -sINITIAL_MEMORY=2MB -Wl,--shared-memory,--no-check-features,--export=__stack_pointer)
 
 # The matrix tiles again, with relaxed SIMD, to run on an engine's memory. They have no data, stack or C
-# library, so the linker is called directly.
+# library, so the linker is called directly, and a tile that came to need a stack would trap at once.
 execute_process(COMMAND ${EMSCRIPTEN_ROOT_PATH}/em-config${EMCC_SUFFIX} LLVM_ROOT
   OUTPUT_VARIABLE llvm_root OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
 add_library(relaxed-tiles OBJECT src/kernels/tiles.c)
@@ -49,7 +49,8 @@ target_compile_options(relaxed-tiles PRIVATE ${WASM_FEATURES} -mrelaxed-simd -ma
 function(lazygrad_add_tiles name)
   add_custom_command(OUTPUT ${name}.wasm DEPENDS relaxed-tiles $<TARGET_OBJECTS:relaxed-tiles>
     COMMAND ${llvm_root}/wasm-ld $<TARGET_OBJECTS:relaxed-tiles> -o ${name}.wasm ${ARGN}
-      --no-entry --import-memory --export-dynamic --strip-all --compress-relocations)
+      --no-entry --import-memory --export-dynamic --strip-all --compress-relocations
+      --stack-first -z stack-size=16)
   add_custom_target(${name} ALL DEPENDS ${name}.wasm)
 endfunction()
 

@@ -21,7 +21,7 @@ const SERVE = `function serve({ module, memory, tiles, stack, worker }, port) {
     const relaxed = new WebAssembly.Instance(tiles.module, { env: { memory } }).exports;
     for (const [name, slot] of tiles.slots) engine.__indirect_function_table.set(slot, relaxed[name]);
   }
-  engine._emscripten_stack_restore(stack);
+  engine.__stack_pointer.value = stack;
   port.postMessage(true);
   engine.lg_serve_tasks(worker);
 }`;
