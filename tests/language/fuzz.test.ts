@@ -22,7 +22,11 @@ import { LESSONS } from "../../web/src/lessons/index.ts";
 import { build } from "./support.ts";
 
 const SCALE = Number(process.env.FUZZ_SCALE ?? 1);
-const runs = (count: number) => ({ seed: Number(process.env.FUZZ_SEED ?? 20240), numRuns: count * SCALE });
+const runs = (count: number) => ({
+  seed: Number(process.env.FUZZ_SEED ?? 20240),
+  numRuns: count * SCALE,
+  endOnFailure: true,
+});
 const OPTIONS = { steps: 200_000, globals: { n_features: 2 } };
 const pick = (text: string) => fc.constantFrom(...text.split(" "));
 

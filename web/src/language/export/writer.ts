@@ -67,13 +67,19 @@ export class Writer {
   block(block: Block): string[] {
     const written: Written[] = [];
     for (const line of block.lines) {
-      const code = this.#expression(line, this.#takeOperands(line, written));
-      written.push({ line, code, hoisted: block.parent ? [] : this.#hoisted.splice(0) });
+      const inlined = this.#takeOperands([line.receiver, ...line.args], written, line.step.name);
+      const code = this.#expression(line, inlined);
+      // Renaming a node that has a JavaScript name already needs no second one.
+      const renames = line.step.name === "named" && inlined.size === 0 && !line.outputs.some(escapes);
+      if (renames && line.receiver) this.#names.set(line.outputs[0], this.term(line.receiver));
+      const plain = renames ? { ...line, outputs: [] } : line;
+      written.push({ line: plain, code, hoisted: block.parent ? [] : this.#hoisted.splice(0) });
     }
+    const returned = block.result && this.term(block.result, this.#takeOperands([block.result], written));
     const statements = written.flatMap((each) => {
       return [...(each.hoisted.length > 0 ? [`let ${each.hoisted.join(", ")};`] : []), this.#statement(each)];
     });
-    return block.result ? [...statements, `return ${this.term(block.result)};`] : statements;
+    return returned ? [...statements, `return ${returned};`] : statements;
   }
 
   term(term: Term, inlined = new Map<Definition, string>()): string {
@@ -116,18 +122,18 @@ export class Writer {
     return this.#names.get(value) ?? "";
   }
 
-  /** Takes back the lines just written that only `line` reads, last operand first. */
-  #takeOperands(line: Line, written: Written[]): Map<Definition, string> {
+  /** Takes back the lines just written that only these operands of `reader` read, last operand first. */
+  #takeOperands(operands: (Term | null)[], written: Written[], reader = ""): Map<Definition, string> {
     const inlined = new Map<Definition, string>();
-    const renames = line.step.name === "named";
+    const renames = reader === "named";
     let length = 0;
-    for (const definition of [line.receiver, ...line.args].flatMap(referencesIn).reverse()) {
+    for (const definition of operands.flatMap(referencesIn).reverse()) {
       const last = written.at(-1);
       if (last?.line.outputs[0] !== definition || !last || definition.readers.length !== 1) continue;
       const { step } = last.line;
       const hasName =
         step.name === "named" ||
-        (!(step.result instanceof lg.Node) && this.#labels.has(step.result) && line.step.name !== "run");
+        (!(step.result instanceof lg.Node) && this.#labels.has(step.result) && reader !== "run");
       length += last.code.length;
       if (Array.isArray(step.result) || (!renames && (hasName || length > WIDTH - 40))) break;
       inlined.set(definition, last.code);
@@ -147,7 +153,7 @@ export class Writer {
 
   #statement({ line: { step, outputs }, code }: Written): string {
     const read = outputs.filter(({ readers }) => readers.length > 0);
-    if (read.length === 0 && step.name !== "named") return `${code};`;
+    if (read.length === 0 && !(step.name === "named" && outputs.length > 0)) return `${code};`;
     const names = outputs.map((output) =>
       read.includes(output) || step.name === "named" ? this.#nameOf(output) : "",
     );

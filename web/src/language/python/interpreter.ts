@@ -80,12 +80,17 @@ export class Interpreter extends Evaluator {
 
   #block(statements: Statement[], scope: Scope): Jump {
     for (const statement of statements) {
+      // A statement can make nodes by itself, when it unpacks one or loops over it.
+      const outer = this.host.site;
+      this.host.site = headOf(statement);
       try {
         spend(1);
         const jump = this.#execute(statement, scope);
         if (jump) return jump;
       } catch (error) {
         throw placed(error, headOf(statement));
+      } finally {
+        this.host.site = outer;
       }
     }
     return undefined;
