@@ -7,7 +7,7 @@ set(WASM_FEATURES -msimd128 -mbulk-memory -mnontrapping-fptoint)
 set_source_files_properties(${KERNEL_SOURCES} PROPERTIES COMPILE_OPTIONS -O3)
 # These unroll their hot loops themselves. Unrolling the rest too would add 5 KB after gzip, and no speed.
 set(VECTOR_SOURCES ${KERNEL_SOURCES})
-list(FILTER VECTOR_SOURCES INCLUDE REGEX "/(lanes_[a-z]+|fold|reduce|rows|random)\\.c$")
+list(FILTER VECTOR_SOURCES INCLUDE REGEX "/(lanes_[a-z]+|fold|reduce|rows|random|copy|program)\\.c$")
 set_source_files_properties(${VECTOR_SOURCES} PROPERTIES COMPILE_OPTIONS "-O2;-fno-unroll-loops;-fno-vectorize")
 
 # A module of the whole engine. Its exports are the functions marked LG_API.

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "kernels/simd.h"
 
 enum {
   VECTOR_BYTES = 16,
@@ -40,7 +41,7 @@ typedef struct plane {
   ptrdiff_t out_row, out_column, in_row, in_column;
 } plane;
 
-static inline void copy_elements(char *out, const char *in, const plane *p, size_t size) {
+LG_INLINE void copy_elements(char *out, const char *in, const plane *p, size_t size) {
   for (ptrdiff_t row = 0; row < (ptrdiff_t)p->rows; row++) {
     char *to = out + row * p->out_row;
     const char *from = in + row * p->in_row;
@@ -50,37 +51,66 @@ static inline void copy_elements(char *out, const char *in, const plane *p, size
   }
 }
 
-// Writes `bytes`, at least a vector's worth, with a last vector that overlaps the one before it.
-static inline void copy_vectors(char *out, const char *in, size_t bytes, size_t in_step) {
+// These two write `bytes`, at least a vector's worth, with a last vector that overlaps the one before it.
+LG_INLINE void copy_vectors(char *out, const char *in, size_t bytes) {
   size_t last = bytes - VECTOR_BYTES;
-  for (size_t i = 0; i < last; i += VECTOR_BYTES) memcpy(out + i, in + i * in_step, VECTOR_BYTES);
-  memcpy(out + last, in + last * in_step, VECTOR_BYTES);
+  for (size_t i = 0; i < last; i += VECTOR_BYTES) store_bytes(out + i, load_bytes(in + i));
+  store_bytes(out + last, load_bytes(in + last));
 }
 
-static inline void repeat_rows(char *out, const char *in, const plane *p, size_t size) {
-  for (ptrdiff_t row = 0; row < (ptrdiff_t)p->rows; row++) {
-    char vector[VECTOR_BYTES];
-    for (size_t i = 0; i < VECTOR_BYTES; i += size) memcpy(vector + i, in + row * p->in_row, size);
-    copy_vectors(out + row * p->out_row, vector, p->columns * size, 0);
+LG_INLINE void fill_vectors(char *out, u8x16 vector, size_t bytes) {
+  char *last = out + bytes - VECTOR_BYTES;
+  for (; last - out >= (ptrdiff_t)4 * VECTOR_BYTES; out += (ptrdiff_t)4 * VECTOR_BYTES) {
+#pragma GCC unroll 4
+    for (size_t i = 0; i < 4; i++) store_bytes(out + i * VECTOR_BYTES, vector);
+  }
+  for (; out < last; out += VECTOR_BYTES) store_bytes(out, vector);
+  store_bytes(last, vector);
+}
+
+LG_INLINE u8x16 repeated(const char *element, size_t size) {
+  if (size == 1) return (u8x16){0} + (uint8_t)*element;
+  uint32_t word;
+  memcpy(&word, element, sizeof word);
+  if (size == 4) return (u8x16)((u32x4){0} + word);
+  uint64_t pair;
+  memcpy(&pair, element, sizeof pair);
+  return (u8x16)((u64x2){0} + pair);
+}
+
+// For contiguous columns in and contiguous rows out. The last squares overlap their neighbours.
+LG_INLINE void transpose_plane(char *out, const char *in, const plane *p, size_t size) {
+  size_t lanes = VECTOR_BYTES / size;
+  for (size_t row = 0; row < p->rows; row += lanes) {
+    ptrdiff_t top = (ptrdiff_t)lg_min_size(row, p->rows - lanes);
+    for (size_t column = 0; column < p->columns; column += lanes) {
+      ptrdiff_t left = (ptrdiff_t)lg_min_size(column, p->columns - lanes);
+      copy_transposed(out + top * p->out_row + left * (ptrdiff_t)size, p->out_row,
+                      in + left * p->in_column + top * (ptrdiff_t)size, p->in_column, lanes);
+    }
   }
 }
 
-// Each branch passes a constant size, so that the compiler turns the small memcpys into loads and stores.
-static void copy_plane(char *out, const char *in, const plane *p, size_t size) {
-  size_t bytes = p->columns * size;
-  bool vectors_out = p->out_column == (ptrdiff_t)size && bytes >= VECTOR_BYTES;
-  if (vectors_out && p->in_column == (ptrdiff_t)size) {
-    for (ptrdiff_t row = 0; row < (ptrdiff_t)p->rows; row++) {
-      if (bytes >= LONG_COPY_BYTES) memcpy(out + row * p->out_row, in + row * p->in_row, bytes);
-      else copy_vectors(out + row * p->out_row, in + row * p->in_row, bytes, 1);
+// Branches pass a constant size, so that the compiler turns the small memcpys into loads and stores.
+static void copy_plane(char *out, const char *in, const plane *shape, size_t size) {
+  const plane p = *shape; // a copy, which no store can be suspected of changing
+  size_t bytes = p.columns * size;
+  bool vectors_out = p.out_column == (ptrdiff_t)size && bytes >= VECTOR_BYTES;
+  if (vectors_out && p.in_column == (ptrdiff_t)size) {
+    for (ptrdiff_t row = 0; row < (ptrdiff_t)p.rows; row++) {
+      if (bytes >= LONG_COPY_BYTES) memcpy(out + row * p.out_row, in + row * p.in_row, bytes);
+      else copy_vectors(out + row * p.out_row, in + row * p.in_row, bytes);
     }
-  } else if (vectors_out && p->in_column == 0) {
-    if (size == 4) repeat_rows(out, in, p, 4);
-    else if (size == 8) repeat_rows(out, in, p, 8);
-    else repeat_rows(out, in, p, 1);
-  } else if (size == 4) copy_elements(out, in, p, 4);
-  else if (size == 8) copy_elements(out, in, p, 8);
-  else copy_elements(out, in, p, 1);
+  } else if (vectors_out && p.in_column == 0) {
+    for (ptrdiff_t row = 0; row < (ptrdiff_t)p.rows; row++) {
+      fill_vectors(out + row * p.out_row, repeated(in + row * p.in_row, size), bytes);
+    }
+  } else if (vectors_out && p.in_row == (ptrdiff_t)size && size > 1 && p.rows * size >= VECTOR_BYTES) {
+    if (size == 4) transpose_plane(out, in, &p, 4);
+    else transpose_plane(out, in, &p, 8);
+  } else if (size == 4) copy_elements(out, in, &p, 4);
+  else if (size == 8) copy_elements(out, in, &p, 8);
+  else copy_elements(out, in, &p, 1);
 }
 
 // The offset in bytes of the `index`th cell of a layout's first `rank` axes.
@@ -102,6 +132,12 @@ void lg_read_range(void *out, const void *data, const lg_layout *layout, size_t 
              .out_column = (ptrdiff_t)size,
              .in_row = last ? layout->strides[last - 1] * (ptrdiff_t)size : 0,
              .in_column = layout->strides[last] * (ptrdiff_t)size};
+  if (last == 0 && count) {
+    p.rows = 1;
+    p.columns = count;
+    copy_plane(out, (const char *)data + (ptrdiff_t)begin * p.in_column, &p, size);
+    return;
+  }
   for (size_t done = 0; done < count; done += p.rows * p.columns) {
     size_t at = begin + done;
     p.columns = lg_min_size(width - at % width, count - done);
@@ -136,6 +172,12 @@ void lg_copy_view(const lg_view *to, const lg_view *from) {
       copy_plane(out_plane + column * p.out_column, in_plane + column * p.in_column, &p, size);
     }
   }
+}
+
+void lg_copy_elements(void *out, const void *in, size_t element_size, size_t count) {
+  ptrdiff_t step = (ptrdiff_t)element_size;
+  copy_plane(out, in, &(plane){.rows = 1, .columns = count, .out_column = step, .in_column = step},
+             element_size);
 }
 
 void lg_fill(void *out, const void *element, size_t element_size, size_t count) {

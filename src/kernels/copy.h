@@ -17,6 +17,8 @@ lg_layout lg_layout_of(const lg_view *view);
 void lg_read_range(void *out, const void *data, const lg_layout *layout, size_t begin, size_t count);
 // Copies between two views of one shape and dtype.
 void lg_copy_view(const lg_view *to, const lg_view *from);
+// Like memcpy, but with no call into the host for a few elements.
+void lg_copy_elements(void *out, const void *in, size_t element_size, size_t count);
 void lg_fill(void *out, const void *element, size_t element_size, size_t count);
 
 #endif

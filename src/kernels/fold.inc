@@ -86,31 +86,15 @@ V NAME(lg_fold_row)(lg_fold fold, const NAME(lg_run) * run, size_t length) {
 #endif
 }
 
-// Transposes a square of LANES vectors.
-LG_INLINE void NAME(transpose_square)(V *v) {
-#if BITS == 32
-  V low01 = v_shuffle(v[0], v[1], 0, 4, 1, 5), high01 = v_shuffle(v[0], v[1], 2, 6, 3, 7);
-  V low23 = v_shuffle(v[2], v[3], 0, 4, 1, 5), high23 = v_shuffle(v[2], v[3], 2, 6, 3, 7);
-  v[0] = v_shuffle(low01, low23, 0, 1, 4, 5);
-  v[1] = v_shuffle(low01, low23, 2, 3, 6, 7);
-  v[2] = v_shuffle(high01, high23, 0, 1, 4, 5);
-  v[3] = v_shuffle(high01, high23, 2, 3, 6, 7);
-#else
-  V low = v_shuffle(v[0], v[1], 0, 2);
-  v[1] = v_shuffle(v[0], v[1], 1, 3);
-  v[0] = low;
-#endif
-}
-
 void NAME(lg_rows_to_columns)(V *columns, const T *rows, size_t count, size_t length) {
   const T *row[LANES];
   UNROLLED(lane, LANES) row[lane] = rows + (lane < count ? lane : count - 1) * length;
   size_t j = 0;
   for (; IS_FLOAT && j + LANES <= length; j += LANES) {
-    V square[LANES];
-    UNROLLED(lane, LANES) square[lane] = v_load(row[lane] + j);
-    NAME(transpose_square)(square);
-    UNROLLED(lane, LANES) columns[j + lane] = square[lane];
+    u8x16 square[LANES];
+    UNROLLED(lane, LANES) square[lane] = load_bytes(row[lane] + j);
+    transpose_vectors(square, LANES);
+    UNROLLED(lane, LANES) columns[j + lane] = (V)square[lane];
   }
   for (; j < length; j++) {
     V column = {0};
@@ -125,9 +109,9 @@ void NAME(lg_columns_to_rows)(T *rows, const V *columns, size_t count, size_t le
   UNROLLED(lane, LANES) row[lane] = rows + (lane < count ? lane : count - 1) * length;
   size_t j = 0;
   for (; j + LANES <= length; j += LANES) {
-    V square[LANES];
-    UNROLLED(lane, LANES) square[lane] = columns[j + lane];
-    NAME(transpose_square)(square);
+    u8x16 square[LANES];
+    UNROLLED(lane, LANES) square[lane] = (u8x16)columns[j + lane];
+    transpose_vectors(square, LANES);
     UNROLLED(lane, LANES) v_store(row[lane] + j, square[lane]);
   }
   for (; j < length; j++) {

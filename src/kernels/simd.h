@@ -106,6 +106,34 @@ LG_INLINE void store_up_to(void *to, u8x16 lanes, size_t bytes) {
 #define v_pmin(a, b) LG_BY_FLOAT(a, pmin)(a, b)
 #define v_pmax(a, b) LG_BY_FLOAT(a, pmax)(a, b)
 
+// Transposes a square of 2 or 4 vectors with as many lanes each.
+LG_INLINE void transpose_vectors(u8x16 *rows, size_t lanes) {
+  if (lanes == 2) {
+    u64x2 a = (u64x2)rows[0], b = (u64x2)rows[1];
+    rows[0] = (u8x16)v_shuffle(a, b, 0, 2);
+    rows[1] = (u8x16)v_shuffle(a, b, 1, 3);
+    return;
+  }
+  u32x4 a = (u32x4)rows[0], b = (u32x4)rows[1], c = (u32x4)rows[2], d = (u32x4)rows[3];
+  u32x4 ab_low = v_shuffle(a, b, 0, 4, 1, 5), ab_high = v_shuffle(a, b, 2, 6, 3, 7);
+  u32x4 cd_low = v_shuffle(c, d, 0, 4, 1, 5), cd_high = v_shuffle(c, d, 2, 6, 3, 7);
+  rows[0] = (u8x16)v_shuffle(ab_low, cd_low, 0, 1, 4, 5);
+  rows[1] = (u8x16)v_shuffle(ab_low, cd_low, 2, 3, 6, 7);
+  rows[2] = (u8x16)v_shuffle(ab_high, cd_high, 0, 1, 4, 5);
+  rows[3] = (u8x16)v_shuffle(ab_high, cd_high, 2, 3, 6, 7);
+}
+
+// Writes the transpose of such a square in memory. Steps between rows are in bytes.
+LG_INLINE void copy_transposed(char *out, ptrdiff_t out_step, const char *in, ptrdiff_t in_step,
+                               size_t lanes) {
+  u8x16 rows[4];
+#pragma GCC unroll 4
+  for (ptrdiff_t i = 0; i < (ptrdiff_t)lanes; i++) rows[i] = load_bytes(in + i * in_step);
+  transpose_vectors(rows, lanes);
+#pragma GCC unroll 4
+  for (ptrdiff_t i = 0; i < (ptrdiff_t)lanes; i++) store_bytes(out + i * out_step, rows[i]);
+}
+
 // Between four floats and two pairs of doubles.
 LG_INLINE f64x2 widen_low(f32x4 x) {
   return __builtin_convertvector(v_shuffle(x, x, 0, 1), f64x2);
