@@ -373,6 +373,7 @@ bothWays("a shape, or a size in a shape or range, may be a node", (run) => {
   ]);
   holds(run(lg.broadcastTo(7, [rows.add(1)]), feeds), [7, 7, 7]);
   holds(run(lg.ones([rows]), feeds), [1, 1]);
+  holds(run(lg.full([rows], rows, { dtype: "float32" }), feeds), [2, 2], "float32");
   holds(run(x.slice([1], [[rows.sub(1), null]]), feeds), [
     [2, 3],
     [5, 6],

@@ -3,7 +3,7 @@ import embeddedEngine from "wasm:engine";
 import { LazygradError } from "../errors.ts";
 import type { CustomCallbacks, EngineExports } from "./abi.ts";
 import { unpack } from "./embedded.ts";
-import { refreshViews, useMemory } from "./memory.ts";
+import { growAhead, useMemory } from "./memory.ts";
 import { installRelaxedTiles } from "./relaxed.ts";
 
 // A module whose one function has a v128 local: valid exactly where SIMD is.
@@ -21,7 +21,7 @@ export function engineImports(): Record<"env" | "lazygrad", WebAssembly.ModuleIm
     name,
     (...words: [number, number, number, number]) => customCallbacks[name](...words),
   ]);
-  return { env: { emscripten_notify_memory_growth: refreshViews }, lazygrad: Object.fromEntries(forwarded) };
+  return { env: { emscripten_notify_memory_growth: growAhead }, lazygrad: Object.fromEntries(forwarded) };
 }
 
 /** Makes an initialised instance the engine. No graph or session of an earlier one may be alive. */

@@ -3,6 +3,8 @@ import { ARRAY_TYPES, type DataOf, DTYPES, type DType, type TensorData } from ".
 import type { Pointer } from "./abi.ts";
 
 const SHORT_COPY = 1024;
+const PAGE_BYTES = 65536;
+const MOST_PAGES_AHEAD = 4096;
 
 let memory: WebAssembly.Memory;
 let bytes: Uint8Array;
@@ -17,7 +19,20 @@ export function useMemory(next: WebAssembly.Memory): void {
   refreshViews();
 }
 
-export function refreshViews(): void {
+/**
+ * Called when the engine has grown its memory by just what it needed. Each growth sets off a full garbage
+ * collection, so growing further now keeps the building of a large graph linear. Untouched pages cost nothing.
+ */
+export function growAhead(): void {
+  try {
+    memory.grow(Math.min(Math.ceil(memory.buffer.byteLength / 2 / PAGE_BYTES), MOST_PAGES_AHEAD));
+  } catch {
+    // Near the host's limit, the engine's own small steps use up what is left.
+  }
+  refreshViews();
+}
+
+function refreshViews(): void {
   const entries = DTYPES.map((dtype) => [dtype, new ARRAY_TYPES[dtype](memory.buffer)]);
   views = Object.fromEntries(entries);
   ({ bool: bytes, int32: ints, float64: doubles } = views);

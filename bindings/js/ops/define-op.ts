@@ -170,21 +170,22 @@ function computeCustom(definition: OpDefinition, inputs: Operand[]): Tensor {
 export function defineOp(definition: OpDefinition): CustomOp {
   const given = checkOptions(definition, ["name", "forward", "gradient", "shape", "dtype"], "defineOp");
   const name = checkName(given.name, "The name of defineOp");
+  const bound = <F>(fn: F, key: string): F =>
+    (checkFunction(fn, `The ${key} of defineOp`) as () => void).bind(definition) as F;
+  const optional = <F>(fn: F, key: string) => (fn === undefined || fn === null ? undefined : bound(fn, key));
   const own: OpDefinition = {
     name,
-    forward: checkFunction(definition.forward, "The forward of defineOp"),
-    gradient: given.gradient ?? undefined,
-    shape: given.shape ?? undefined,
+    forward: bound(definition.forward, "forward"),
+    gradient: optional(given.gradient, "gradient"),
+    shape: optional(given.shape, "shape"),
     dtype: given.dtype ?? undefined,
   };
-  if (own.gradient !== undefined) checkFunction(own.gradient, "The gradient of defineOp");
-  if (own.shape !== undefined) checkFunction(own.shape, "The shape of defineOp");
   if (own.dtype !== undefined && typeof own.dtype !== "function") checkDtype(own.dtype, "defineOp");
   Object.assign(customCallbacks, { infer, forward, gradient });
 
   const custom = (...inputs: Operand[]): Node | Tensor => {
-    if (inputs.length < Math.max(own.forward.length, 1)) {
-      const needed = Math.max(own.forward.length, 1);
+    const needed = Math.max(own.forward.length, 1);
+    if (inputs.length < needed) {
       throw new LazygradError(
         "argument",
         `${name} needs ${needed} input${needed > 1 ? "s" : ""}, but got ${inputs.length}.`,

@@ -7,9 +7,16 @@ import type { DTypeOption } from "../values/makers.ts";
 import type { Tensor } from "../values/tensor.ts";
 import { allOrNothing, apply, floatAmong } from "./apply.ts";
 import { type Op, type Operand, op } from "./op.ts";
-import { type Axes, asList, checkAxes, checkAxis, type ShapeArgument, type Size, Sizes } from "./sizes.ts";
-
-const MAX_PIECES = 65536;
+import {
+  type Axes,
+  asList,
+  checkAxes,
+  checkAxis,
+  MAX_PIECES,
+  type ShapeArgument,
+  type Size,
+  Sizes,
+} from "./sizes.ts";
 
 /** `[start, stop, step]` as in a Python slice. Null is an open end, and the step is 1 by default. */
 export type Range = readonly (Size | null)[];

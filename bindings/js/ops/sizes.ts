@@ -1,5 +1,5 @@
 // Axes, shapes and sizes, as the attributes and extra inputs that docs/kinds.md describes.
-import { checkInteger, checkList } from "../arguments.ts";
+import { checkInteger } from "../arguments.ts";
 import { MAX_RANK } from "../engine/abi.ts";
 import { mustBe } from "../errors.ts";
 import { Node } from "../graph/node.ts";
@@ -14,6 +14,8 @@ export type Size = number | Node | Tensor;
 /** A list of sizes, or one integer vector such as `shapeOf(x)`. */
 export type ShapeArgument = Size | readonly Size[] | Int32Array;
 
+export const MAX_PIECES = 65536;
+
 export function checkAxis(axis: unknown, owner: string): number {
   return checkInteger(axis, `The axis of ${owner}`);
 }
@@ -21,8 +23,10 @@ export function checkAxis(axis: unknown, owner: string): number {
 /** A list, typed array or vector tensor as a list, and anything else as a list of one. */
 export function asList(value: unknown, what: string): unknown[] {
   const items = value instanceof Tensor && value.rank === 1 ? value.data : value;
-  if (dtypeOfArray(items)) return Array.from(items as ArrayLike<unknown>);
-  return Array.isArray(items) ? checkList(items, what) : [items];
+  if (!Array.isArray(items) && !dtypeOfArray(items)) return [items];
+  const list = items as ArrayLike<unknown>;
+  if (list.length > MAX_PIECES) throw mustBe(what, `at most ${MAX_PIECES} long`, value, "limit");
+  return Array.from(list);
 }
 
 export function checkAxes(axes: unknown, owner: string): number[] {

@@ -160,11 +160,11 @@ export function flatten(
   return at + count;
 }
 
-/** Zeros for a tensor of `shape`. */
-export function allocateData(shape: Shape, dtype: DType, what: string): TensorData {
+/** The array for a tensor of `shape`: zeros, or a copy of `source`, which is quicker than filling zeros. */
+export function allocateData(shape: Shape, dtype: DType, what: string, source?: TensorData): TensorData {
   const count = countElements(shape, dtype, what);
   try {
-    return new ARRAY_TYPES[dtype](count);
+    return new ARRAY_TYPES[dtype](source ?? count);
   } catch (cause) {
     throw new LazygradError("memory", `There is no room for ${dtype} of shape ${showShape(shape)}.`, {
       cause,

@@ -3,7 +3,7 @@ import { checkNumber, checkOptions, isRecord } from "../arguments.ts";
 import { LazygradError, showShape } from "../errors.ts";
 import { defaultFloat } from "../graph/default-graph.ts";
 import { Node } from "../graph/node.ts";
-import { apply } from "../ops/apply.ts";
+import { allOrNothing, apply } from "../ops/apply.ts";
 import type { Output } from "../ops/op.ts";
 import { type ShapeArgument, Sizes } from "../ops/sizes.ts";
 import { DTYPES, type DType, optionalDtype } from "./dtype.ts";
@@ -75,19 +75,16 @@ export function ones<S extends ShapeArgument>(shape: S, options?: DTypeOption): 
   return filled("ones", shape, 1, options);
 }
 
-/** A tensor with `value` in every cell, or a node if the shape has one. */
-export function full<S extends ShapeArgument>(
+/** A tensor with `value` in every cell, or a node if the shape or the value has one. */
+export function full<S extends ShapeArgument, V extends Scalar | Tensor | Node>(
   shape: S,
-  value: Scalar | Tensor,
+  value: V,
   options?: DTypeOption,
-): Output<[S]> {
-  if ((value as unknown) instanceof Node) {
-    throw new LazygradError(
-      "argument",
-      "The value of full cannot be a node. Write broadcastTo(value, shape).",
-    );
-  }
-  return filled("full", shape, value, options);
+): Output<[S, V]> {
+  if (!(value instanceof Node)) return filled("full", shape, value, options) as Output<[S, V]>;
+  const dtype = dtypeOption(options, "full") ?? value.dtype;
+  const fill = () => (dtype === value.dtype ? value : value.cast(dtype)).broadcastTo(shape);
+  return allOrNothing([value], fill) as Output<[S, V]>;
 }
 
 /** A matrix with ones on its diagonal. It is square unless `columns` is given. */

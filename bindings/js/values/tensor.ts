@@ -1,7 +1,7 @@
 import { checkFunction, checkInternal, INTERNAL } from "../arguments.ts";
 import { LazygradError, showShape } from "../errors.ts";
 import type { TensorMethods } from "../ops/methods.ts";
-import type { DType, TensorData } from "./dtype.ts";
+import { ARRAY_TYPES, type DType, type TensorData } from "./dtype.ts";
 import { allocateData, flatten, shapeOfValue } from "./flatten.ts";
 import { formatTensor } from "./format.ts";
 import type { Shape } from "./shape.ts";
@@ -134,6 +134,10 @@ export function makeTensor(data: TensorData, shape: Shape, dtype: DType): Tensor
 /** A new tensor with the elements of `value`, converted to `dtype`. */
 export function toTensor(value: unknown, dtype: DType, what: string): Tensor {
   const shape = shapeOfValue(value, what);
+  // A Uint8Array may hold more than 0 and 1, so only the other arrays can be copied as they are.
+  if (value instanceof ARRAY_TYPES[dtype] && dtype !== "bool" && value.length > 0) {
+    return makeTensor(allocateData(shape, dtype, what, value), shape, dtype);
+  }
   const data = allocateData(shape, dtype, what);
   flatten(value, shape, data, 0, dtype, what);
   return makeTensor(data, shape, dtype);
