@@ -5,6 +5,8 @@
 // Part 0 gives the leading 32 bits of a fraction in [0, 1), and part 1 the next 21.
 #include "kernels/random.h"
 
+#include <float.h>
+
 #include "kernels/lanes.h"
 #include "kernels/threefry.h"
 
@@ -85,9 +87,13 @@ static void uniform_doubles(const lg_stream *stream, double *out, size_t begin, 
   }
 }
 
+static double within_floats(double x) {
+  return fabs(x) > FLT_MAX ? copysign(FLT_MAX, x) : x;
+}
+
 void lg_draw_uniform(const lg_stream *stream, lg_dtype dtype, void *out, size_t begin, size_t end, double low,
                      double high) {
-  if (dtype == LG_FLOAT32) uniform_floats(stream, out, begin, end, low, high);
+  if (dtype == LG_FLOAT32) uniform_floats(stream, out, begin, end, within_floats(low), within_floats(high));
   else uniform_doubles(stream, out, begin, end, low, high);
 }
 

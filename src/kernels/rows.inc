@@ -92,14 +92,14 @@ LG_INLINE void NAME(run_strip)(row_op op, const lg_rows *rows, size_t first, siz
   bool reads_b = !classes && op != SOFTMAX && op != LOG_SOFTMAX && op != LAYER_NORM;
   size_t length = rows->length;
   T *out = (T *)rows->out + (op == CROSS_ENTROPY ? first : first * length);
-  NAME(strip)
-  s = {(const T *)rows->a + first * length, reads_b ? (const T *)rows->b + first * length : NULL, out, length,
-       length <= LG_SHORT_ROW};
+  const T *a = (const T *)rows->a + first * length;
+  const T *b = reads_b ? (const T *)rows->b + first * length : NULL;
+  NAME(strip) s = {a, b, out, length, length <= LG_SHORT_ROW};
 
   V a_columns[LG_SHORT_ROW], b_columns[LG_SHORT_ROW], out_columns[LG_SHORT_ROW];
   if (s.sideways) {
-    NAME(lg_rows_to_columns)(a_columns, s.a, count, length);
-    if (reads_b) NAME(lg_rows_to_columns)(b_columns, s.b, count, length);
+    NAME(lg_rows_to_columns)(a_columns, a, count, length);
+    if (reads_b) NAME(lg_rows_to_columns)(b_columns, b, count, length);
     s.a = (const T *)a_columns;
     s.b = reads_b ? (const T *)b_columns : NULL;
     s.out = (T *)out_columns;

@@ -117,9 +117,10 @@ int main(void) {
     test_pieces(lg_draw_normal, dtype);
     test_range(dtype, -3, 5);
     test_range(dtype, -FLT_MAX, FLT_MAX);
+    test_range(dtype, -DBL_MAX, DBL_MAX);
     test_range(dtype, 0.7, 0.700001);
   }
-  test_range(LG_FLOAT64, -DBL_MAX, DBL_MAX);
+
   test_range(LG_FLOAT64, 1, 1 + 16 * DBL_EPSILON);
   return failures != 0;
 }

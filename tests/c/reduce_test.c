@@ -102,7 +102,9 @@ static void test_shape(size_t outer, size_t length, size_t inner) {
 
 // Reduces `length` copies of `value`.
 static void test_constant(lg_reduction reduction, lg_dtype dtype, size_t length, number value, number want) {
-  for (size_t inner = 1; inner <= 5; inner += inner == 2 ? 3 : 1) {
+  static const size_t inners[] = {1, 2, 5, 33};
+  for (size_t k = 0; k < COUNT_OF(inners) && length * inners[k] <= 5000000; k++) {
+    size_t inner = inners[k];
     void *in = elements(dtype, length * inner), *out = elements(dtype, inner);
     for (size_t i = 0; i < length * inner; i++) put(dtype, in, i, value);
     lg_reduce(reduction, dtype, out, in, 1, length, inner);
@@ -133,6 +135,7 @@ int main(void) {
     number huge = dtype == LG_FLOAT32 ? 0x1p126L : 0x1p1022L,
            tiny = dtype == LG_FLOAT32 ? 0x1p-140L : 0x1p-1060L;
     test_constant(LG_REDUCE_SUM, dtype, 1000000, 0.1L, 100000);
+    test_constant(LG_REDUCE_MEAN, dtype, 100000, 0.1L, 0.1L);
     test_constant(LG_REDUCE_SUM, dtype, 0, 0, 0);
     test_constant(LG_REDUCE_SUM, dtype, 200, -0.0, -0.0);
     test_constant(LG_REDUCE_SUM, dtype, 200, INFINITY, INFINITY);
