@@ -74,6 +74,10 @@ fresh("checkGradients passes a right rule and finds a wrong one", () => {
     gradient: (g, node) => g.mul(node.inputs[0].cos()),
   });
   assert.equal(lg.checkGradients(rebuilt(w), [w]).ok, true);
+  const held = lg.tensor([3, 4]);
+  const scaled = lg.defineOp({ name: "scaled", forward: (x) => x.mul(held), gradient: (g) => g.mul(held) });
+  assert.equal(lg.checkGradients(scaled(w), [w]).ok, true);
+  assert.equal(held.neg().dtype, "float32");
   const wrong = lg.defineOp({
     name: "wrong",
     forward,

@@ -155,6 +155,12 @@ fresh("a shape error comes when the node is built, and leaves no node behind", (
   assert.equal(x.neg().name, "negative_3");
 });
 
+fresh("a group is no operand", () => {
+  const step = lg.group([lg.constant(1)]);
+  for (const use of [() => step.add(1), () => step.sum(), () => step.mean()])
+    fails(use, "dtype", /group has no value/);
+});
+
 fresh("arithmetic on nodes throws and says what to write", () => {
   const [a, b] = [lg.constant(1), lg.constant(2)];
   for (const use of [() => a * b, () => a + b, () => -a, () => a < 1]) fails(use, "argument", /a\.mul\(b\)/);

@@ -205,6 +205,7 @@ fresh("the makers", () => {
   holds(lg.arange(3, 1), []);
   holds(lg.linspace(0, 1, 5), [0, 0.25, 0.5, 0.75, 1], "float32");
   holds(lg.linspace(3, 7, 1), [3]);
+  assert.equal(lg.linspace(0, 1, { dtype: "float64" }).nbytes, 50 * 8);
   assert.equal(lg.linspace(0, 0.3, 38, { dtype: "float64" }).data.at(-1), 0.3);
   fails(() => lg.arange(0, 1, 0), "argument", /step/);
   fails(() => lg.arange(0, 2, 0.5, { dtype: "int32" }), "dtype", /0\.5/);

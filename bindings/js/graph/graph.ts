@@ -28,14 +28,12 @@ export class Graph extends Handle {
   /** Where random nodes with no seed of their own get theirs. */
   readonly seed: number;
 
-  /** @internal The nodes that variables took their first values from. */
-  readonly startingValues: Node[] = [];
-
   // By id. Nodes that the engine adds by itself get their object when first asked for.
   #nodes: (Node | undefined)[] = [];
   #byName = new Map<string, Node>();
   // By id, for as many nodes as have been indexed so far.
   #consumers: number[][] = [];
+  #startingValues: Node[] = [];
   #weak: WeakRef<Graph> | undefined;
 
   constructor(options?: GraphOptions) {
@@ -80,12 +78,18 @@ export class Graph extends Handle {
     super.delete();
     this.#nodes = [];
     this.#consumers = [];
+    this.#startingValues = [];
     this.#byName.clear();
   }
 
   /** @internal */
   get size(): number {
     return engine().lg_graph_size(this.pointer);
+  }
+
+  /** @internal The nodes that variables took their first values from. */
+  get startingValues(): Node[] {
+    return this.#startingValues;
   }
 
   /** @internal For those who must not keep the graph alive. */

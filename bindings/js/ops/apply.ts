@@ -22,6 +22,18 @@ import { type Tensor, toTensor } from "../values/tensor.ts";
  */
 export type Roles = string;
 
+let widened = false;
+
+/** While `fn` runs, ops read float32 tensors as float64, so those that a defineOp holds follow a gradient check. */
+export function withWidenedTensors<T>(fn: () => T): T {
+  widened = true;
+  try {
+    return fn();
+  } finally {
+    widened = false;
+  }
+}
+
 export function graphAmong(inputs: readonly unknown[]): Graph | undefined {
   for (const input of inputs) if (input instanceof Node) return input.graph;
   return undefined;
@@ -57,7 +69,7 @@ export function inputDtypes(kind: string, inputs: readonly unknown[], roles: Rol
   const own = inputs.map(dtypeOf);
   if (!own.includes(undefined)) return own as DType[];
   const roleAt = (index: number): string => roles[Math.min(index, roles.length - 1)];
-  const values = inputs.filter((_, index) => roleAt(index) === "v");
+  const plain = inputs.filter((_, index) => own[index] === undefined && roleAt(index) === "v");
   let shared =
     own.find((dtype, index) => dtype && roleAt(index) === "v") ??
     own.find((dtype, index) => dtype && dtype !== "bool" && roleAt(index) === "l");
@@ -67,7 +79,7 @@ export function inputDtypes(kind: string, inputs: readonly unknown[], roles: Rol
     const role = roleAt(index);
     if (role === "i") return plainDtype([input], "int32", what);
     if (role === "l") return plainDtype([input], floatAmong(inputs), what);
-    if (role === "v") shared ??= plainDtype(values, floatAmong(inputs), `An input of ${kind}`);
+    if (role === "v") shared ??= plainDtype(plain, floatAmong(inputs), `An input of ${kind}`);
     const dtype = role === "c" ? "bool" : (shared as DType);
     if (dtype === "bool") checkTruthValues(input, what);
     return dtype;
@@ -113,7 +125,9 @@ function compute(
   attributes: readonly number[],
   roles: Roles,
 ): Tensor {
-  const dtypes = inputDtypes(kind, inputs, roles);
+  const dtypes = inputDtypes(kind, inputs, roles).map((dtype) =>
+    widened && dtype === "float32" ? "float64" : dtype,
+  );
   return staging(() => {
     const tensors = stage(TENSOR.SIZE * inputs.length);
     for (let index = 0; index < inputs.length; index++) {

@@ -2,8 +2,7 @@
 import { checkBoolean, checkOptions, isRecord } from "../arguments.ts";
 import { LazygradError } from "../errors.ts";
 import { DTYPES, type DType, type FloatDType, isFloat } from "../values/dtype.ts";
-import { inferDtype } from "../values/makers.ts";
-import { allOrNothing, apply, dtypeOf, floatAmong } from "./apply.ts";
+import { allOrNothing, apply, floatAmong, inputDtypes } from "./apply.ts";
 import { type Op, type Operand, op } from "./op.ts";
 import { type Axes, checkAxes, checkAxis } from "./sizes.ts";
 
@@ -22,7 +21,7 @@ const boolsCount: Promotion = (dtype) => (dtype === "bool" ? "int32" : dtype);
 const inFloats: Promotion = (dtype, float) => (isFloat(dtype) ? dtype : float);
 
 function applyPromoted(kind: string, x: Operand, attributes: number[], promote: Promotion): unknown {
-  const dtype = dtypeOf(x) ?? inferDtype(x, `The input of ${kind}`);
+  const [dtype] = inputDtypes(kind, [x], "v");
   const needed = promote(dtype, floatAmong([x]));
   if (needed === dtype) return apply(kind, [x], attributes);
   return allOrNothing([x], () => apply(kind, [apply("cast", [x], [DTYPES.indexOf(needed)])], attributes));

@@ -7,6 +7,7 @@ import { readDouble, readInt, readInts } from "../engine/memory.ts";
 import { stage, stageInts } from "../engine/staging.ts";
 import { building } from "../graph/building.ts";
 import { checkNode, checkNodes, idsIn, type Node } from "../graph/node.ts";
+import { withWidenedTensors } from "../ops/apply.ts";
 import { type Feeds, flattenFeeds, stageFeeds } from "../session/feeds.ts";
 
 /**
@@ -51,14 +52,8 @@ export function checkGradients(
   const fed = flattenFeeds(graph, feeds);
   return building(graph, () => {
     const [result, staged, nodes] = [stage(GRADIENT_CHECK.SIZE), stageFeeds(graph, fed), stageInts(ids)];
-    const status = engine().lg_check_gradients(
-      graph.pointer,
-      y.id,
-      nodes,
-      ids.length,
-      staged,
-      fed.nodes.length,
-      result,
+    const status = withWidenedTensors(() =>
+      engine().lg_check_gradients(graph.pointer, y.id, nodes, ids.length, staged, fed.nodes.length, result),
     );
     graph.forgetRemoved();
     checkStatus(status, graph);

@@ -116,13 +116,17 @@ export function arange(...args: unknown[]): Tensor {
 }
 
 /** `count` evenly spaced numbers (default 50) from `start` to `stop`, both included. */
-export function linspace(start: number, stop: number, count = 50, options?: DTypeOption): Tensor {
-  const distance = checkNumber(stop, "The stop of linspace") - checkNumber(start, "The start of linspace");
+export function linspace(start: number, stop: number, options?: DTypeOption): Tensor;
+export function linspace(start: number, stop: number, count: number, options?: DTypeOption): Tensor;
+export function linspace(...args: unknown[]): Tensor {
+  const [[first, last, count = 50], options] = splitOptions(args, 3);
+  const start = checkNumber(first, "The start of linspace");
+  const stop = checkNumber(last, "The stop of linspace");
   const shape = [checkSize(count, "The count of linspace")];
   const dtype = dtypeOption(options, "linspace") ?? defaultFloat();
   const what = "The result of linspace";
   const data = allocateData(shape, dtype, what);
-  const step = distance / Math.max(data.length - 1, 1);
+  const step = (stop - start) / Math.max(data.length - 1, 1);
   for (let index = 0; index < data.length; index++) {
     flatten(
       index > 0 && index === data.length - 1 ? stop : start + index * step,
