@@ -59,10 +59,15 @@ function underpass(rect: Rect, x: number, boxes: Rect[]): number | null {
 function detour(end: Point, rowEdge: number, frame: Rect, boxes: Rect[]): Point[] {
   const [x, y] = end;
   const [top, bottom] = [Math.min(y, rowEdge), Math.max(y, rowEdge)];
-  const blocked = boxes.some((box) => x > box.x - 4 && x < box.x + box.width + 4 && box.y < bottom - 1 && box.y + box.height > top + 1);
+  const blocked = boxes.some(
+    (box) => x > box.x - 4 && x < box.x + box.width + 4 && box.y < bottom - 1 && box.y + box.height > top + 1,
+  );
   if (!blocked) return bottom - top > 8 ? [[x, rowEdge]] : [];
   const side = x < centreOf(frame)[0] - 1 ? frame.x + FRAME_CHANNEL : frame.x + frame.width - FRAME_CHANNEL;
-  return [[side, y + Math.sign(rowEdge - y) * DETOUR_TURN], [side, rowEdge]];
+  return [
+    [side, y + Math.sign(rowEdge - y) * DETOUR_TURN],
+    [side, rowEdge],
+  ];
 }
 
 /** `gap` is the empty strip between the two lanes. */

@@ -139,7 +139,13 @@ function layOutWith({ slots: slotList, links, turn }: LayoutRequest, rowGap: num
   const top = Math.min(0, backwardTop) - (hasBackward ? LANE_HEADER : 0);
   const height = Math.max(forward.height, backwardTop + backward.height) - top;
   rects.set("forward", { width: forward.width, height: forward.height, x: 0, y: 0 });
-  if (hasBackward) rects.set("backward", { x: backwardLeft, y: backwardTop, width: backward.width, height: backward.height });
+  if (hasBackward)
+    rects.set("backward", {
+      x: backwardLeft,
+      y: backwardTop,
+      width: backward.width,
+      height: backward.height,
+    });
   const width = hasBackward ? backwardLeft + backward.width : forward.width;
   return { bounds: { x: 0, y: top, width, height }, rects, arrows };
 }

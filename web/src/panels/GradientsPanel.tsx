@@ -50,7 +50,9 @@ export function GradientsPanel(): JSX.Element {
   }
   const { forward, added } = stage;
   const callOf = ({ id, kind, inputs }: NodeView) =>
-    inputs.length === 0 ? (observation.value?.run.values.get(id) ?? kind) : `${kind}(${inputs.map((input) => lastSegment(nodes[input].name)).join(", ")})`;
+    inputs.length === 0
+      ? (observation.value?.run.values.get(id) ?? kind)
+      : `${kind}(${inputs.map((input) => lastSegment(nodes[input].name)).join(", ")})`;
   return (
     <>
       <Stepper

@@ -25,30 +25,32 @@ export function Stage(): JSX.Element {
   return (
     <section class="stage" aria-label="Graph">
       <Transport />
-      <div class="stage-body"><RunStrip />
-      <Alerts />
-      <div class="canvas">
-        {open?.kind === "palette" && <Palette />}
-        {open?.kind === "add" && <AddForm key={open.op.name} op={open.op} />}
-        {open?.kind === "edit" && <EditForm />}
-        <div class="viewport">
-          <GraphCanvas />
-          {empty && <p class="empty">{empty}</p>}
+      <div class="stage-body">
+        <RunStrip />
+        <Alerts />
+        <div class="canvas">
+          {open?.kind === "palette" && <Palette />}
+          {open?.kind === "add" && <AddForm key={open.op.name} op={open.op} />}
+          {open?.kind === "edit" && <EditForm />}
+          <div class="viewport">
+            <GraphCanvas />
+            {empty && <p class="empty">{empty}</p>}
+          </div>
+        </div>
+        <div class="stage-foot">
+          {!imported.value && (
+            <Button icon="plus" onClick={() => (card.value = open ? null : { kind: "palette" })}>
+              Add node
+            </Button>
+          )}
+          <SelectionBar fallback={<Legend />} />
+          {embedded && (
+            <a class="small" href={`${location.pathname}#${route.value}`} target="_blank" rel="noopener">
+              Open in lazygrad
+            </a>
+          )}
         </div>
       </div>
-      <div class="stage-foot">
-        {!imported.value && (
-          <Button icon="plus" onClick={() => (card.value = open ? null : { kind: "palette" })}>
-            Add node
-          </Button>
-        )}
-        <SelectionBar fallback={<Legend />} />
-        {embedded && (
-          <a class="small" href={`${location.pathname}#${route.value}`} target="_blank" rel="noopener">
-            Open in lazygrad
-          </a>
-        )}
-      </div>
-</div></section>
+    </section>
   );
 }

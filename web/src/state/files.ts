@@ -89,7 +89,9 @@ export async function openCsv(
 }
 
 async function openOnnx(name: string, bytes: Uint8Array, companions: File[]): Promise<void> {
-  const external = await Promise.all(companions.map(async (file) => [file.name, await bytesOf(file, MAX_MODEL_BYTES)]));
+  const external = await Promise.all(
+    companions.map(async (file) => [file.name, await bytesOf(file, MAX_MODEL_BYTES)]),
+  );
   const files = { bytes, externalData: Object.fromEntries(external) };
   playing.value = false;
   return enqueue(async () => {
@@ -134,7 +136,11 @@ function openProgram(name: string, bytes: Uint8Array): void {
   openAsWork(createDocument({ title: name, program, fetches: ["loss"] }));
 }
 
-const READERS: [pattern: RegExp, limit: number, read: (name: string, bytes: Uint8Array, companions: File[]) => unknown][] = [
+const READERS: [
+  pattern: RegExp,
+  limit: number,
+  read: (name: string, bytes: Uint8Array, companions: File[]) => unknown,
+][] = [
   [ONNX_NAME, MAX_MODEL_BYTES, openOnnx],
   [/\.safetensors$/i, MAX_MODEL_BYTES, openWeights],
   [/\.json$/i, MAX_DOCUMENT_BYTES, (_, bytes) => openAsWork(parseDocument(textOf(bytes)))],
@@ -149,7 +155,11 @@ export async function openFiles(files: File[]): Promise<void> {
   const [, limit, read] = READERS.find(([pattern]) => pattern.test(file.name)) as (typeof READERS)[number];
   pending.value++;
   try {
-    await read(file.name, await bytesOf(file, limit), files.filter((other) => other !== file));
+    await read(
+      file.name,
+      await bytesOf(file, limit),
+      files.filter((other) => other !== file),
+    );
   } catch (error) {
     tell(`${file.name} could not be opened: ${messageOf(error)}.`, "error");
   }
@@ -157,7 +167,11 @@ export async function openFiles(files: File[]): Promise<void> {
 }
 
 export function chooseFile(accept: string): void {
-  const input = Object.assign(document.createElement("input"), { type: "file", accept, multiple: accept === "" });
+  const input = Object.assign(document.createElement("input"), {
+    type: "file",
+    accept,
+    multiple: accept === "",
+  });
   input.onchange = () => openFiles([...(input.files ?? [])]);
   input.click();
 }
