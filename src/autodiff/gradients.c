@@ -4,6 +4,7 @@
 
 typedef struct backprop {
   lg_graph *graph;
+  lg_id first_new; // the first node that this call adds
   lg_ids order;    // y and all that it needs
   bool *leads_on;  // by id: whether the node is one of the xs, or is computed from one
   lg_id *gradient; // by id: the sum of what has reached the node so far, or LG_ZERO, or LG_NONE
@@ -38,6 +39,9 @@ static lg_status accumulate(backprop *state, lg_id id, lg_id more) {
   if (more == LG_NONE || (more == LG_ZERO && *sum != LG_NONE)) return LG_OK;
   state->graph->differentiating = id;
   *sum = *sum < 0 ? more : lg_add(state->graph, *sum, more);
+  // A gradient has its node's shape, which may be better known than the rule's ops can tell.
+  if (*sum >= state->first_new)
+    lg_merge_shape(&lg_node_at(state->graph, *sum)->type, lg_type_of(state->graph, id));
   return *sum == LG_FAILED ? lg_failure() : LG_OK;
 }
 
@@ -116,6 +120,7 @@ lg_status lg_gradients(lg_graph *graph, lg_id y, const lg_id *xs, int32_t count,
   int32_t size = graph->nodes.count;
   lg_id outer = graph->differentiating; // a custom rule may itself ask for gradients
   backprop state = {.graph = graph,
+                    .first_new = size,
                     .leads_on = lg_alloc((size_t)size, sizeof(bool)),
                     .gradient = lg_alloc((size_t)size, sizeof(lg_id))};
   lg_status status = state.leads_on && state.gradient ? differentiate(&state, y, xs, count) : LG_ERROR_MEMORY;

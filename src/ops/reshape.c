@@ -1,4 +1,6 @@
 // Ops that give the same elements, in the same order, a new shape.
+#include <math.h>
+
 #include "ops/rules.h"
 
 // The product of the known sizes, and how many are unknown.
@@ -17,7 +19,11 @@ static lg_status require_same_size(const lg_type *from, const lg_type *to) {
   int to_unknowns;
   double have = known_product(from, &from_unknowns);
   double want = known_product(to, &to_unknowns);
-  if (from_unknowns || to_unknowns || have == want) return LG_OK;
+  if (to_unknowns || have == want) return LG_OK;
+  if (from_unknowns) {
+    if (have > 0 && floor(want / have) * have == want) return LG_OK;
+    return lg_fail(LG_ERROR_SHAPE, "%S has a multiple of %g elements, but %S needs %g", from, have, to, want);
+  }
   return lg_fail(LG_ERROR_SHAPE, "%S has %g elements, but %S needs %g", from, have, to, want);
 }
 
