@@ -24,7 +24,7 @@ typedef enum lg_conv_action {
 typedef struct lg_conv_walk {
   lg_conv_action action;
   lg_conv_operand to, a, b;
-  const char *zeros;
+  const char *zeros; // as many as a row of the window has channels
   size_t channels;
   lg_dtype dtype;
 } lg_conv_walk;

@@ -9,34 +9,42 @@ LG_INLINE void NAME(act_on_lanes)(lg_conv_action action, char *to, const char *a
 }
 
 // Whole vectors of channels first, then the rest in a loop of its own, which is all that a grey image needs.
-LG_INLINE void NAME(act)(lg_conv_action action, run r) {
-  size_t rest = r.channels % LANES, whole = (r.channels - rest) * sizeof(T);
-  char *to = r.to;
-  const char *a = r.a, *b = r.b;
-  for (size_t left = whole ? r.pixels : 0; left; left--, to += r.to_step, a += r.a_step, b += r.b_step) {
-    for (size_t at = 0; at < whole; at += sizeof(V)) {
-      LG_OPAQUE(at);
-      NAME(act_on_lanes)(action, to + at, a + at, b + at, LANES);
+LG_INLINE void NAME(act_on_row)(lg_conv_action action, sweep at) {
+  size_t rest = at.channels % LANES, whole = (at.channels - rest) * sizeof(T);
+  char *to = at.to.data;
+  const char *a = at.a.data, *b = at.b.data;
+  for (size_t left = whole ? at.columns : 0; left; left--) {
+    for (size_t offset = 0; offset < whole; offset += sizeof(V)) {
+      LG_OPAQUE(offset);
+      NAME(act_on_lanes)(action, to + offset, a + offset, b + offset, LANES);
     }
+    to += at.to.column_step, a += at.a.column_step, b += at.b.column_step;
   }
-  if (!rest) return;
-  to = r.to + whole, a = r.a + whole, b = r.b + whole;
-  for (size_t left = r.pixels; left; left--, to += r.to_step, a += r.a_step, b += r.b_step) {
+  to = at.to.data + whole, a = at.a.data + whole, b = at.b.data + whole;
+  for (size_t left = rest ? at.columns : 0; left; left--) {
     LG_OPAQUE(left);
     NAME(act_on_lanes)(action, to, a, b, rest);
+    to += at.to.column_step, a += at.a.column_step, b += at.b.column_step;
   }
 }
 
-static void NAME(copy)(run r) {
-  NAME(act)(LG_CONV_COPY, r);
+LG_INLINE void NAME(act)(lg_conv_action action, sweep at) {
+  for (; at.rows; at.rows--) {
+    NAME(act_on_row)(action, at);
+    at.to.data += at.to.row_step, at.a.data += at.a.row_step, at.b.data += at.b.row_step;
+  }
 }
 
-static void NAME(add)(run r) {
-  NAME(act)(LG_CONV_ADD, r);
+static void NAME(copy)(const sweep *work) {
+  NAME(act)(LG_CONV_COPY, *work);
 }
 
-static void NAME(multiply_add)(run r) {
-  NAME(act)(LG_CONV_MULTIPLY_ADD, r);
+static void NAME(add)(const sweep *work) {
+  NAME(act)(LG_CONV_ADD, *work);
+}
+
+static void NAME(multiply_add)(const sweep *work) {
+  NAME(act)(LG_CONV_MULTIPLY_ADD, *work);
 }
 
 static void NAME(add_partials)(char *out, const char *partials, size_t stride, size_t count, size_t length) {

@@ -29,13 +29,18 @@ void lg_pool_rows(const lg_pool_job *job, size_t begin, size_t end) {
     size_t in_row =
         row / (size_t)y.output * (size_t)y.input + (size_t)top + (size_t)down.begin * (size_t)y.dilation;
     window.rows = (size_t)(down.end - down.begin);
-    for (int32_t column = 0; column < x.output; column++, output += channels) {
+    for (int32_t column = 0, count; column < x.output; column += count) {
       int32_t left = column * x.stride - x.before;
       lg_span across = lg_span_inside(left, x.dilation, x.size, x.input);
       window.columns = (size_t)(across.end - across.begin);
       window.first = (in_row * width + (size_t)left + (size_t)across.begin * (size_t)x.dilation) * channels;
-      if (job->dtype == LG_FLOAT32) pool_pixel_f32(job, window, output, channels);
-      else pool_pixel_f64(job, window, output, channels);
+      // A whole window is followed by more, until their last cells reach the padding.
+      count = 1;
+      if (across.end - across.begin == x.size)
+        count = lg_span_inside(left + (x.size - 1) * x.dilation, x.stride, x.output - column, x.input).end;
+      (job->dtype == LG_FLOAT32 ? pool_windows_f32 : pool_windows_f64)(job, window, output, (size_t)count,
+                                                                       (size_t)x.stride * channels);
+      output += (size_t)count * channels;
     }
   }
 }

@@ -32,41 +32,51 @@ LG_INLINE void NAME(add_to)(T *to, V value, size_t lanes) {
   v_store_up_to(to, v_load_up_to(to, lanes) + value, lanes);
 }
 
-LG_INLINE void NAME(pool_pixel)(const lg_pool_job *job, cells window, size_t output, size_t channels) {
+LG_INLINE void NAME(pool_lanes)(const lg_pool_job *job, cells window, size_t output, size_t lanes) {
   const T *x = job->x, *other = job->other;
   T *out = job->out;
   const lg_pooling pooling = job->pooling;
-  for (size_t channel = 0; channel < channels; channel += LANES, window.first += LANES, output += LANES) {
-    size_t lanes = channels - channel;
-    V result = {0};
-    if (pooling >= LG_POOL_AVERAGE) {
-      V count = v_splat(window.rows * window.columns);
-      if (pooling == LG_POOL_AVERAGE_GRADIENT) {
-        V share = v_load_up_to(other + output, lanes) / count;
-        FOR_EACH_CELL(at, window) NAME(add_to)(out + at, share, lanes);
-        continue;
-      }
-      result = NAME(total)(x, window, lanes) / count;
-    } else {
-      V best = NAME(maximum)(x, window, lanes);
-      IV pending = ~(IV){0};
-      if (pooling == LG_POOL_MAX_GRADIENT) {
-        V gradient = v_load_up_to(other + output, lanes);
-        FOR_EACH_CELL(at, window) {
-          IV found = NAME(claim)(&pending, v_load_up_to(x + at, lanes), best);
-          NAME(add_to)(out + at, v_keep(found, gradient), lanes);
-        }
-        continue;
-      }
-      if (pooling == LG_POOL_MAX) {
-        result = best;
-      } else {
-        FOR_EACH_CELL(at, window) {
-          IV found = NAME(claim)(&pending, v_load_up_to(x + at, lanes), best);
-          result = v_select(found, v_load_up_to(other + at, lanes), result);
-        }
-      }
+  if (pooling >= LG_POOL_AVERAGE) {
+    V count = v_splat(window.rows * window.columns);
+    if (pooling == LG_POOL_AVERAGE) {
+      v_store_up_to(out + output, NAME(total)(x, window, lanes) / count, lanes);
+      return;
     }
-    v_store_up_to(out + output, result, lanes);
+    V share = v_load_up_to(other + output, lanes) / count;
+    FOR_EACH_CELL(at, window) NAME(add_to)(out + at, share, lanes);
+    return;
+  }
+  V best = NAME(maximum)(x, window, lanes), chosen = {0};
+  IV pending = ~(IV){0};
+  if (pooling == LG_POOL_MAX_GRADIENT) {
+    V gradient = v_load_up_to(other + output, lanes);
+    FOR_EACH_CELL(at, window) {
+      IV found = NAME(claim)(&pending, v_load_up_to(x + at, lanes), best);
+      NAME(add_to)(out + at, v_keep(found, gradient), lanes);
+    }
+    return;
+  }
+  if (pooling == LG_POOL_MAX_SELECT) {
+    FOR_EACH_CELL(at, window) {
+      IV found = NAME(claim)(&pending, v_load_up_to(x + at, lanes), best);
+      chosen = v_select(found, v_load_up_to(other + at, lanes), chosen);
+    }
+  }
+  v_store_up_to(out + output, pooling == LG_POOL_MAX ? best : chosen, lanes);
+}
+
+// `count` neighbouring windows of one shape, `step` elements apart.
+static void NAME(pool_windows)(const lg_pool_job *job, cells window, size_t output, size_t count,
+                               size_t step) {
+  const lg_pool_job local = *job; // no store can change a copy, so its fields stay in registers
+  const size_t channels = (size_t)job->window->in_channels, rest = channels % LANES;
+  for (; count; count--, window.first += step, output += channels) {
+    cells lanes = window;
+    size_t at = output;
+    for (; at < output + channels - rest; at += LANES, lanes.first += LANES)
+      NAME(pool_lanes)(&local, lanes, at, LANES);
+    size_t left = rest;
+    LG_OPAQUE(left); // one copy of the loops for every length of tail
+    if (left) NAME(pool_lanes)(&local, lanes, at, left);
   }
 }

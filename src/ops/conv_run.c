@@ -69,11 +69,17 @@ static conv *plan_conv(lg_call *call, const lg_window *window, lg_pool *pool) {
   size_t row_bytes = plan->depthwise ? plan->out_bytes : plan->patch * plan->size;
   size_t block =
       lg_min_size(lg_max_size(BLOCK_BYTES / row_bytes, MIN_BLOCK_PIXELS), 1 + MAX_BLOCK_BYTES / row_bytes);
-  plan->block_pixels = lg_min_size(lg_round_up(block, block > 4 ? 4 : 1), plan->pixels);
+  // Whole rows of pixels are walked faster, and whole tiles multiplied faster.
+  size_t width = (size_t)window->x.output, unit = width % 2 ? 4 * width : width % 4 ? 2 * width : width;
+  plan->block_pixels = lg_min_size(lg_round_up(block, unit <= block ? unit
+                                                      : block > 4   ? 4
+                                                                    : 1),
+                                   plan->pixels);
   if (!plan->depthwise && !plan->pointwise)
     plan->patches_bytes = lg_round_up(plan->block_pixels * row_bytes, LG_ALIGNMENT);
   share_pixels(plan, lg_round_up(1 + (size_t)(TASK_MULTIPLY_ADDS / pixel_work), plan->block_pixels));
-  plan->zeros = lg_pool_alloc(pool, plan->in_bytes, 1);
+  plan->zeros = lg_pool_alloc(pool, (size_t)window->x.size,
+                              plan->depthwise ? plan->in_bytes : plan->group_in * plan->size);
   return plan->zeros ? plan : NULL;
 }
 
