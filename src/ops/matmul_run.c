@@ -10,8 +10,9 @@ enum {
   // A smaller task would take longer to hand to another thread than to do.
   TASK_MULTIPLY_ADDS = 1 << 19,
   TASKS_PER_THREAD = 4,
-  // Each task packs B again, so it needs enough rows to make that cheap.
-  MIN_TASK_ROWS = 128,
+  // Tasks that share columns each pack B again, and those that share rows each read A again. Sides this long
+  // make that cheap.
+  MIN_TASK_SIDE = 128,
   TASK_ROWS = 512,
   // About this much of the result is finished at a time, while it is still in cache.
   RANGE_ELEMENTS = 1 << 14,
@@ -39,7 +40,7 @@ typedef struct matmul {
 } matmul;
 
 static size_t parts_of(size_t total, size_t part) {
-  return (total + part - 1) / part;
+  return (total + part - 1) / part; // NOLINT(clang-analyzer-core.DivideZero): no size here is 0
 }
 
 // The stride in bytes of an axis counted from the end: `otherwise` if it is missing or has one element.
@@ -101,12 +102,14 @@ static void plan_tasks(matmul *plan) {
   plan->task_batch = lg_max_size(1, lg_min_size(RANGE_ELEMENTS / (m * n), plan->batch / wanted));
   plan->batch_parts = parts_of(plan->batch, plan->task_batch);
 
-  size_t pieces = parts_of(wanted, plan->batch_parts * plan->spans);
-  size_t row_parts = parts_of(m, lg_max_size(TASK_ROWS, RANGE_ELEMENTS / n)), column_parts = 1;
-  if (pieces > row_parts) {
-    row_parts = lg_max_size(row_parts, lg_min_size(pieces, m / MIN_TASK_ROWS));
-    if (row_parts < threads && n > m) row_parts = 1, column_parts = pieces;
-    else row_parts = lg_round_up(row_parts, lg_min_size(threads, pieces));
+  size_t pieces = parts_of(wanted, plan->batch_parts * plan->spans), needed = lg_min_size(pieces, threads);
+  size_t row_parts = parts_of(m, lg_max_size(TASK_ROWS, RANGE_ELEMENTS / n));
+  size_t column_parts = lg_max_size(1, lg_min_size(pieces / row_parts, n / MIN_TASK_SIDE));
+  row_parts = lg_max_size(row_parts, lg_min_size(pieces / column_parts, m / MIN_TASK_SIDE));
+  // A few tasks must divide evenly among the threads, or some would wait for the last.
+  if (row_parts * column_parts % needed) {
+    if (n >= m) column_parts = lg_round_up(column_parts, needed);
+    else row_parts = lg_round_up(row_parts, needed);
   }
   plan->task_rows = plan->task_batch > 1 ? m : lg_round_up(parts_of(m, row_parts), 4);
   plan->task_columns = lg_round_up(parts_of(n, column_parts), LG_GEMM_COLUMN_UNIT);

@@ -27,8 +27,9 @@ static double at(const lg_view *view, int32_t index) {
 }
 
 static double *zeros_like(const lg_view *view) {
-  size_t bytes = lg_size(&view->type) * sizeof(double);
-  return memset(exact_buffer(bytes), 0, bytes);
+  double *zeros = calloc(lg_size(&view->type) + 1, sizeof(double));
+  REQUIRE(zeros, "%zu numbers", lg_size(&view->type));
+  return zeros;
 }
 
 static void spoil(const lg_view *view) {
