@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
 import { beforeEach, test } from "node:test";
 import * as lg from "lazygrad";
-import { exportOnnx } from "lazygrad/onnx";
+import { exportOnnx, importOnnx } from "lazygrad/onnx";
 import { assertAllClose, assertClose, assertFails, runInOnnxRuntime } from "./compare.mjs";
-import { dice, noise } from "./make-model.mjs";
+import { dice, floats, makeModel, node, noise } from "./make-model.mjs";
 
 beforeEach(() => lg.resetDefaultGraph());
 
@@ -63,6 +63,22 @@ test("inputs, variables and repeats may be outputs, and control edges between pu
   const [x, w] = [lg.placeholder([2], { name: "x" }), lg.variable([3, 4])];
   const y = lg.controlDependencies([x.exp()], () => w.add(1));
   await assertSameElsewhere([x, w, y, y], { x: noise([2]) });
+});
+
+test("ranges, which only imports make, follow a dynamic size", async () => {
+  const nodes = [
+    node("Size", ["x"], "size"),
+    node("Cast", ["size"], "stop", { to: 1 }),
+    node("Range", ["half", "stop", "half"], "halves"),
+    node("Trilu", ["x"], "upper"),
+  ];
+  const parts = {
+    nodes,
+    inputs: { x: { shape: [null, null] } },
+    initializers: { half: floats(0.5) },
+    outputs: ["halves", "upper"],
+  };
+  await assertSameElsewhere(importOnnx(makeModel(parts)).outputs, { x: noise([2, 3]) });
 });
 
 test("random nodes draw from their distributions", async () => {

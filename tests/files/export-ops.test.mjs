@@ -1,5 +1,6 @@
-// Every case of tests/ops, with three orders of gradients, is exported and gives our numbers in onnxruntime.
-// With LAZYGRAD_EXPORTS set to a folder, the models are also saved there, for check-exports.py.
+// The cases of tests/ops, with three orders of gradients, are exported and give our numbers in onnxruntime.
+// A session there is slow to start, so each op meets each of its inputs and each of its dtypes, but not every
+// pair. With LAZYGRAD_EXPORTS set to a folder, all pairs run, and are saved there for check-exports.py.
 import assert from "node:assert/strict";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
@@ -12,6 +13,9 @@ import { readFixtures } from "../ops/fixtures.mjs";
 import { registeredKinds } from "../support/registry.mjs";
 import { assertAllClose, runInOnnxRuntime } from "./compare.mjs";
 
+const DECLARED = ["known sizes", "unknown sizes", "unknown rank"];
+const KINDS = registeredKinds();
+const folder = process.env.LAZYGRAD_EXPORTS;
 const session = new lg.Session();
 const exportedKinds = new Set();
 let saved = 0;
@@ -22,14 +26,14 @@ async function check(item, declaration, valueShape) {
   const expected = session.run(nodes, feeds);
   for (const { kind } of session.lastRun.nodes) exportedKinds.add(kind);
   const bytes = exportOnnx(nodes);
-  if (process.env.LAZYGRAD_EXPORTS && declaration !== "unknown rank") {
-    writeFileSync(join(process.env.LAZYGRAD_EXPORTS, `${saved++}.onnx`), bytes);
+  if (folder && declaration !== "unknown rank") {
+    writeFileSync(join(folder, `${saved++}.onnx`), bytes);
   }
 
-  const what = `${item.dtype}, ${declaration}, output`;
+  const what = `${item.title}, ${item.dtype}, ${declaration}, output`;
   const byName = Object.fromEntries(feeds.map(([node, value]) => [node.name, value]));
   assertAllClose(
-    await runInOnnxRuntime(bytes, byName),
+    await runInOnnxRuntime(bytes, byName).catch((error) => assert.fail(`${what}: ${error.message}`)),
     expected,
     what,
     item.precision === "float32" ? 1e-4 : undefined,
@@ -42,16 +46,34 @@ async function check(item, declaration, valueShape) {
   graph.delete();
 }
 
-for (const [family, cases] of FAMILIES) {
+const distinct = (items, field) => [...new Set(items.map((item) => item[field]))];
+
+/** Pairs of a case and a way to declare its inputs. */
+function trialsOf(cases) {
+  if (folder) return cases.flatMap((item) => DECLARED.map((declaration) => [item, declaration]));
+  const [titles, dtypes] = [distinct(cases, "title"), distinct(cases, "dtype")];
+  return Array.from({ length: Math.max(titles.length, dtypes.length, DECLARED.length) }, (_, i) => {
+    const candidates = cases.filter(({ title }) => title === titles[i % titles.length]);
+    const item = candidates.find(({ dtype }) => dtype === dtypes[i % dtypes.length]) ?? candidates[0];
+    return [item, DECLARED[i % DECLARED.length]];
+  });
+}
+
+function usesDefineOp(item) {
+  const graph = lg.resetDefaultGraph();
+  item.call(...item.inputs.map(DECLARATIONS["known sizes"]));
+  return graph.nodes.some(({ kind }) => !KINDS.includes(kind));
+}
+
+for (const [family, allCases] of FAMILIES) {
   describe(family, () => {
     const fixtures = readFixtures(family);
-    for (const title of new Set(cases.map((item) => item.title))) {
-      test(title, async () => {
-        for (const item of cases.filter((other) => other.title === title)) {
-          for (const declaration of ["known sizes", "unknown sizes", "unknown rank"]) {
-            await check(item, declaration, fixtures.get(item.key)[0][0]);
-          }
-        }
+    for (const expression of distinct(allCases, "torch")) {
+      const cases = allCases.filter(({ torch }) => torch === expression);
+      if (usesDefineOp(cases[0])) continue; // export-models.test.mjs checks that these are refused
+      test(expression, async () => {
+        for (const [item, declaration] of trialsOf(cases))
+          await check(item, declaration, fixtures.get(item.key)[0][0]);
       });
     }
   });
@@ -64,6 +86,7 @@ const NOT_HERE = {
     "random_uniform",
     "random_normal",
     "dropout",
+    "range",
     "stop_gradient",
   ],
   "is made only behind an op from defineOp, which cannot be exported": ["same_shape"],
@@ -73,7 +96,7 @@ describe("the registry", () => {
   test("every kind was exported above, or has a reason", () => {
     const excused = Object.values(NOT_HERE).flat();
     assert.deepEqual(
-      registeredKinds().filter((kind) => !exportedKinds.has(kind) && !excused.includes(kind)),
+      KINDS.filter((kind) => !exportedKinds.has(kind) && !excused.includes(kind)),
       [],
     );
   });

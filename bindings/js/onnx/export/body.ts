@@ -119,8 +119,11 @@ export class Body {
     return this.op("Unsqueeze", [value, this.ints(axes)]);
   }
 
+  /** With a negative axis, `value` must have the rank of input 0: onnxruntime ignores one on an empty tensor. */
   reduce(opType: string, value: Value, axes: readonly number[], keepdims = 1): Value {
-    return this.op(opType, [value, this.ints(axes)], { keepdims });
+    const rank = () => this.sources[0].shape?.length ?? this.shape(this.shape(value));
+    const fromFront = axes.map((axis) => (axis < 0 ? this.calculate("Add", rank(), axis) : axis));
+    return this.op(opType, [value, this.ints(fromFront)], { keepdims });
   }
 
   /** The size of an axis of an input. */

@@ -45,7 +45,7 @@ function erfSeries(b: Body, x: Value): Value {
   const near = b.op("Clip", [x, b.scalar(-6), b.scalar(6)]);
   const waves = b.op("Sin", [b.op("Mul", [b.unsqueeze(near, -1), b.vector(terms.map((n) => n / 2))])]);
   const weights = b.vector(terms.map((n) => (2 / Math.PI) * (Math.exp((-n * n) / 16) / n)));
-  const sum = b.reduce("ReduceSum", b.op("Mul", [waves, weights]), [-1], 0);
+  const sum = b.op("Squeeze", [b.op("MatMul", [waves, b.unsqueeze(weights, 1)]), b.ints([-1])]);
   const value = b.op("Add", [b.op("Mul", [near, b.scalar(0.5 / Math.PI)]), sum]);
   return b.op("Where", [b.op("GreaterOrEqual", [b.op("Abs", [x]), b.scalar(6)]), b.op("Sign", [x]), value]);
 }

@@ -41,10 +41,12 @@ function pythonBounds(b: Body, value: Value, [axes, starts, stops, steps]: Value
 const slice: Selection = (b, value) => {
   const sizes = b.sizes();
   if (!sizes.length) return value;
-  const columns = b.deal(sizes, 4);
-  const [axes, starts, stops, steps] = columns;
   const forwards =
     sizes.length % 4 === 0 && sizes.every((size, i) => i % 4 < 3 || (typeof size === "number" && size > 0));
+  const closeEnd = (size: Size, i: number) =>
+    size !== Infinity && size !== -Infinity ? size : i % 4 === 1 ? 0 : Infinity;
+  const columns = b.deal(forwards ? sizes.map(closeEnd) : sizes, 4);
+  const [axes, starts, stops, steps] = columns;
   return b.op("Slice", [
     value,
     ...(forwards ? [starts, stops] : pythonBounds(b, value, columns)),
