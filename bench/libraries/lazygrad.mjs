@@ -56,7 +56,7 @@ export function prepare(job) {
   );
   const output = MODELS[job.model](inputs, weights, job);
   const feeds = () =>
-    inputs.map((node, i) => [node, lg.tensor(job.inputs[i].data, { shape: job.inputs[i].shape })]);
+    inputs.map((node, i) => [node, { data: job.inputs[i].data, shape: job.inputs[i].shape }]);
   const dispose = () => {
     session.delete();
     graph.delete();

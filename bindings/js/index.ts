@@ -27,7 +27,7 @@ export type { Op, Operand, Output, Shard } from "./ops/op.ts";
 export { sparseMatmul } from "./ops/products.ts";
 export { type RandomOptions, randomNormal, randomUniform } from "./ops/random.ts";
 export type { Axes, ShapeArgument, Size } from "./ops/sizes.ts";
-export type { Feeds, FeedValue } from "./session/feeds.ts";
+export type { Feeds, FeedValue, FlatFeed } from "./session/feeds.ts";
 export type { Fetched, Fetches } from "./session/fetches.ts";
 export type { Kernel, Plan, RunReport } from "./session/report.ts";
 export { Session, type Stats, type Trace } from "./session/session.ts";

@@ -256,3 +256,22 @@ bothWays("a run that throws changes no variable and no stream", (run) => {
   holds(v.value, 1);
   assert.deepEqual(run(noise), run(lg.randomUniform([2], { seed: 1 })));
 });
+
+fresh("a feed may be a flat typed array with its shape", () => {
+  const x = lg.placeholder([null, 2], { name: "x" });
+  const session = new lg.Session();
+  const data = new Uint8Array([9, 1, 2, 3, 4]).subarray(1);
+  const result = session.run(x, { x: { data, shape: [2, 2] } });
+  data[0] = 7;
+  assert.equal(result.dtype, "float32");
+  assert.deepEqual(result.toArray(), [
+    [1, 2],
+    [3, 4],
+  ]);
+  const refused = (value, message) =>
+    assert.throws(() => session.run(x, { x: value }), { code: "feed", message });
+  refused({ data, shape: [3, 2] }, /needs 6 values, but got 4/);
+  refused({ data, shape: [1, 4] }, /\[null, 2\].*\[1, 4\]/);
+  refused({ data }, /shape/);
+  refused({ data: [1, 2], shape: [1, 2] }, /typed array/);
+});

@@ -7,11 +7,19 @@ import { writeTensor } from "../engine/transfer.ts";
 import { LazygradError, mustBe, show } from "../errors.ts";
 import type { Graph } from "../graph/graph.ts";
 import { idIn, Node } from "../graph/node.ts";
+import { dtypeOfArray, type TensorData } from "../values/dtype.ts";
+import { checkShape, requireElements, type Shape } from "../values/shape.ts";
 import type { SparseTensor } from "../values/sparse.ts";
-import type { Value } from "../values/tensor.ts";
+import { makeTensor, Tensor, type Value } from "../values/tensor.ts";
+
+/** A flat typed array and its shape. Unlike tensor(), it makes no copy of its own on the way to the engine. */
+export interface FlatFeed {
+  readonly data: ArrayBufferView & ArrayLike<number | bigint>;
+  readonly shape: Shape;
+}
 
 /** What a node can be fed. */
-export type FeedValue = Value | SparseTensor;
+export type FeedValue = Value | SparseTensor | FlatFeed;
 
 /** Values for nodes: a Map, a list of pairs, or an object keyed by name, as `{ [x]: value }` is. */
 export type Feeds =
@@ -61,6 +69,17 @@ export function flattenFeeds(graph: Graph, feeds: unknown): FlatFeeds {
   return { nodes, values };
 }
 
+/** A flat feed as a tensor that borrows its array until it is staged. Any other value as it is. */
+function borrowed(value: unknown): unknown {
+  if (value instanceof Tensor || Array.isArray(value) || !isRecord(value) || !("data" in value)) return value;
+  const { data, shape } = value;
+  const dtype = dtypeOfArray(data);
+  if (!dtype) throw mustBe("the data of { data, shape }", "a typed array", data);
+  const sizes = checkShape(shape, "{ data, shape }");
+  requireElements(sizes, dtype, (data as TensorData).length);
+  return makeTensor(data as TensorData, sizes, dtype);
+}
+
 /** Stages the feeds, each converted to its node's dtype. The engine checks their shapes. */
 export function stageFeeds(graph: Graph, { nodes, values }: FlatFeeds): Pointer {
   const feeds = stage(FEED.SIZE * nodes.length);
@@ -70,7 +89,7 @@ export function stageFeeds(graph: Graph, { nodes, values }: FlatFeeds): Pointer 
     writeInt(feed + FEED.node, idIn(graph, node));
     try {
       if (!node.dtype) throw new LazygradError("feed", "a group has no value.");
-      writeTensor(feed + FEED.value, values[index], node.dtype, "the value");
+      writeTensor(feed + FEED.value, borrowed(values[index]), node.dtype, "the value");
     } catch (error) {
       if (!(error instanceof LazygradError)) throw error;
       const code = ["limit", "memory", "deleted"].includes(error.code) ? error.code : "feed";

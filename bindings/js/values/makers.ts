@@ -8,7 +8,7 @@ import type { Output } from "../ops/op.ts";
 import { type ShapeArgument, Sizes } from "../ops/sizes.ts";
 import { DTYPES, type DType, optionalDtype } from "./dtype.ts";
 import { allocateData, flatten, ownDtype, plainDtype } from "./flatten.ts";
-import { checkShape, checkSize, countElements, type Shape } from "./shape.ts";
+import { checkShape, checkSize, requireElements, type Shape } from "./shape.ts";
 import { makeTensor, type Scalar, type Tensor, toTensor, type Value } from "./tensor.ts";
 
 /** The options of a function that makes a tensor. */
@@ -42,13 +42,7 @@ export function tensor(values: Value, options?: { shape?: Shape; dtype?: DType }
   const made = toTensor(values, optionalDtype(given.dtype, "tensor") ?? inferDtype(values, what), what);
   if (given.shape === undefined) return made;
   const shape = checkShape(given.shape, "tensor");
-  const needed = countElements(shape, made.dtype, what);
-  if (needed !== made.size) {
-    throw new LazygradError(
-      "shape",
-      `A tensor of shape ${showShape(shape)} needs ${needed} values, but got ${made.size}.`,
-    );
-  }
+  requireElements(shape, made.dtype, made.size);
   return makeTensor(made.data, shape, made.dtype);
 }
 

@@ -53,6 +53,16 @@ export function countElements(shape: Shape, dtype: DType, what: string): number 
   return count;
 }
 
+/** Checks that `count` flat values fill `shape` exactly. */
+export function requireElements(shape: Shape, dtype: DType, count: number): void {
+  const needed = countElements(shape, dtype, "The tensor");
+  if (needed === count) return;
+  throw new LazygradError(
+    "shape",
+    `A tensor of shape ${showShape(shape)} needs ${needed} values, but got ${count}.`,
+  );
+}
+
 /** Whether `shape` is one of those that `declared` allows. */
 export function fitsShape(shape: Shape, declared: PartialShape | null): boolean {
   if (!declared) return true;
