@@ -10,13 +10,23 @@ set(VECTOR_SOURCES ${KERNEL_SOURCES})
 list(FILTER VECTOR_SOURCES INCLUDE REGEX "/(lanes_[a-z]+|fold|reduce|rows|random|copy|program)\\.c$")
 set_source_files_properties(${VECTOR_SOURCES} PROPERTIES COMPILE_OPTIONS "-O2;-fno-unroll-loops;-fno-vectorize")
 
+function(lazygrad_configure_wasm target)
+  lazygrad_configure(${target})
+  target_compile_definitions(${target} PRIVATE NDEBUG)
+  target_compile_options(${target} PRIVATE -Os ${WASM_FEATURES})
+endfunction()
+
+# The engines differ only in the thread pool, so all else is compiled once.
+set(POOL_SOURCE ${PROJECT_SOURCE_DIR}/src/base/parallel.c)
+list(REMOVE_ITEM ENGINE_SOURCES ${POOL_SOURCE})
+add_library(common OBJECT ${ENGINE_SOURCES} ${WASM_GLUE_SOURCES})
+lazygrad_configure_wasm(common)
+
 # A module of the whole engine. Its exports are the functions marked LG_API.
 function(lazygrad_add_engine name)
-  add_executable(${name} ${ENGINE_SOURCES} ${WASM_GLUE_SOURCES})
-  lazygrad_configure(${name})
+  add_executable(${name} $<TARGET_OBJECTS:common> ${POOL_SOURCE})
+  lazygrad_configure_wasm(${name})
   set_target_properties(${name} PROPERTIES SUFFIX .wasm)
-  target_compile_definitions(${name} PRIVATE NDEBUG)
-  target_compile_options(${name} PRIVATE -Os ${WASM_FEATURES})
   target_link_options(${name} PRIVATE
     -O2 ${WASM_FEATURES} --no-entry -sSTANDALONE_WASM
     # Libraries we do not use would still be compiled on the first build.

@@ -47,7 +47,8 @@ export async function runTestFiles(files, { node = process.execPath, flags = [],
   const uses = (folder) => files.some((file) => file.includes(folder));
   await (NEEDS_PLAYGROUND.some(uses) ? needPlayground() : needPackage());
   if (uses("tests/install")) installDependencies(join(ROOT, "tests/install"));
-  const runner = ["--test", "--test-reporter=spec", `--test-concurrency=${JOBS}`];
+  // Before version 11, npm rebuilds dist/ whenever it packs, so the install tests take turns.
+  const runner = ["--test", "--test-reporter=spec", `--test-concurrency=${uses("tests/install") ? 1 : JOBS}`];
   const scripts = files.filter((file) => file.endsWith(".mjs"));
   const typescript = files.filter((file) => !scripts.includes(file));
   if (scripts.length > 0) run(node, [...flags, ...runner, ...scripts], { env });

@@ -36,7 +36,8 @@ static void remove_newest(lg_graph *graph) {
   lg_node *node = lg_node_at(graph, id);
   if (node->name_entry) node->name_entry->holder = LG_NONE;
   if (node->state_key) node->state_key->holder = LG_NONE;
-  if (node->random && node->origin == id && !graph->is_private) {
+  // A graph with no streams of its own has borrowed them.
+  if (node->random && node->origin == id && graph->streams.count) {
     lg_free(graph->streams.items[--graph->streams.count]);
   }
   if (!node->borrows_data) lg_free(node->data);

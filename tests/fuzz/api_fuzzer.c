@@ -1,6 +1,7 @@
 // A libFuzzer target that drives the public API. Beside the sanitizers' checks it requires that a failed call
 // explains itself and changes nothing, that optimised and plain plans agree on types, and that nothing leaks.
 // With LAZYGRAD_FUZZ_TRACE set, it prints the graph before each run.
+#include <sanitizer/lsan_interface.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -231,6 +232,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
   require(!lg_session_free(sessions[0]) && !lg_graph_free(graph) && !lg_session_free(sessions[1]),
           "freeing works");
   graph = NULL;
+  if (lg_live_bytes() != live_before) __lsan_do_recoverable_leak_check(); // says where it was allocated
   require(lg_live_bytes() == live_before, "nothing leaks");
   return 0;
 }

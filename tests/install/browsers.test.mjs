@@ -78,6 +78,43 @@ for (const [name, launch] of Object.entries({ Chromium: launchChromium, Firefox:
       });
     }
 
+    test("the packed playground steps, plays, runs an edit and keeps it", async (t) => {
+      const { page, url, errors } = await openPage(
+        t,
+        browser,
+        join(project, "node_modules/lazygrad/web/dist"),
+      );
+      const readout = (name) =>
+        `Number(document.querySelector("[data-readout=${name}]")?.textContent.replace(",", ""))`;
+      const press = async (label) => {
+        const button = `[...document.querySelectorAll("button")].find((b) => b.textContent.trim() === "${label}" && !b.disabled)`;
+        await (await page.waitForFunction(button)).click();
+      };
+      const shows = (count) =>
+        page.waitForFunction(
+          `/evaluated ${count} of/.test(document.querySelector(".evaluated")?.textContent)`,
+        );
+      await page.goto(url);
+      await press("Step");
+      await page.waitForFunction(`${readout("steps")} === 1`);
+      await shows("\\d+");
+      const firstLoss = await page.evaluate(readout("loss"));
+      await press("Play");
+      await page.waitForFunction(`${readout("loss")} < ${firstLoss * 0.7}`);
+      await press("Pause");
+
+      await page.click(".cm-content");
+      const modifier = process.platform === "darwin" ? "Meta" : "Control";
+      await page.keyboard.down(modifier);
+      await page.keyboard.press("a");
+      await page.keyboard.up(modifier);
+      await page.keyboard.type("answer = constant(6) * constant(7)");
+      await shows(3);
+      await page.reload();
+      await shows(3);
+      assert.deepEqual(errors, []);
+    });
+
     test("the one-file demo fits its points, and then a new one", async (t) => {
       const folder = join(project, "node_modules/lazygrad");
       cpSync(join(ROOT, "examples/demo.html"), join(folder, "examples/demo.html"));
