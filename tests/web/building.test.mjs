@@ -19,8 +19,8 @@ async function add(ui, op, fill) {
 scenario("a graph is built, edited and taken apart by pointing, with undo", async (ui) => {
   await startBlank(ui);
   for (const [op, name, value] of [
-    ["variable", "w", "3.0"],
-    ["constant", "k", "4.0"],
+    ["Variable", "w", "3.0"],
+    ["Constant", "k", "4.0"],
   ]) {
     await add(ui, op, async () => {
       await ui.field("value").fill(value);
@@ -53,7 +53,7 @@ scenario("a graph is built, edited and taken apart by pointing, with undo", asyn
   await ui.select("w");
   await ui.press("Edit the node");
   await ui.set("name", "weight");
-  assert.match(await ui.program(), /weight = variable.*loss = .*weight/s);
+  assert.match(await ui.program(), /weight = Variable.*loss = .*weight/s);
 });
 
 scenario("a node made in a loop is edited in the text", async (ui) => {

@@ -23,7 +23,7 @@ scenario("a dropped CSV is previewed, its columns chosen, and a model trained on
   await ui.open();
   await ui.drop("antelopes.csv", CLEAN);
   assert.deepEqual(await ui.field("Preview").getByRole("columnheader").allTextContents(), HEADER);
-  assert.match(await ui.text(".panel"), /27 rows to train on and 9 to test, in 3 classes/);
+  assert.match(await ui.text(".build-error"), /suits two classes, but species has 3/);
   await ui.field("Standardise the features").check();
   await ui.press("Write a model for this table");
   assert.match(await ui.node("x").textContent(), /← antelopes\.csv/);
@@ -31,6 +31,7 @@ scenario("a dropped CSV is previewed, its columns chosen, and a model trained on
   await ui.field("Confusion matrix").waitFor();
 
   await ui.tab("Data");
+  assert.match(await ui.text(".panel"), /27 rows to train on and 9 to test, in 3 classes/);
   await ui.field("spots").uncheck();
   await ui.settled();
   assert.match(await ui.text(".feeds"), /x← antelopes\.csv: größe, widthy← antelopes\.csv: species/);

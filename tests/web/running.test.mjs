@@ -46,7 +46,7 @@ scenario("fetching lights what is needed, and the counts are the library's", asy
   await ui.fetch("loss");
   assert.deepEqual(await ui.evaluated(), count(loss));
   assert.deepEqual(await ui.nodesThatAre("lit"), ["a", "b", "loss"]);
-  assert.match(await ui.node("unused").getAttribute("aria-label"), /not evaluated/);
+  assert.match(await ui.node("unused").locator("title").textContent(), /not evaluated/);
 
   await ui.select("unused");
   await ui.press("Fetch too");
@@ -106,7 +106,7 @@ scenario("a run is walked forwards and back, with each value", async (ui) => {
   assert.deepEqual(visited, ["a=2", "b=5", "c=10", "loss=12"]);
   await ui.press("Back");
   assert.deepEqual(await ui.nodesThatAre("current"), ["c"]);
-  assert.deepEqual(await ui.nodesThatAre("idle"), ["loss"]);
+  assert.deepEqual(await ui.nodesThatAre("ahead"), ["loss"]);
 });
 
 scenario("gradient nodes are revealed rule by rule, and link to their forward nodes", async (ui) => {
@@ -207,7 +207,7 @@ scenario("passes remove nodes, and the count falls as the library's does", async
     assert.equal((await ui.nodesThatAre("removed")).length, total - session.evaluated);
     previous = session.evaluated;
   }
-  assert.match(await ui.node("two").getAttribute("aria-label"), /same as one/);
+  assert.match(await ui.node("two").locator("title").textContent(), /same as one/);
   const compiled = await ui.page
     .getByRole("row", { name: /Kernels/ })
     .getByRole("cell")

@@ -201,7 +201,7 @@ scenario("the exported JavaScript gives the same loss in Node", async (ui) => {
   const input = await ui.download(/as JavaScript/);
   const cwd = fileURLToPath(new URL("../..", import.meta.url));
   const output = execFileSync(process.execPath, ["--input-type=module"], { input, cwd, encoding: "utf8" });
-  const loss = Number(output.match(/loss\D*([\d.]+)\D*$/)[1]);
+  const loss = Number(output.match(/^loss = (\S+)$/m)[1]);
   assert.equal(Number(loss.toPrecision(4)), await ui.readout("loss"));
 });
 
@@ -220,10 +220,10 @@ scenario("weights go out and come back, and the wrong ones change nothing", asyn
   await ui.page.getByText("Loaded the weights").waitFor();
   assert.equal(await ui.readout("loss"), trained);
 
-  await ui.lesson("logistic-regression");
+  await ui.type((await ui.program()).replace("Variable([-1.0])", "Variable([[0.5]])"));
   const before = await ui.readout("loss");
   await ui.drop("line.safetensors", weights);
-  assert.match(await ui.text(".notice"), /could not be loaded.*\bw\b/);
+  assert.match(await ui.text(".notice"), /could not be loaded.*\bb\b/);
   assert.equal(await ui.readout("loss"), before);
 });
 

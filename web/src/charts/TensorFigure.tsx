@@ -6,10 +6,13 @@ import { tell } from "../state/store";
 import { readNumber, Select, useDraft } from "../ui/fields";
 import { HeatMap } from "./HeatMap";
 
-const MAX_ROWS = 32;
+const MAX_CELLS = 512;
 const MAX_COLUMNS = 16;
 /** A larger tensor starts as a heat map, unless it is a narrow column. */
 const READABLE_SIZE = 24;
+
+const columnsShown = (plane: Plane): number => Math.min(plane.columns, MAX_COLUMNS);
+const rowsShown = (plane: Plane): number => Math.min(plane.rows, Math.floor(MAX_CELLS / columnsShown(plane)));
 
 type OnEdit = (index: number, value: number) => void;
 
@@ -50,7 +53,7 @@ function Numbers({
   whole: boolean;
   onEdit?: OnEdit;
 }): JSX.Element {
-  const range = (count: number, most: number) => Array.from({ length: Math.min(count, most) }, (_, at) => at);
+  const range = (length: number) => Array.from({ length }, (_, at) => at);
   const cell = (row: number, column: number) => {
     const at = row * plane.columns + column;
     const text = plane.exact?.[at] ?? (whole ? String(plane.values[at]) : formatNumber(plane.values[at], 5));
@@ -70,9 +73,9 @@ function Numbers({
     <section class="scroller" aria-label={`${title} as numbers`} tabIndex={0}>
       <table class="grid numbers">
         <tbody>
-          {range(plane.rows, MAX_ROWS).map((row) => (
+          {range(rowsShown(plane)).map((row) => (
             <tr key={row}>
-              {range(plane.columns, MAX_COLUMNS).map((column) => (
+              {range(columnsShown(plane)).map((column) => (
                 <td key={column}>{cell(row, column)}</td>
               ))}
             </tr>
@@ -100,7 +103,7 @@ export function TensorFigure({
   const shownSize = !plane
     ? 0
     : asNumbers
-      ? Math.min(plane.rows, MAX_ROWS) * Math.min(plane.columns, MAX_COLUMNS)
+      ? rowsShown(plane) * columnsShown(plane)
       : planes.length * plane.values.length;
   return (
     <figure>

@@ -71,7 +71,11 @@ export function connectEditor(parent: HTMLElement): () => void {
   };
   // An editor cannot be updated from inside its own update, where these signals may have changed.
   const later = (task: () => void) => queueMicrotask(task);
+  // An error message takes room from the editor, and must not cover the line being typed.
+  const resizes = new ResizeObserver(() => view.hasFocus && scrollTo(view, view.state.selection.main));
+  resizes.observe(parent);
   const stops = [
+    () => resizes.disconnect(),
     effect(() => {
       opening.value;
       view.setState(freshState());

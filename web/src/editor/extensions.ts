@@ -44,7 +44,9 @@ const hangingIndent = EditorView.decorations.compute(["doc"], ({ doc }) => {
 function complete({ state, pos, explicit }: CompletionContext): CompletionResult | null {
   if (!explicit && !/[\w.]/.test(state.sliceDoc(pos - 1, pos))) return null;
   const found = completionsAt(state.doc.toString(), pos);
-  return found && { ...found, validFor: /^\w*$/ };
+  // After a whole name, Enter should start a new line and not pick from a list.
+  const finished = found?.options.some(({ label }) => label === state.sliceDoc(found.from, pos));
+  return finished && !explicit ? null : found;
 }
 
 export const programExtensions: Extension = [

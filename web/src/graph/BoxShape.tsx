@@ -36,6 +36,7 @@ export function BoxShape({ box, rect: { x, y, width, height }, paint, tabbable }
   const { label, members } = box;
   const has = (ids: Set<number>) => box.kind !== "frame" && members.some((id) => ids.has(id));
   const litCount = members.filter((id) => paint.lit?.has(id)).length;
+  const waits = members.some((id) => paint.ahead.has(id));
   const node = box.kind === "node" ? box.node : null;
   const role = box.kind === "node" ? box.node.role : box.group.role;
   const fate = node && paint.fates.get(node.id);
@@ -44,7 +45,8 @@ export function BoxShape({ box, rect: { x, y, width, height }, paint, tabbable }
   const count = `${paint.lit && litCount > 0 && litCount < members.length ? `${litCount} of ` : ""}${plural(members.length, "node")}`;
   const states = {
     lit: litCount > 0,
-    idle: paint.lit !== null && litCount === 0,
+    ahead: litCount === 0 && waits,
+    idle: paint.lit !== null && litCount === 0 && !waits,
     selected: node !== null && node.id === paint.selected,
     current: has(paint.current),
     partner: has(paint.partners),
@@ -63,7 +65,7 @@ export function BoxShape({ box, rect: { x, y, width, height }, paint, tabbable }
     value && `value ${value}`,
     has(paint.fetched) && "fetched",
     fate?.note,
-    paint.lit && node && (states.lit ? "evaluated" : "not evaluated"),
+    paint.lit && node && (states.lit ? "evaluated" : waits ? "still to come" : "not evaluated"),
   ]
     .filter(Boolean)
     .join(", ");
@@ -80,7 +82,6 @@ export function BoxShape({ box, rect: { x, y, width, height }, paint, tabbable }
       data-name={node?.name}
       role="treeitem"
       tabindex={tabbable ? 0 : -1}
-      aria-label={spoken}
       aria-selected={states.selected}
       aria-expanded={node ? undefined : box.kind === "frame"}
     >

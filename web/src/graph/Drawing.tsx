@@ -38,15 +38,13 @@ function Kernels({ scene, paint }: Omit<Props, "tabStop">): JSX.Element {
   return <g>{outlines}</g>;
 }
 
-/** Dotted lines between the selected node and its gradient or forward node. */
+/** A dotted line between the selected node and its gradient or forward node. */
 function Ties({ scene, paint }: Omit<Props, "tabStop">): JSX.Element | null {
   if (paint.selected === null) return null;
-  const rectOf = (key: string) => scene.rects.get(key) as Rect;
-  const from = rectOf(scene.keyOf[paint.selected]);
-  const keys = new Set(
-    [...paint.partners].filter((id) => id < paint.firstHidden).map((id) => scene.keyOf[id]),
-  );
-  return <path class="tie" d={[...keys].map((key) => sidewaysArrow(from, rectOf(key)).line).join("")} />;
+  const first = [...paint.partners].find((id) => id < paint.firstHidden);
+  if (first === undefined) return null;
+  const [from, to] = [paint.selected, first].map((id) => scene.rects.get(scene.keyOf[id]) as Rect);
+  return <path class="tie" d={sidewaysArrow(from, to).line} />;
 }
 
 export function Drawing({ scene, paint, tabStop }: Props): JSX.Element {
@@ -69,10 +67,11 @@ export function Drawing({ scene, paint, tabStop }: Props): JSX.Element {
   const edges = scene.links.map(({ edges: pairs, kind, across }, index) => {
     if (!pairs.some((pair) => pair.every(isShown))) return null;
     const lit = pairs.some((pair) => pair.every((id) => paint.lit?.has(id)));
+    const ahead = kind !== "start" && pairs.some(([, to]) => paint.ahead.has(to));
     const near = pairs.some(
       ([from, to]) => from === paint.selected || to === paint.selected || paint.current.has(to),
     );
-    const state = paint.lit === null ? "" : lit ? "lit" : "idle";
+    const state = paint.lit === null ? "" : lit ? "lit" : ahead ? "ahead" : "idle";
     const lane = nodes[pairs[0][1]].backward ? "backward" : "";
     return (
       <g
@@ -88,7 +87,10 @@ export function Drawing({ scene, paint, tabStop }: Props): JSX.Element {
     <g class="drawing">
       {scene.rects.has("backward") &&
         Object.entries(laneTitles).map(([lane, title]) => {
-          const { x, y, width } = scene.rects.get(lane) as Rect;
+          const { x, width } = scene.rects.get(lane) as Rect;
+          const shown = scene.boxes.filter((box) => box.lane === lane && box.members.some(isShown));
+          const y = Math.min(...shown.map((box) => (scene.rects.get(box.key) as Rect).y));
+          if (shown.length === 0) return null;
           return (
             <text key={lane} class="lane" x={x + width / 2} y={y - 22}>
               {title}

@@ -19,6 +19,10 @@ export class Camera {
     viewport: SVGGElement,
   ) {
     this.behaviour
+      .extent(() => [
+        [0, 0],
+        [svg.getBoundingClientRect().width, svg.getBoundingClientRect().height],
+      ])
       .clickDistance(4)
       .filter((event: Event) => this.accepts(event))
       .on("zoom", ({ transform, sourceEvent }: D3ZoomEvent<SVGSVGElement, unknown>) => {
@@ -51,6 +55,7 @@ export class Camera {
 
   /** Moves only if the box is out of sight or too small to read. */
   bringIntoView(rect: Rect): void {
+    this.frame(this.bounds);
     const transform = zoomTransform(this.svg);
     const { width, height } = this.svg.getBoundingClientRect();
     const [x, y] = transform.apply(centreOf(rect));

@@ -44,10 +44,20 @@ function affordable(edges: Edge[]): Edge[] {
   return edges.filter((edge) => kept.has(edge));
 }
 
-/** Mirrors the level, if need be, so that the marked boxes lie towards its left. */
-function leanLeft(graph: Graph, marked: string[]): void {
+/**
+ * Dagre may draw a level either way round. Gradients should sit next to the forward nodes that they read, with
+ * updates further out; elsewhere, a node's inputs should read from left to right.
+ */
+function orient(graph: Graph, edges: Edge[], gradients: string[]): void {
   const { width = 0 } = graph.graph();
-  if (marked.reduce((lean, key) => lean + graph.node(key).x - width / 2, 0) <= 0) return;
+  const xOf = (key: string): number => graph.node(key).x;
+  const leans =
+    gradients.length > 0
+      ? gradients.map((key) => xOf(key) - width / 2)
+      : edges
+          .slice(1)
+          .map(([from, to], at) => (edges[at][1] === to ? Math.sign(xOf(edges[at][0]) - xOf(from)) : 0));
+  if (leans.reduce((sum, lean) => sum + lean, 0) <= 0) return;
   const points = [
     ...graph.nodes().map((key) => graph.node(key)),
     ...graph.edges().flatMap((edge) => graph.edge(edge).points),
@@ -67,9 +77,9 @@ export function layOutLevel(
   for (const { key, width, height } of boxes) graph.setNode(key, { width, height });
   for (const [from, to] of affordable(edges)) graph.setEdge(from, to, {});
   layout(graph);
-  // Gradients sit next to the forward nodes that they read, and updates further out.
-  leanLeft(
+  orient(
     graph,
+    edges,
     boxes.filter((box) => box.gradient).map((box) => box.key),
   );
 

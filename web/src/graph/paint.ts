@@ -9,6 +9,8 @@ export interface Paint {
   graph: GraphView | null;
   /** Null when no run is on show, and then nothing fades. */
   lit: Set<number> | null;
+  /** Needed, but not yet reached by the walk. */
+  ahead: Set<number>;
   fetched: Set<number>;
   values: Map<number, string>;
   fates: Map<number, Fate>;
@@ -39,6 +41,7 @@ export const paint = computed<Paint>(() => {
   return {
     graph: graph.value,
     lit: ran ? new Set(walk ?? run.order) : null,
+    ahead: new Set(walk ? run?.order.slice(walk.length) : []),
     fetched: new Set(seen?.run.fetches),
     values: run?.values ?? new Map(),
     fates: run?.fates ?? new Map(),

@@ -4,7 +4,7 @@ import type { batches } from "lazygrad/data";
 import { DataError, type DataSet, type Split, sizeOf } from "../data/dataset";
 import type { Numbers } from "../document/types";
 import { formatShape, messageOf, plural } from "./format";
-import type { Feeds, Subject } from "./subject";
+import { type Feeds, isFloat, type Subject } from "./subject";
 import { numbersOf } from "./tensor-view";
 
 const FEATURE_NAMES = /^(x|features|inputs?|images)$/i;
@@ -50,6 +50,13 @@ export function featureFeed(node: Node, data: DataSet, values: Float64Array): Te
 function targetFeed(node: Node, data: DataSet, { count, targets }: Split): Tensor {
   const shape = rowShape(node, node.dtype?.startsWith("int") ? [] : [1]);
   const width = sizeOf(shape);
+  const classCount = data.classes?.length ?? 0;
+  if (width === 1 && classCount > 2 && isFloat(node) && shape.length > 0) {
+    throw new DataError(
+      `${node.name} holds one number a row, which suits two classes, but ${data.targetName} has ${classCount}. ` +
+        'Declare it as [None] with dtype="int32" or as [None, n_classes], and use softmax_cross_entropy.',
+    );
+  }
   if (width === 1) return makeFeed(node, targets, [count, ...shape]);
   if (!data.classes || width < data.classes.length) {
     const holds = data.classes ? `${data.classes.length} classes` : "one number a row";

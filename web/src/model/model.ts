@@ -78,7 +78,14 @@ export class Model {
   }
 
   loadWeights(bytes: Uint8Array): void {
-    loadWeights(this.subject.graph, bytes);
+    try {
+      loadWeights(this.subject.graph, bytes);
+    } catch (error) {
+      // The advice about an option is for programmers.
+      throw new Error(
+        messageOf(error).replace(/ Pass \{ strict.*/, " They were saved from another program."),
+      );
+    }
     this.changed();
   }
 

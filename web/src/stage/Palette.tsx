@@ -15,7 +15,7 @@ export function Palette(): JSX.Element {
   const families = [...new Set(matches.map((op) => op.family))];
   const submit = (event: Event) => {
     event.preventDefault();
-    choose(matches.find((op) => op.name === search) ?? matches[0]);
+    choose(matches.find((op) => op.name.toLowerCase() === search) ?? matches[0]);
   };
   return (
     <Card title="Add a node">

@@ -48,7 +48,11 @@ async function advance(count: number): Promise<void> {
   const failure = await engine.call("advance", count, FRAME_BUDGET_MS);
   await observe();
   const divergence = observation.value?.progress.divergence;
-  if (divergence) selectedName.value = namesOf([divergence.node])[0];
+  if (divergence) {
+    selectedName.value = namesOf([divergence.node])[0];
+    // A train step may not need the node at fault, whose value should be on show.
+    if (!observation.value?.run.order.includes(divergence.node)) toggleFetch(divergence.node);
+  }
   if (divergence || failure) playing.value = false;
   if (failure && !observation.value?.run.failure) tell(failure.message, "error");
 }
