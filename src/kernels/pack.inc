@@ -18,31 +18,15 @@ LG_INLINE void NAME(copy_across)(char *out, size_t pitch, const lg_lines *from, 
   }
 }
 
-// Each line is contiguous, so squares of one vector a side are transposed in registers.
-LG_INLINE void NAME(transpose_square)(char *out, size_t pitch, const char *in, ptrdiff_t stride) {
-  V a = v_load(in), b = v_load(in + stride);
-#if BITS == 32
-  V c = v_load(in + 2 * stride), d = v_load(in + 3 * stride);
-  V ab_low = v_shuffle(a, b, 0, 4, 1, 5), ab_high = v_shuffle(a, b, 2, 6, 3, 7);
-  V cd_low = v_shuffle(c, d, 0, 4, 1, 5), cd_high = v_shuffle(c, d, 2, 6, 3, 7);
-  v_store(out, v_shuffle(ab_low, cd_low, 0, 1, 4, 5));
-  v_store(out + pitch, v_shuffle(ab_low, cd_low, 2, 3, 6, 7));
-  v_store(out + 2 * pitch, v_shuffle(ab_high, cd_high, 0, 1, 4, 5));
-  v_store(out + 3 * pitch, v_shuffle(ab_high, cd_high, 2, 3, 6, 7));
-#else
-  v_store(out, v_shuffle(a, b, 0, 2));
-  v_store(out + pitch, v_shuffle(a, b, 1, 3));
-#endif
-}
-
 // Fills one vector's width of a panel from `lines` lines, which may be none or more than it holds.
 LG_INLINE void NAME(pack_lanes)(char *out, size_t pitch, const char *in, const lg_lines *from, size_t lines) {
   const ptrdiff_t stride = from->line_stride, step = from->step;
   size_t left = from->depth;
+  // Contiguous lines are transposed in registers, a square at a time.
   if (step == sizeof(T) && lines >= LANES) {
     for (; left >= LANES; left -= LANES, out += LANES * pitch, in += sizeof(V)) {
       LG_OPAQUE(out);
-      NAME(transpose_square)(out, pitch, in, stride);
+      copy_transposed(out, (ptrdiff_t)pitch, in, stride, LANES);
     }
   }
   for (; left; left--, out += pitch, in += step) {
