@@ -37,29 +37,30 @@ function asProducts(b: Body, image: number, filter: number) {
   const cells = b.calculate("Mul", down.size, across.size);
   const depth = b.calculate("Mul", cells, b.dim(filter, 2));
   const width = b.calculate("Div", b.dim(filter, 3), groups);
-  const byGroup = (value: Value, rows: Size) =>
-    b.op("Transpose", [b.reshape(value, [rows, groups, width])], { perm: [1, 0, 2] });
+  // A Transpose right before a MatMul would be fused by onnxruntime, into a kernel that crashes on an empty batch.
+  const byGroup = (value: Value, rows: Size, flipped: boolean) => {
+    const perm = flipped ? [2, 1, 3, 0] : [2, 1, 0, 3];
+    const moved = b.op("Transpose", [b.reshape(value, [rows, 1, groups, width])], { perm });
+    return b.reshape(moved, flipped ? [groups, width, rows] : [groups, rows, width]);
+  };
   const split = b.reshape(cellPositions(b, image, moves), [places, cells, groups, b.dim(filter, 2)]);
   return {
     /** [group, place, depth] */
     positions: b.reshape(b.op("Transpose", [split], { perm: [2, 0, 1, 3] }), [groups, places, depth]),
-    /** [group, depth, width] */
-    filterMatrices: (value: Value) => byGroup(value, depth),
-    /** [group, place, width] */
-    outputMatrices: (value: Value) => byGroup(value, places),
+    /** [group, depth, width], with the last two swapped if flipped */
+    filterMatrices: (value: Value, flipped = false) => byGroup(value, depth, flipped),
+    /** [group, place, width], likewise */
+    outputMatrices: (value: Value, flipped = false) => byGroup(value, places, flipped),
     outputShape,
   };
 }
-
-const swapLastAxes = (b: Body, value: Value) => b.op("Transpose", [value], { perm: [0, 2, 1] });
-const mergeGroups = (b: Body, value: Value, shape: Size[]) =>
-  b.reshape(b.op("Transpose", [value], { perm: [1, 0, 2] }), shape);
 
 const conv: Rule = (b) => {
   const [x, filter] = b.inputs;
   if (b.dtype !== "float32") {
     const { positions, filterMatrices, outputShape } = asProducts(b, 0, 1);
-    return mergeGroups(b, b.op("MatMul", [readAt(b, x, positions), filterMatrices(filter)]), outputShape);
+    const products = b.op("MatMul", [readAt(b, x, positions), filterMatrices(filter)]);
+    return b.reshape(b.op("Transpose", [products], { perm: [1, 0, 2] }), outputShape);
   }
   const moves = sweeps(b, 0, [b.dim(1, 0), b.dim(1, 1)]);
   const pads = fixedPads(moves);
@@ -76,19 +77,14 @@ const conv: Rule = (b) => {
 const convInputGradient: Rule = (b) => {
   const [g, filter, like] = b.inputs;
   const { positions, filterMatrices, outputMatrices } = asProducts(b, 2, 1);
-  return addAt(
-    b,
-    b.op("MatMul", [outputMatrices(g), swapLastAxes(b, filterMatrices(filter))]),
-    positions,
-    like,
-  );
+  return addAt(b, b.op("MatMul", [outputMatrices(g), filterMatrices(filter, true)]), positions, like);
 };
 
 const convFilterGradient: Rule = (b) => {
   const [x, g, like] = b.inputs;
   const { positions, outputMatrices } = asProducts(b, 0, 2);
-  const products = b.op("MatMul", [swapLastAxes(b, readAt(b, x, positions)), outputMatrices(g)]);
-  return mergeGroups(b, products, [b.shape(like)]);
+  const products = b.op("MatMul", [outputMatrices(g, true), readAt(b, x, positions)]);
+  return b.reshape(b.op("Transpose", [products], { perm: [2, 0, 1] }), [b.shape(like)]);
 };
 
 const poolSweeps = (b: Body, image: number) => sweeps(b, image, readWindow(b.attributes).rest);

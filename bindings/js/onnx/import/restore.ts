@@ -54,7 +54,8 @@ class Restorer {
   }
 
   add({ record, name, output, links }: Stored): void {
-    const { inputs = 0, controls = 0, versioned = [] } = record;
+    const { inputs = 0, controls = 0 } = record;
+    const versioned = new Set(record.versioned);
     if (this.values.has(name) || this.values.has(output)) throw formatError("it is defined twice");
     if (links.length < inputs + controls) throw formatError("some of its inputs are missing");
     const linked = links.slice(0, inputs + controls).map((link) => {
@@ -62,7 +63,7 @@ class Restorer {
       if (!node) throw formatError(`it reads "${link}", which is not defined before it`);
       return node;
     });
-    const versions = linked.slice(0, inputs).map((node, i) => (versioned.includes(i) ? node : null));
+    const versions = linked.slice(0, inputs).map((node, i) => (versioned.has(i) ? node : null));
     const operands = versions.map((version, i) => version?.inputs[0] ?? linked[i]);
     const make = () =>
       this.source(record, name) ??

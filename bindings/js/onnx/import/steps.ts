@@ -11,7 +11,8 @@ import type {
 } from "../proto/messages.ts";
 
 export const MAX_STEPS = 500_000;
-const MAX_EDGES = 4 * MAX_STEPS;
+const LINKS_A_STEP = 4;
+const BYTES_A_STEP = 4096;
 const MAX_CALL_DEPTH = 64;
 
 export interface Step extends NodeProto {
@@ -25,6 +26,15 @@ export function isStandard(domain: string): boolean {
 
 function standardVersion(opsets: Opset[]): number | undefined {
   return opsets.find(({ domain }) => isStandard(domain))?.version;
+}
+
+/** A node with many links, long names or large attributes counts as several. */
+function weightOf({ name, domain, opType, overload, inputs, outputs, attributes }: NodeProto): number {
+  const texts = [name, domain, opType, overload, ...inputs, ...outputs];
+  const lists = attributes.flatMap(({ tensor, ints, floats }) => [tensor?.rawData ?? [], ints, floats]);
+  const bytes = [...texts, ...lists].reduce((sum, { length }) => sum + length, 0);
+  const links = inputs.length + outputs.length + attributes.length;
+  return Math.max(1, links / LINKS_A_STEP, bytes / BYTES_A_STEP);
 }
 
 class Inliner {
@@ -46,8 +56,7 @@ class Inliner {
   size(nodes: NodeProto[], depth: number): number {
     let total = 0;
     for (const node of nodes) {
-      const links = node.inputs.length + node.outputs.length + node.attributes.length;
-      total += Math.max(1, (links * MAX_STEPS) / MAX_EDGES);
+      total += weightOf(node);
       const fn = this.callee(node);
       if (!fn) continue;
       if (depth === MAX_CALL_DEPTH) {
@@ -79,7 +88,8 @@ class Inliner {
       else passedOn.push([earlier, node.outputs[i]]);
     });
     const rename = (name: string) => {
-      if (name && !bound.has(name)) bound.set(name, this.freshName(`${node.name || fn.name}/${name}`));
+      if (name && !bound.has(name))
+        bound.set(name, this.freshName(`${(node.name || fn.name).slice(-200)}/${name}`));
       return bound.get(name) ?? "";
     };
     const supplied = new Map([...fn.defaults, ...node.attributes].map((value) => [value.name, value]));
