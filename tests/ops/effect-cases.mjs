@@ -1,0 +1,65 @@
+// Ops that PyTorch cannot check: sources, state and random draws. Each check gets a `run(fetches, feeds)`.
+import assert from "node:assert/strict";
+import * as lg from "lazygrad";
+
+const DRAWS = 20_001;
+
+/** The Kolmogorov-Smirnov test at the 0.1% level. */
+function assertDistribution(tensor, cdf) {
+  const sorted = tensor.data.slice().sort();
+  const distance = sorted.reduce((most, x, i) => Math.max(most, Math.abs(cdf(x) - (i + 0.5) / DRAWS)), 0);
+  assert.equal(sorted.length, DRAWS);
+  assert.ok(distance < 1.95 / Math.sqrt(DRAWS), `the distance is ${distance}`);
+}
+
+/** Abramowitz and Stegun's formula 26.2.18, good to 2.5e-4. */
+function normalCdf(z) {
+  const polynomial = [0.019527, 0.000344, 0.115194, 0.196854, 1].reduce((sum, c) => sum * Math.abs(z) + c, 0);
+  const tail = 0.5 / polynomial ** 4;
+  return z < 0 ? tail : 1 - tail;
+}
+
+export const EFFECT_CASES = {
+  "assignments give and store the new value, in creation order"(run) {
+    const v = lg.variable([1, 2, 3]);
+    const results = run([lg.assign(v, [4, 5, 6]), lg.assignAdd(v, [10, 20, 30]), lg.assignSub(v, 1)]);
+    const expected = [
+      [4, 5, 6],
+      [14, 25, 36],
+      [13, 24, 35],
+    ];
+    assert.deepEqual(
+      results.map((result) => result.toArray()),
+      expected,
+    );
+    assert.deepEqual(v.value.toArray(), expected[2]);
+  },
+
+  "a group runs its inputs and has no value"(run) {
+    const [a, b] = [lg.variable(1), lg.variable(2)];
+    assert.equal(run(lg.group([lg.assign(a, b), lg.assign(b, a)])), null);
+    assert.deepEqual([a.value.item(), b.value.item()], [2, 1]);
+  },
+
+  "randomUniform is uniform, and draws anew"(run) {
+    const draws = lg.randomUniform([DRAWS], { low: -1, high: 3 });
+    assertDistribution(run(draws), (x) => (x + 1) / 4);
+    assert.notDeepEqual(run(draws).data, run(draws).data);
+  },
+
+  "randomNormal is normal"(run) {
+    assertDistribution(run(lg.randomNormal([DRAWS], { mean: 5, std: 2 })), (x) => normalCdf((x - 5) / 2));
+  },
+
+  "dropout keeps its share, and its gradients use the same draws"(run) {
+    const x = lg.variable(lg.full([DRAWS], 3));
+    const y = x.dropout(0.75);
+    const [first] = lg.gradients(y.square(), [x]);
+    const [second] = lg.gradients(first, [x]);
+    const [values, slopes, bends] = run([y, first, second]).map(({ data }) => data);
+    const kept = values.filter((value) => value !== 0).length;
+    assert.ok(Math.abs(kept - DRAWS / 4) < 3.3 * Math.sqrt((DRAWS * 3) / 16), `${kept} were kept`);
+    const outcomes = new Set(Array.from(values, (value, i) => `${value} ${slopes[i]} ${bends[i]}`));
+    assert.deepEqual(outcomes, new Set(["0 0 0", "12 96 32"]));
+  },
+};

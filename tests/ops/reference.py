@@ -1,0 +1,139 @@
+"""PyTorch's answers to the cases that make-fixtures.mjs sends as JSON on standard input."""
+
+import json
+import math
+import sys
+from typing import Any, Callable
+
+import torch
+import torch.nn.functional as F
+from torch import Tensor
+
+torch.set_default_dtype(torch.float64)
+Pair = int | list[int]
+Padding = str | list[list[int]]
+
+
+def reduce(function: Callable[..., Tensor], a: Tensor, axes: Pair | None, keep: bool) -> Tensor:
+    """NumPy's rules for axes, on top of a function that reduces the last axis."""
+    listed = range(a.dim()) if axes is None else [axes] if isinstance(axes, int) else axes
+    gone = [axis % a.dim() for axis in listed]
+    kept = [axis for axis in range(a.dim()) if axis not in gone]
+    rows = a.permute(kept + gone).reshape([a.shape[k] for k in kept] + [math.prod(a.shape[g] for g in gone)])
+    result = function(rows, -1)
+    return result.reshape([1 if axis in gone else n for axis, n in enumerate(a.shape)]) if keep else result
+
+
+def float_mean(a: Tensor, axis: int) -> Tensor:
+    return a.double().mean(axis)
+
+
+def norm(a: Tensor, axis: int) -> Tensor:
+    return torch.linalg.vector_norm(a, dim=axis)
+
+
+def gather(a: Tensor, indices: Tensor, axis: int) -> Tensor:
+    return a[(slice(None),) * (axis % a.dim()) + (indices.long(),)]
+
+
+def dense(rows: list[int], cols: list[int], values: list[float], shape: list[int]) -> Tensor:
+    return torch.sparse_coo_tensor([rows, cols], values, shape, check_invariants=True).to_dense()
+
+
+def layer_norm(a: Tensor, axis: int, epsilon: float) -> Tensor:
+    """Written out, since the third derivative of F.layer_norm treats the mean and variance as constants."""
+    centred = a - a.mean(axis, keepdim=True)
+    result = centred / (centred.square().mean(axis, keepdim=True) + epsilon).sqrt()
+    torch.testing.assert_close(result.movedim(axis, -1), F.layer_norm(a.movedim(axis, -1), [a.shape[axis]], eps=epsilon))
+    return result
+
+
+def pair(value: Pair) -> list[int]:
+    return [value, value] if isinstance(value, int) else list(value)
+
+
+def padded(a: Tensor, window: Pair, strides: Pair, dilations: Pair, padding: Padding, fill: float) -> Tensor:
+    """An NHWC image as NCHW with its padding in place, since PyTorch's own is symmetric."""
+    if padding == "valid":
+        padding = [[0, 0], [0, 0]]
+    elif padding == "same":
+        sides = zip(a.shape[1:3], pair(window), pair(strides), pair(dilations))
+        totals = [max(0, (math.ceil(n / s) - 1) * s + (k - 1) * d + 1 - n) for n, k, s, d in sides]
+        padding = [[total // 2, total - total // 2] for total in totals]
+    return F.pad(a.permute(0, 3, 1, 2), [*padding[1], *padding[0]], value=fill)
+
+
+def conv2d(
+    a: Tensor, b: Tensor, strides: Pair = 1, dilations: Pair = 1, padding: Padding = "valid", groups: int = 1
+) -> Tensor:
+    image = padded(a, list(b.shape[:2]), strides, dilations, padding, 0)
+    # PyTorch refuses a filter with no output channels, so one is added and dropped again.
+    filters = b if b.shape[3] else F.pad(b, (0, 1))
+    result = F.conv2d(image.contiguous(), filters.permute(3, 2, 0, 1).contiguous(), None, strides, 0, dilations, groups)
+    return result.permute(0, 2, 3, 1)[..., : b.shape[3]]
+
+
+def max_pool2d(
+    a: Tensor, window: Pair, strides: Pair | None = None, dilations: Pair = 1, padding: Padding = "valid"
+) -> Tensor:
+    image = padded(a, window, strides or window, dilations, padding, -math.inf)
+    return F.max_pool2d(image, window, strides or window, 0, dilations).permute(0, 2, 3, 1)
+
+
+def avg_pool2d(a: Tensor, window: Pair, **options: Any) -> Tensor:
+    """Window sums over the counts of real cells. F.avg_pool2d has no dilations."""
+    ones = torch.ones(*pair(window), 1, a.shape[3])
+    options = {"strides": window, "groups": a.shape[3], **options}
+    return conv2d(a, ones, **options) / conv2d(torch.ones_like(a), ones, **options)
+
+
+def to_tensor(shape: list[int], dtype: str, data: list[float | str]) -> Tensor:
+    values = torch.tensor([float(value) for value in data]).reshape(shape).to(getattr(torch, dtype))
+    return values.requires_grad_(values.is_floating_point())
+
+
+def ramp(like: Tensor) -> Tensor:
+    """Fixed, uneven weights; the same as ramp() in differentiate.mjs."""
+    return ((torch.arange(like.numel()) * 5 % 13 - 6.5) / 8).reshape(like.shape)
+
+
+def differentiate(source: str, inputs: list[Tensor], orders: int) -> list[Tensor]:
+    """The value, then each order's gradients by the float inputs; the same as in differentiate.mjs."""
+    value = eval(source, globals(), {"inputs": inputs, **dict(zip("abc", inputs))})
+    xs = [x for x in inputs if x.requires_grad]
+    results, terms = [value], [(value + ramp(value)).sin()]
+    for _ in range(orders):
+        loss = sum(term.sum() for term in terms) + sum(0 * x.sum() for x in xs)
+        gradients = torch.autograd.grad(loss, xs, create_graph=True)
+        results += gradients
+        terms = [gradient * ramp(gradient) for gradient in gradients]
+    return results
+
+
+def train(source: str, inputs: list[Tensor], steps: int) -> list[Tensor]:
+    """The loss before each step, then the trained parameters."""
+    x, y, *p = inputs
+    optimizer = eval(source, vars(torch.optim), {"p": p})
+    losses = []
+    for _ in range(steps):
+        optimizer.zero_grad()
+        losses.append((((x @ p[0] + p[1]).tanh() @ p[2] + p[3] - y) ** 2).mean())
+        losses[-1].backward()
+        optimizer.step()
+    return [*losses, *p]
+
+
+def answer(case: dict[str, Any]) -> list[Any]:
+    inputs = [to_tensor(**given) for given in case["inputs"]]
+    try:
+        if "steps" in case:
+            results = train(case["torch"], inputs, case["steps"])
+        else:
+            results = differentiate(case["torch"], inputs, case["orders"])
+        assert all(result.isfinite().all() for result in results), "a result is not finite"
+    except Exception as error:
+        raise RuntimeError(case["key"]) from error
+    return [[result.shape, result.double().flatten().tolist()] for result in results]
+
+
+json.dump([answer(case) for case in json.load(sys.stdin)], sys.stdout)

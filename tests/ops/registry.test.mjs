@@ -1,0 +1,74 @@
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { test } from "node:test";
+import * as lg from "lazygrad";
+import { FAMILIES } from "./cases.mjs";
+import { buildCase, DECLARATIONS } from "./differentiate.mjs";
+import { EFFECT_CASES } from "./effect-cases.mjs";
+import { readFixtures } from "./fixtures.mjs";
+import { FLOATS } from "./inputs.mjs";
+
+/** The package does not export the registry, so this reads it from an engine of its own. */
+function registeredKinds() {
+  const module = new WebAssembly.Module(
+    readFileSync(new URL("../../build/wasm/engine.wasm", import.meta.url)),
+  );
+  const imports = {};
+  for (const { module: from, name } of WebAssembly.Module.imports(module)) {
+    imports[from] = { ...imports[from], [name]: () => assert.fail(`${name} was called`) };
+  }
+  const { exports } = new WebAssembly.Instance(module, imports);
+  const memory = Buffer.from(exports.memory.buffer);
+  return Array.from({ length: exports.lg_op_count() }, (_, index) => {
+    const name = exports.lg_op_name(index);
+    return memory.toString("utf8", name, memory.indexOf(0, name));
+  });
+}
+
+/** Runs a check in a new graph, and gives the nodes that its runs evaluated. */
+function runCheck(check, dtype, optimize) {
+  lg.resetDefaultGraph({ dtype });
+  const session = new lg.Session({ optimize });
+  const evaluated = [];
+  check((fetches, feeds) => {
+    const result = session.run(fetches, feeds);
+    evaluated.push(...session.lastRun.nodes);
+    return result;
+  });
+  return evaluated;
+}
+
+for (const [name, check] of Object.entries(EFFECT_CASES)) {
+  test(name, () => {
+    for (const dtype of FLOATS) for (const optimize of [true, false]) runCheck(check, dtype, optimize);
+  });
+}
+
+test("every kind in the engine's registry has a case", () => {
+  // The cases of arange() run this kind at once, so it leaves no node to be found.
+  const covered = new Set(["range"]);
+  for (const check of Object.values(EFFECT_CASES)) {
+    for (const { kind } of runCheck(check, "float64", true)) covered.add(kind);
+  }
+  for (const [family, cases] of FAMILIES) {
+    const fixtures = readFixtures(family);
+    for (const item of cases.filter(({ isReference }) => isReference)) {
+      for (const declare of [DECLARATIONS["known sizes"], DECLARATIONS["unknown rank"]]) {
+        const { graph, fetches } = buildCase(item, declare, fixtures.get(item.key)[0][0]);
+        const needed = new Set(fetches.map(({ node }) => node));
+        for (const node of needed) {
+          covered.add(node.kind);
+          for (const input of node.inputs) needed.add(input);
+        }
+        graph.delete();
+      }
+    }
+  }
+  const kinds = registeredKinds();
+  assert.ok(kinds.includes("matmul"));
+  assert.deepEqual(
+    kinds.filter((kind) => !covered.has(kind)),
+    [],
+    "add a case to tests/ops/cases/ for each",
+  );
+});
