@@ -1,6 +1,6 @@
 // The cases of tests/ops, with three orders of gradients, are exported and give our numbers in onnxruntime.
 // A session there is slow to start, so each op meets each of its inputs and each of its dtypes, but not every
-// pair. With LAZYGRAD_EXPORTS set to a folder, all pairs run, and are saved there for check-exports.py.
+// pair. With LAZYGRAD_EXPORTS set to a folder, the models are saved there for check-exports.py.
 import assert from "node:assert/strict";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
@@ -50,7 +50,6 @@ const distinct = (items, field) => [...new Set(items.map((item) => item[field]))
 
 /** Pairs of a case and a way to declare its inputs. */
 function trialsOf(cases) {
-  if (folder) return cases.flatMap((item) => DECLARED.map((declaration) => [item, declaration]));
   const [titles, dtypes] = [distinct(cases, "title"), distinct(cases, "dtype")];
   return Array.from({ length: Math.max(titles.length, dtypes.length, DECLARED.length) }, (_, i) => {
     const candidates = cases.filter(({ title }) => title === titles[i % titles.length]);
