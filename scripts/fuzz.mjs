@@ -21,7 +21,7 @@ await main(async () => {
   const corpus = join(folder, "corpus");
   mkdirSync(corpus, { recursive: true });
   const inputs = given.every((argument) => argument.startsWith("-")) ? [corpus] : [];
-  const limits = ["-max_len=1024", "-len_control=0", "-use_cmp=0", "-timeout=30"];
+  const limits = ["-max_len=1024", "-len_control=0", "-use_cmp=0", "-entropic=0", "-timeout=30"];
   const options = [...limits, `-artifact_prefix=${folder}/`, "-verbosity=0", "-print_final_stats=1"];
   run(join(folder, "api_fuzzer"), [...options, ...(given.length > 0 ? [...given, ...inputs] : SHORT_RUN)]);
 });

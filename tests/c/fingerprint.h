@@ -7,7 +7,12 @@
 #include "lazygrad.h"
 
 static inline uint64_t mix(uint64_t hash, const void *data, size_t bytes) {
-  for (size_t i = 0; i < bytes; i++) hash = (hash ^ ((const uint8_t *)data)[i]) * 0x100000001b3u + 1;
+  for (size_t i = 0; i < bytes; i += sizeof hash) {
+    uint64_t word = 0;
+    if (bytes - i >= sizeof word) memcpy(&word, (const char *)data + i, sizeof word);
+    else memcpy(&word, (const char *)data + i, bytes - i);
+    hash = (hash ^ (hash >> 29) ^ word) * 0x9e3779b97f4a7c15U + 1;
+  }
   return hash;
 }
 

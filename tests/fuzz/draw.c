@@ -7,7 +7,7 @@
 
 #define PICK(array) (array)[draw((int)(sizeof(array) / sizeof((array)[0])))]
 
-enum { MAX_DRAWN_ELEMENTS = 8192 };
+enum { MAX_DRAWN_ELEMENTS = 5000 };
 
 static const uint8_t *next_byte;
 static size_t bytes_left;

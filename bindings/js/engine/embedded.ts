@@ -9,16 +9,17 @@ export interface EmbeddedModule {
   text: string;
 }
 
-const FIRST_CHARACTER = 35;
-const BASE = 90;
-
+// This runs once, before any JIT has warmed up, so the loop is kept to a few operations.
 export function unpack({ ranking, text }: EmbeddedModule): Uint8Array<ArrayBuffer> {
+  const zero = 35; // the character for the digit 0
+  const base = 90;
+  const byteOf = new Uint8Array(zero + ranking.length);
+  byteOf.set(ranking, zero);
   const bytes = new TextEncoder().encode(text);
   let length = 0;
-  for (let i = 0; i < bytes.length; i++) {
-    let rank = bytes[i] - FIRST_CHARACTER;
-    if (rank >= BASE) rank = (rank - BASE + 1) * BASE + bytes[++i] - FIRST_CHARACTER;
-    bytes[length++] = ranking[rank];
+  for (let i = 0, end = bytes.length; i < end; i++) {
+    const code = bytes[i];
+    bytes[length++] = byteOf[code < zero + base ? code : (code - zero - base + 1) * base + bytes[++i]];
   }
   return bytes.subarray(0, length);
 }
