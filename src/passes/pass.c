@@ -51,6 +51,12 @@ static lg_status draft_again(rewriting *state, const lg_node *node, lg_node *dra
   *changed = translate(state, node->inputs, node->input_count);
   *changed |= translate(state, node->versions, node->input_count);
   *changed |= translate(state, node->controls, node->control_count);
+  if (node->op == &lg_op_constant) {
+    // Nodes are removed newest first, so the old constant outlives the new one.
+    draft->data = node->data;
+    draft->borrows_data = true;
+    return LG_OK;
+  }
   return *changed && !node->custom ? lg_infer(state->graph, draft) : LG_OK;
 }
 
@@ -59,7 +65,9 @@ static lg_id rewrite(rewriting *state, lg_id id) {
   const lg_node *node = lg_node_at(graph, id);
   lg_node draft = *node;
   bool changed = false;
-  if (!(node->op->flags & LG_SOURCE) && draft_again(state, node, &draft, &changed)) return LG_FAILED;
+  // A constant may have controls to replace. Placeholders and variables have to stay themselves.
+  bool has_links = !(node->op->flags & LG_SOURCE) || node->op == &lg_op_constant;
+  if (has_links && draft_again(state, node, &draft, &changed)) return LG_FAILED;
 
   lg_id operands[2];
   lg_id result = LG_NONE;
