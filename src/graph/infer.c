@@ -38,7 +38,8 @@ static const char *describe_dtypes(int set) {
 // Finds the dtype that the inputs share, and checks that each is the sort of value the op can take.
 static lg_status check_operands(const lg_graph *graph, const lg_node *draft, lg_dtype *shared) {
   const lg_op *op = draft->op;
-  if ((op->flags & LG_ASSIGNS) && !lg_is(graph, draft->inputs[0], &lg_op_variable)) {
+  // In a plan's private graph, a variable that is fed has become a placeholder.
+  if ((op->flags & LG_ASSIGNS) && !graph->is_private && !lg_is(graph, draft->inputs[0], &lg_op_variable)) {
     return lg_fail(LG_ERROR_GRAPH, "only a variable can be assigned to, got a node of kind %s",
                    lg_node_at(graph, draft->inputs[0])->op->name);
   }

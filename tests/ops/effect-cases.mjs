@@ -35,6 +35,12 @@ export const EFFECT_CASES = {
     assert.deepEqual(v.value.toArray(), expected[2]);
   },
 
+  "an assignment to a variable that is fed starts from the feed"(run) {
+    const v = lg.variable(1, { name: "v" });
+    assert.equal(run(lg.assignAdd(v, 2), { v: 10 }).item(), 12);
+    assert.equal(v.value.item(), 12);
+  },
+
   "a group runs its inputs and has no value"(run) {
     const [a, b] = [lg.variable(1), lg.variable(2)];
     assert.equal(run(lg.group([lg.assign(a, b), lg.assign(b, a)])), null);
