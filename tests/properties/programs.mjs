@@ -1,0 +1,69 @@
+import assert from "node:assert/strict";
+import fc from "fast-check";
+import { Builder } from "./builder.mjs";
+
+/** A longer hunt: PROPERTY_RUNS=20000 PROPERTY_SEED=2 node --test tests/properties */
+const RUNS = Number(process.env.PROPERTY_RUNS ?? 300);
+const SEED = Number(process.env.PROPERTY_SEED ?? 1);
+
+const choices = fc.array(fc.nat(1008), { minLength: 6, maxLength: 6 });
+
+function describeGraph(graph) {
+  const names = (nodes) => nodes.map(({ name }) => name).join(", ");
+  return graph.nodes.map((node) => {
+    const after = node.controlInputs.length > 0 ? ` after ${names(node.controlInputs)}` : "";
+    const attributes = JSON.stringify(node.attributes).replace("{}", "");
+    return `${node.name}(${names(node.inputs)})${attributes}${after}: ${JSON.stringify(node.shape)}`;
+  });
+}
+
+/** Builds random graphs from these families of steps, and has `check` look at each one's builder. */
+export function forRandomGraphs({ dtypes, numbers, families, maxSteps = 14 }, check) {
+  const steps = Object.assign({}, ...families);
+  const program = fc.record({
+    dtype: fc.constantFrom(...dtypes),
+    script: fc.array(fc.tuple(fc.constantFrom(...Object.keys(steps)), choices), {
+      minLength: 1,
+      maxLength: maxSteps,
+      size: "max",
+    }),
+    lastChoices: choices,
+  });
+  const property = fc.property(program, ({ dtype, script, lastChoices }) => {
+    const builder = new Builder({ dtype, numbers });
+    try {
+      for (const [name, stepChoices] of script) {
+        builder.choices = [...stepChoices];
+        steps[name](builder);
+      }
+      builder.choices = [...lastChoices];
+      check(builder);
+    } catch (error) {
+      const graph = describeGraph(builder.graph).slice(0, 80).join("\n  ");
+      throw new Error(`${error.message}\nin the ${dtype} graph\n  ${graph}`, { cause: error });
+    } finally {
+      builder.graph.delete();
+    }
+  });
+  fc.assert(property, { seed: SEED, numRuns: RUNS, includeErrorInReport: true });
+}
+
+/** With no tolerance, even the signs of zeros must agree. It is relative to the largest value, or to 1. */
+export function assertSameTensors(actual, expected, tolerance, what) {
+  assert.equal(actual.length, expected.length);
+  for (const [i, want] of expected.entries()) {
+    const got = actual[i];
+    assert.deepEqual([got?.dtype, got?.shape], [want?.dtype, want?.shape], `${what}: type of result ${i}`);
+    if (want === null) continue;
+    const wanted = Array.from(want.data, Number);
+    const allowed =
+      tolerance * wanted.reduce((top, x) => (Number.isFinite(x) ? Math.max(top, Math.abs(x)) : top), 1);
+    const at = wanted.findIndex(
+      (x, k) =>
+        !Object.is(got.data[k], want.data[k]) &&
+        !(tolerance > 0 && Math.abs(Number(got.data[k]) - x) <= allowed),
+    );
+    const show = (x) => (Object.is(x, -0) ? "-0" : x);
+    assert.equal(at, -1, `${what}: result ${i} has ${show(got.data[at])} at ${at}, not ${show(wanted[at])}`);
+  }
+}
