@@ -1,6 +1,5 @@
 // Functions that make tensors.
 import { checkNumber, checkOptions, isRecord } from "../arguments.ts";
-import { LazygradError, showShape } from "../errors.ts";
 import { defaultFloat } from "../graph/default-graph.ts";
 import { Node } from "../graph/node.ts";
 import { allOrNothing, apply } from "../ops/apply.ts";
