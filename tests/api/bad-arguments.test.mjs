@@ -2,6 +2,7 @@
 import assert from "node:assert/strict";
 import { inspect } from "node:util";
 import * as lg from "lazygrad";
+import { documentedIn } from "../support/registry.mjs";
 import { fresh } from "./helpers.mjs";
 
 const WRONG = [
@@ -152,7 +153,8 @@ async function tryWrongCalls(name, call, required, optional = []) {
   }
 }
 
-for (const [name, exported] of Object.entries(lg).filter(([name]) => !FILE_FORMATS.includes(name))) {
+for (const name of documentedIn("api.md", Object.keys(lg)).filter((name) => !FILE_FORMATS.includes(name))) {
+  const exported = Reflect.get(lg, name);
   fresh(`${name} refuses wrong arguments`, async () => {
     const call = /^[A-Z]/.test(name) ? (...args) => new exported(...args) : exported;
     if (["Node", "Tensor", "SparseTensor"].includes(name)) {

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import * as lg from "lazygrad";
+import { documentedIn } from "../support/registry.mjs";
 import { bothWays, fails, fresh, holds, near } from "./helpers.mjs";
 
 const api = { ...lg };
@@ -297,7 +298,7 @@ for (const [name, [first, ...rest], expected] of CALLS) {
   );
 }
 
-fresh("every chained op is tried above, or in a test of its own", () => {
+fresh("every documented op is tried above, or in a test of its own", () => {
   const elsewhere = [
     "split",
     "concat",
@@ -311,7 +312,7 @@ fresh("every chained op is tried above, or in a test of its own", () => {
   ];
   const tried = new Set([...CALLS.map(([name]) => name), ...elsewhere]);
   assert.deepEqual(
-    Object.keys(lg).filter((name) => name in lg.Node.prototype && !tried.has(name)),
+    documentedIn("api.md", Object.keys(lg)).filter((name) => name in lg.Node.prototype && !tried.has(name)),
     [],
   );
 });

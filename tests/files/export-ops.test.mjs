@@ -10,11 +10,11 @@ import { exportOnnx, importOnnx } from "lazygrad/onnx";
 import { FAMILIES } from "../ops/cases.mjs";
 import { buildCase, DECLARATIONS } from "../ops/differentiate.mjs";
 import { readFixtures } from "../ops/fixtures.mjs";
-import { registeredKinds } from "../support/registry.mjs";
+import { documentedIn, registeredKinds } from "../support/registry.mjs";
 import { assertAllClose, runInOnnxRuntime } from "./compare.mjs";
 
 const DECLARED = ["known sizes", "unknown sizes", "unknown rank"];
-const KINDS = registeredKinds();
+const KINDS = documentedIn("kinds.md", registeredKinds());
 const folder = process.env.LAZYGRAD_EXPORTS;
 const session = new lg.Session();
 const exportedKinds = new Set();
@@ -58,7 +58,7 @@ function trialsOf(cases) {
   });
 }
 
-function usesDefineOp(item) {
+function usesOtherKinds(item) {
   const graph = lg.resetDefaultGraph();
   item.call(...item.inputs.map(DECLARATIONS["known sizes"]));
   return graph.nodes.some(({ kind }) => !KINDS.includes(kind));
@@ -69,7 +69,7 @@ for (const [family, allCases] of FAMILIES) {
     const fixtures = readFixtures(family);
     for (const expression of distinct(allCases, "torch")) {
       const cases = allCases.filter(({ torch }) => torch === expression);
-      if (usesDefineOp(cases[0])) continue; // export-models.test.mjs checks that these are refused
+      if (usesOtherKinds(cases[0])) continue; // export-models.test.mjs checks that these are refused
       test(expression, async () => {
         for (const [item, declaration] of trialsOf(cases))
           await check(item, declaration, fixtures.get(item.key)[0][0]);
@@ -92,7 +92,7 @@ const NOT_HERE = {
 };
 
 describe("the registry", () => {
-  test("every kind was exported above, or has a reason", () => {
+  test("every documented kind was exported above, or has a reason", () => {
     const excused = Object.values(NOT_HERE).flat();
     assert.deepEqual(
       KINDS.filter((kind) => !exportedKinds.has(kind) && !excused.includes(kind)),

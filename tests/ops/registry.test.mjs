@@ -1,29 +1,12 @@
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import * as lg from "lazygrad";
+import { registeredKinds } from "../support/registry.mjs";
 import { FAMILIES } from "./cases.mjs";
 import { buildCase, DECLARATIONS } from "./differentiate.mjs";
 import { EFFECT_CASES } from "./effect-cases.mjs";
 import { readFixtures } from "./fixtures.mjs";
 import { FLOATS } from "./inputs.mjs";
-
-/** The package does not export the registry, so this reads it from an engine of its own. */
-function registeredKinds() {
-  const module = new WebAssembly.Module(
-    readFileSync(new URL("../../build/wasm/engine.wasm", import.meta.url)),
-  );
-  const imports = {};
-  for (const { module: from, name } of WebAssembly.Module.imports(module)) {
-    imports[from] = { ...imports[from], [name]: () => assert.fail(`${name} was called`) };
-  }
-  const { exports } = new WebAssembly.Instance(module, imports);
-  const memory = Buffer.from(exports.memory.buffer);
-  return Array.from({ length: exports.lg_op_count() }, (_, index) => {
-    const name = exports.lg_op_name(index);
-    return memory.toString("utf8", name, memory.indexOf(0, name));
-  });
-}
 
 /** Runs a check in a new graph, and gives the nodes that its runs evaluated. */
 function runCheck(check, dtype, optimize) {

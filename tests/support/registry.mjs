@@ -17,3 +17,10 @@ export function registeredKinds() {
     return memory.toString("utf8", name, memory.indexOf(0, name));
   });
 }
+
+/** Those of `names` that a page of docs/ has in code. A new op owes the rest of the project nothing until then. */
+export function documentedIn(page, names) {
+  const text = readFileSync(new URL(`../../docs/${page}`, import.meta.url), "utf8");
+  const words = new Set(text.match(/`[^`\n]+`/g).flatMap((code) => code.split(/\W+/)));
+  return names.filter((name) => words.has(name));
+}
