@@ -13,8 +13,8 @@ const ROUNDS = 5;
 const LARGE = {
   "a chain with one shared weight":
     "w = Variable(0.5)\nh = Constant(1.0)\nfor i in range(166):\n    h = tanh(h * w) + h\nloss = h\n",
-  "a 23-layer network with its gradients": `h = Constant(ones([4, 8]))
-for i in range(23):
+  "a 20-layer network with its gradients": `h = Constant(ones([4, 8]))
+for i in range(20):
     h = tanh(h @ Variable(eye(8)) + Variable(zeros([8]))) * 0.9
 loss = mean(h)
 train = GradientDescentOptimizer(0.1).minimize(loss)

@@ -1,7 +1,9 @@
 import type { JSX } from "preact";
-import { formatShape, plural, shorten } from "../model/format";
+import { useMemo } from "preact/hooks";
+import { shorten } from "../model/format";
 import type { Rect } from "./geometry";
 import { LINE_HEIGHT, VALUE_CHARACTER_WIDTH } from "./labels";
+import { type Look, lookOf } from "./look";
 import type { Box } from "./outline";
 import type { Paint } from "./paint";
 import { RoleShape } from "./RoleShape";
@@ -31,58 +33,24 @@ function Toggle({ x, y, open }: { x: number; y: number; open: boolean }): JSX.El
   return <path class="toggle" d={`M${x - 4},${y}h8${open ? "" : "m-4,-4v8"}`} />;
 }
 
-/** One node, a closed group, or the frame of an open one. */
-export function BoxShape({ box, rect: { x, y, width, height }, paint, tabbable }: Props): JSX.Element {
-  const { label, members } = box;
-  const has = (ids: Set<number>) => box.kind !== "frame" && members.some((id) => ids.has(id));
-  const litCount = members.filter((id) => paint.lit?.has(id)).length;
-  const waits = members.some((id) => paint.ahead.has(id));
+function draw(box: Box, { x, y, width, height }: Rect, look: Look, tabbable: boolean): JSX.Element {
+  const { label } = box;
+  const { states, spoken, count, value, fetched, note } = look;
   const node = box.kind === "node" ? box.node : null;
   const role = box.kind === "node" ? box.node.role : box.group.role;
-  const fate = node && paint.fates.get(node.id);
-  const faulty = box.kind !== "frame" && paint.faulty !== null && members.includes(paint.faulty);
-  const value = node && (paint.lit?.has(node.id) ?? true) ? paint.values.get(node.id) : undefined;
-  const count = `${paint.lit && litCount > 0 && litCount < members.length ? `${litCount} of ` : ""}${plural(members.length, "node")}`;
-  const states = {
-    lit: litCount > 0,
-    ahead: litCount === 0 && waits,
-    idle: paint.lit !== null && litCount === 0 && !waits,
-    selected: node !== null && node.id === paint.selected,
-    current: has(paint.current),
-    partner: has(paint.partners),
-    removed: fate?.removed,
-    faulty,
-  };
-  const classes = [
-    "box",
-    box.kind,
-    role,
-    ...Object.entries(states).flatMap(([name, on]) => (on ? [name] : [])),
-  ];
-  const spoken = [
-    box.kind === "node" ? `${box.node.name}, ${box.node.kind}` : `${box.group.title}, ${count}`,
-    node?.dtype && `shape ${formatShape(node.shape)}`,
-    value && `value ${value}`,
-    has(paint.fetched) && "fetched",
-    fate?.note,
-    paint.lit && node && (states.lit ? "evaluated" : waits ? "still to come" : "not evaluated"),
-  ]
-    .filter(Boolean)
-    .join(", ");
-
   const details = node ? label.details : [count];
   const centre = node ? width / 2 : (width - 14) / 2;
   const baseline = (line: number) => 18.5 + line * LINE_HEIGHT;
   const valueRoom = Math.floor((width - 10) / VALUE_CHARACTER_WIDTH);
   return (
     <g
-      class={classes.join(" ")}
+      class={["box", box.kind, role, ...states].join(" ")}
       transform={`translate(${x},${y})`}
       data-key={box.key}
       data-name={node?.name}
       role="treeitem"
       tabindex={tabbable ? 0 : -1}
-      aria-selected={states.selected}
+      aria-selected={states.includes("selected")}
       aria-expanded={node ? undefined : box.kind === "frame"}
     >
       <title>{spoken}</title>
@@ -136,15 +104,17 @@ export function BoxShape({ box, rect: { x, y, width, height }, paint, tabbable }
           {!node && <Toggle x={width - 14} y={height / 2} open={false} />}
         </g>
       )}
-      {has(paint.fetched) && <Tag text="fetch" tone="fetch" x={width + 6} y={-9} />}
-      {(faulty || fate) && (
-        <Tag
-          text={faulty ? "fails here" : shorten(fate?.note ?? "", 24)}
-          tone={faulty ? "fault" : "fate"}
-          x={width + 6}
-          y={height - 5}
-        />
-      )}
+      {fetched && <Tag text="fetch" tone="fetch" x={width + 6} y={-9} />}
+      {note && <Tag text={shorten(note.text, 24)} tone={note.tone} x={width + 6} y={height - 5} />}
     </g>
+  );
+}
+
+/** One node, a closed group, or the frame of an open one. Most look the same from one step to the next. */
+export function BoxShape({ box, rect, paint, tabbable }: Props): JSX.Element {
+  const look = lookOf(box, paint);
+  return useMemo(
+    () => draw(box, rect, look, tabbable),
+    [box, rect, tabbable, look.spoken, look.states.join()],
   );
 }

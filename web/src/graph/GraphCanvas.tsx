@@ -1,5 +1,6 @@
 import type { JSX } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import type { NodeView } from "../model/views";
 import { chooseNode, picker, removeNode } from "../state/gestures";
 import { focus } from "../state/reveal";
 import { fetchNodes, toggleFetch } from "../state/running";
@@ -13,6 +14,11 @@ import { paint as currentPaint } from "./paint";
 
 const ZOOM_STEP = 1.3;
 const ARROW_STEPS: Record<string, number> = { ArrowDown: 1, ArrowRight: 1, ArrowUp: -1, ArrowLeft: -1 };
+
+/** Where a graph begins, to the eye: its first input, or else its first op. */
+const firstFlowing = (nodes: NodeView[]): number =>
+  (nodes.find((node) => node.kind === "placeholder") ?? nodes.find((node) => node.inputs.length > 0))?.id ??
+  0;
 
 function activate(box: Box): void {
   if (box.kind === "node") chooseNode(box.node);
@@ -38,15 +44,17 @@ export function GraphCanvas(): JSX.Element {
     camera.current = new Camera(svg.current as SVGSVGElement, viewport.current as SVGGElement);
     return () => camera.current?.dispose();
   }, []);
-  useLayoutEffect(() => camera.current?.fit(), [opening.value, imported.value?.files]);
+  useLayoutEffect(() => camera.current?.reset(), [opening.value, imported.value?.files]);
   useLayoutEffect(() => {
-    if (shown) camera.current?.frame(shown.bounds);
+    if (shown)
+      camera.current?.frame(shown.bounds, shown.rects.get(shown.keyOf[firstFlowing(shown.graph.nodes)]));
   }, [shown]);
 
   const attended = upToDate ? (focus.value ?? selected.value?.id) : undefined;
   useLayoutEffect(() => {
     const rect = shown?.rects.get(`node ${attended}`);
     if (rect) camera.current?.bringIntoView(rect);
+    else if (upToDate && attended === undefined) camera.current?.release();
   }, [shown, attended]);
 
   const boxAt = ({ target }: Event): Box | undefined => {

@@ -25,15 +25,17 @@ export interface Label {
   height: number;
 }
 
-let context: CanvasRenderingContext2D | null = null;
-let family = "";
+/** One for each font, since setting a font is slow. */
+const rulers = new Map<string, CanvasRenderingContext2D>();
 
 function textWidth(text: string, font: string): number {
-  context ??= document.createElement("canvas").getContext("2d");
-  family ||= getComputedStyle(document.body).fontFamily;
-  if (!context) return 8 * text.length;
-  context.font = `${font} ${family}`;
-  return context.measureText(text).width;
+  let ruler = rulers.get(font);
+  if (!ruler) {
+    ruler = document.createElement("canvas").getContext("2d") as CanvasRenderingContext2D;
+    ruler.font = `${font} ${getComputedStyle(document.body).fontFamily}`;
+    rulers.set(font, ruler);
+  }
+  return ruler.measureText(text).width;
 }
 
 /** Breaks after the underscore or space that is nearest the middle. */

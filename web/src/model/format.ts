@@ -14,7 +14,7 @@ export function formatShape(shape: readonly (number | null)[] | null): string {
   return shape === null ? "[…]" : `[${shape.map((size) => size ?? "?").join(", ")}]`;
 }
 
-export const formatCount = (count: number): string => count.toLocaleString("en-US");
+export const formatCount = (count: number): string => String(count).replace(/\B(?=(\d{3})+$)/g, ",");
 
 export const plural = (count: number, noun: string): string =>
   `${formatCount(count)} ${noun}${count === 1 ? "" : "s"}`;

@@ -36,16 +36,22 @@ export function LessonDialog({ onClose }: { onClose(): void }): JSX.Element {
   };
   return (
     <Dialog title="Lessons" wide onClose={onClose}>
-      <ol class="lesson-list">
-        {LESSONS.map(({ id, document }, index) => (
-          <li key={id}>
-            <a {...link(`lesson=${id}`)}>
-              <span class="number">{index + 1}</span>
-              {document.title}
-            </a>
-          </li>
+      <div class="lesson-list">
+        {[...new Set(LESSONS.map(({ group }) => group))].map((group) => (
+          <div key={group}>
+            <h3 class="eyebrow">{group}</h3>
+            {LESSONS.map(
+              (lesson, index) =>
+                lesson.group === group && (
+                  <a key={lesson.id} {...link(`lesson=${lesson.id}`)}>
+                    <span class="number">{index + 1}</span>
+                    {lesson.document.title}
+                  </a>
+                ),
+            )}
+          </div>
         ))}
-      </ol>
+      </div>
       <div class="row spread ruled">
         <h3>Your work</h3>
         <Button icon="plus" onClick={startBlank}>

@@ -1,0 +1,57 @@
+import { formatShape, plural } from "../model/format";
+import type { Box } from "./outline";
+import type { Paint } from "./paint";
+
+/** All that can change about a box without a new layout. */
+export interface Look {
+  /** Class names. */
+  states: string[];
+  /** The same in words, for a tooltip and a screen reader. */
+  spoken: string;
+  /** How many nodes of a group were evaluated. */
+  count: string;
+  value: string | undefined;
+  fetched: boolean;
+  note: { text: string; tone: "fault" | "fate" } | null;
+}
+
+export function lookOf(box: Box, paint: Paint): Look {
+  const { members } = box;
+  const node = box.kind === "node" ? box.node : null;
+  const has = (test: (id: number) => boolean) => box.kind !== "frame" && members.some(test);
+  const litCount = members.filter((id) => paint.lit?.has(id)).length;
+  const waits = members.some((id) => paint.ahead.has(id));
+  const progress = litCount > 0 ? "lit" : waits ? "ahead" : "idle";
+  const fate = node && paint.fates.get(node.id);
+  const faulty = has((id) => id === paint.faulty);
+  const fetched = has((id) => paint.fetched.has(id));
+  const value = node && (paint.lit?.has(node.id) ?? true) ? paint.values.get(node.id) : undefined;
+  const partly = litCount > 0 && litCount < members.length ? `${litCount} of ` : "";
+  const count = node ? "" : partly + plural(members.length, "node");
+
+  const states = [
+    paint.lit && progress,
+    node?.id === paint.selected && "selected",
+    has((id) => paint.current.has(id)) && "current",
+    has((id) => paint.partners.has(id)) && "partner",
+    fate?.removed && "removed",
+    faulty && "faulty",
+  ];
+  const words = [
+    box.kind === "node" ? `${box.node.name}, ${box.node.kind}` : `${box.group.title}, ${count}`,
+    node?.dtype && `shape ${formatShape(node.shape)}`,
+    node?.feed && `fed from ${node.feed}`,
+    value && `value ${value}`,
+    fetched && "fetched",
+    faulty ? "fails here" : fate?.note,
+    paint.lit && { lit: "evaluated", ahead: "still to come", idle: "not evaluated" }[progress],
+  ];
+  return {
+    states: states.filter((state) => typeof state === "string"),
+    spoken: words.filter(Boolean).join(", "),
+    count,
+    value,
+    fetched,
+    note: faulty ? { text: "fails here", tone: "fault" } : fate ? { text: fate.note, tone: "fate" } : null,
+  };
+}
