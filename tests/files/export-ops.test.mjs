@@ -26,7 +26,8 @@ async function check(item, declaration, valueShape) {
   const expected = session.run(nodes, feeds);
   for (const { kind } of session.lastRun.nodes) exportedKinds.add(kind);
   const bytes = exportOnnx(nodes);
-  if (folder && declaration !== "unknown rank") {
+  // The checker wants a rank for every input and output.
+  if (folder && declaration !== "unknown rank" && nodes.every(({ shape }) => shape)) {
     writeFileSync(join(folder, `${saved++}.onnx`), bytes);
   }
 
