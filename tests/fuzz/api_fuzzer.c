@@ -66,7 +66,9 @@ static int32_t draw_feeds(lg_feed *feeds) {
   for (lg_id id = 0; count < MAX_FEEDS && lg_describe(graph, id, &node) == LG_OK; id++) {
     if (strcmp(node.kind, "placeholder") != 0 && id != overridden) continue;
     feeds[count] = (lg_feed){id, draw_value_for(id)};
-    if (feeds[count].value.data) count++;
+    if (!feeds[count].value.data) continue;
+    if (feeds[count].value.type.sparse && !rarely()) lg_sparse_canonicalize(&feeds[count].value);
+    count++;
   }
   return count;
 }
@@ -89,11 +91,6 @@ static void add_value(void) {
   if (draw(2)) CALL(lg_constant(graph, &value, draw_name()) >= 0);
   else CALL(lg_variable(graph, &value, draw_name(), !rarely()) >= 0);
   free(value.data);
-}
-
-static void add_op(void) {
-  op_call call = draw_call(graph, usual_dtype);
-  CALL(lg_apply(graph, call.kind, call.inputs, call.input_count, call.attributes, call.attribute_count) >= 0);
 }
 
 static void compute_at_once(void) {
@@ -153,16 +150,55 @@ static uint64_t run_in(lg_session *session, const lg_request *request) {
   return types;
 }
 
-static void run(void) {
-  lg_id fetches[MAX_FETCHES];
+static void run_fetches(const lg_id *fetches, int32_t count) {
   lg_feed feeds[MAX_FEEDS];
-  lg_request request = {graph, fetches, draw_nodes(fetches), feeds, 0, draw(4) == 3 ? draw(4) : 0};
+  lg_request request = {graph, fetches, count, feeds, 0, draw(4) == 3 ? draw(4) : 0};
   request.feed_count = draw_feeds(feeds);
   if (getenv("LAZYGRAD_FUZZ_TRACE")) print_graph();
   uint64_t plain = run_in(sessions[0], &request), optimised = run_in(sessions[1], &request);
   require(!plain || !optimised || plain == optimised, "both plans give the same types and count");
   if (optimised && draw(2)) run_in(sessions[1], &request);
   free_feeds(feeds, request.feed_count);
+}
+
+static void run(void) {
+  lg_id fetches[MAX_FETCHES];
+  run_fetches(fetches, draw_nodes(fetches));
+}
+
+// A new node is often run at once, with its gradient, as a later draw would seldom come back to it.
+static void add_op(void) {
+  op_call call = draw_call(graph, usual_dtype);
+  lg_id nodes[2] = {LG_NONE, LG_NONE};
+  CALL((nodes[0] = lg_apply(graph, call.kind, call.inputs, call.input_count, call.attributes,
+                            call.attribute_count)) >= 0);
+  if (nodes[0] < 0 || draw(4) == 3) return;
+  if (call.input_count && draw(2))
+    CALL(lg_gradients(graph, nodes[0], &call.inputs[draw(call.input_count)], 1, &nodes[1]) == LG_OK);
+  run_fetches(nodes, nodes[1] >= 0 ? 2 : 1);
+}
+
+static lg_status fill_with_zeros(void *fails, const lg_tensor *inputs, int32_t count,
+                                 const lg_tensor *output) {
+  for (int32_t i = 0; i < count; i++) mix_tensor(0, &inputs[i]);
+  size_t bytes = element_count(&output->type) * element_bytes(output->type.dtype);
+  if (bytes) memset(output->data, 0, bytes);
+  return fails ? LG_ERROR_ARGUMENT : LG_OK;
+}
+
+static lg_status draw_gradient(void *context, lg_graph *owner, lg_id node, lg_id upstream, lg_id *gradients) {
+  (void)context;
+  (void)node;
+  gradients[0] = draw(2) ? draw_node(owner) : upstream;
+  return LG_OK;
+}
+
+static void add_custom_op(void) {
+  static const lg_custom_op ops[] = {{"zeros", NULL, NULL, fill_with_zeros, draw_gradient},
+                                     {"failing", "fails", NULL, fill_with_zeros, NULL}};
+  lg_id inputs[MAX_FETCHES];
+  int32_t count = draw_nodes(inputs);
+  CALL(lg_apply_custom(graph, &ops[draw(4) == 3], inputs, count) >= 0);
 }
 
 static void check_gradients(void) {
@@ -199,7 +235,7 @@ static void restore_links(void) {
 static void edit_graph(void) {
   lg_id nodes[MAX_FETCHES];
   int32_t count = draw_nodes(nodes);
-  switch (draw(10)) {
+  switch (draw(11)) {
   case 0: CALL(lg_push_scope(graph, draw_name()) == LG_OK); break;
   case 1: lg_pop_scope(graph); break;
   case 2: CALL(lg_push_controls(graph, nodes, count) == LG_OK); break;
@@ -209,6 +245,7 @@ static void edit_graph(void) {
   case 6: CALL(lg_graph_truncate(graph, draw_node(graph)) == LG_OK); break;
   case 7: set_variable(); break;
   case 8: restore_links(); break;
+  case 9: add_custom_op(); break;
   default: check_gradients();
   }
 }

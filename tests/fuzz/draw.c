@@ -28,7 +28,7 @@ int draw(int bound) {
 }
 
 bool rarely(void) {
-  return draw(32) == 31;
+  return draw(64) == 63;
 }
 
 double draw_number(void) {
@@ -65,8 +65,8 @@ lg_type draw_type(lg_dtype usual) {
 }
 
 static void fill(lg_dtype dtype, void *data, size_t count) {
-  int first = draw(4), period = 1 + draw(4);
-  double wild = draw(4) == 3 ? draw_number() : first;
+  int first = draw(4), period = draw(2) ? 1 + draw(5) : 2;
+  double wild = draw(8) == 7 ? draw_number() : first % period;
   for (size_t i = 0; i < count; i++) {
     double value = i == 0 ? wild : (first + (int)i) % period;
     double bounded = fmax(-0x1p63, fmin(value, 0x1p62));

@@ -95,7 +95,7 @@ static double draw_attribute(char letter) {
   case 'd': return draw(LG_NO_VALUE);                        // a dtype
   case 'e': return draw(4) ? draw(7) - 3 : INFINITY;         // the end of a range
   case 'f': return 1e-5;                                     // an epsilon
-  case 'n': return draw(4);                                  // a natural number
+  case 'n': return draw(2) ? draw(4) : 0;                    // a natural number
   case 'p': return draw(2) ? 1 + draw(3) : 1;                // a positive one
   default: return draw(8) < 7 ? (draw(6) + 3) % 6 - 1 : NAN; // a size, or the mark of one that is a node
   }
@@ -108,18 +108,36 @@ static lg_id draw_variable(const lg_graph *graph) {
   return id;
 }
 
-static lg_id draw_input(lg_graph *graph, char letter, lg_dtype usual) {
+// A type that goes with another: the same, or one that it can be multiplied by.
+static lg_type draw_partner(lg_type type) {
+  type.sparse = 0;
+  if (type.rank >= 2 && draw(2)) {
+    type.dims[type.rank - 2] = type.dims[type.rank - 1];
+    type.dims[type.rank - 1] = draw_type(type.dtype).dims[0];
+  }
+  return type;
+}
+
+static lg_id draw_input(lg_graph *graph, char letter, lg_id first_input, lg_dtype usual) {
   if (letter == 'v') return draw_variable(graph);
-  if (letter == 'x' || draw(4) == 3) return draw_node(graph);
+  lg_node_info first;
+  bool has_first = first_input >= 0 && lg_describe(graph, first_input, &first) == LG_OK;
+  if (letter == 'x' ? !has_first || draw(2) : draw(8) == 7) return draw_node(graph);
+  if (has_first && first.value.type.dtype != LG_BOOL) usual = first.value.type.dtype;
   lg_type type = {usual, letter == 's', draw(3), {2 + draw(2), 2, 2, 2}};
+  if (letter == 'x') type = draw_partner(first.value.type);
+  if (letter == 'x') type.dtype = usual;
   if (letter == '0') type.rank = 0;
   if (letter == 's') type.rank = 2;
   if (letter == 'i') type.dtype = draw(2) ? LG_INT64 : LG_INT32;
   if (letter == 'c') type.dtype = LG_BOOL;
   if (letter == '4')
-    type = (lg_type){usual, 0, 4, {1 + draw(3), draw(6), (2 + draw(10)) % 10, (2 + draw(10)) % 10}};
+    type = (lg_type){usual, 0, 4, {1 + draw(3), (3 + draw(6)) % 6, (2 + draw(10)) % 10, (2 + draw(10)) % 10}};
+  if (letter == '4' && has_first && first.value.type.rank == 4 && draw(4) < 3)
+    type.dims[2] = first.value.type.dims[3];
   lg_tensor value = draw_tensor(type);
-  lg_id node = letter == '4' ? lg_variable(graph, &value, NULL, 1) : lg_constant(graph, &value, NULL);
+  if (letter == 's' && value.data) lg_sparse_canonicalize(&value);
+  lg_id node = strchr("4x", letter) ? lg_variable(graph, &value, NULL, 1) : lg_constant(graph, &value, NULL);
   free(value.data);
   return node;
 }
@@ -135,7 +153,8 @@ op_call draw_call(lg_graph *graph, lg_dtype usual) {
   char letters[MAX_ATTRIBUTES];
 
   call.input_count = expand(expected.inputs, letters, MAX_INPUTS);
-  for (int32_t i = 0; i < call.input_count; i++) call.inputs[i] = draw_input(graph, letters[i], usual);
+  for (int32_t i = 0; i < call.input_count; i++)
+    call.inputs[i] = draw_input(graph, letters[i], i ? call.inputs[0] : LG_NONE, usual);
 
   call.attribute_count = expand(expected.attributes, letters, MAX_ATTRIBUTES);
   for (int32_t i = 0; i < call.attribute_count; i++) {
