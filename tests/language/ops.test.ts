@@ -52,6 +52,7 @@ const CASES = [
     `${name}(image, window=(2, 3), strides=1, padding="SAME")`,
     ({ image }) => byName[camel(name)](image, [2, 3], { strides: 1, padding: "same" }),
   ]),
+  ["identity(tf.constant(0.5, shape=[2]))", () => lg.constant([0.5, 0.5])],
   ["logical_not(yes)", ({ yes }) => lg.logicalNot(yes)],
   ["is_nan(sqrt(a - 1))", ({ a }) => lg.isNaN(a.sub(1).sqrt())],
   ["leaky_relu(-a, alpha=0.5)", ({ a }) => lg.leakyRelu(a.neg(), 0.5)],

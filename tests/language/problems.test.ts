@@ -38,6 +38,7 @@ const MISTAKES: [string, number, string, RegExp][] = [
     "1 / 0",
     /Division by zero/,
   ],
+  ["loss = -Variable(1)\nloss.backward()", 2, "loss.backward", /Session\(\).run\(loss\).*gradients/],
   ["import torch", 1, "import torch", /torch cannot be imported/],
   ["a, b = 1, 2, 3", 1, "a, b = 1, 2, 3", /3 values into 2/],
   ["x = f(1,\ny = 2", 1, "(", /never closed/],
@@ -148,6 +149,7 @@ test("no JavaScript property or global can be reached", () => {
     for (const object of objects)
       assert.match(problemOf(`(${object}).${name}`).message, new RegExp(`has no ${name}`));
     assert.match(problemOf(`{}["${name}"]`).message, /has no key/);
+    assert.equal(output(`print([hasattr(o, "${name}") for o in [${objects}]].count(True))`), "0");
     assert.match(problemOf(`import ${name}`).message, /cannot be imported/);
     assert.match(problemOf(`mean(1, ${name}=1)`).message, /no argument called/);
   }

@@ -20,7 +20,7 @@ b[:, 1] *= 2
 b[b > 9] = -1
 b -= 1
 print(alias, a.tolist(), k.flatten().tolist(), float(a[0, 1]), int(k[1, 1]), f"{a.mean():.3f}", a.reshape(-1, 1).shape)
-print(np.array([1e-6, 1.5]), np.array([1 / 3, -20.5, np.nan]), np.array([1e9, 2]), np.float32 == 0, [a[0], k[0]])
+print(np.array([1e-6, 1.5]), np.array([1 / 3, -20.5, np.nan]), np.array([1e9, 2]), a.dtype == np.float64, a.dtype != np.float32, np.float32([0.1]), np.int32(2.5), [a[0], k[0]])
 print(np.arange(40) * 1.5, np.arange(2000).reshape(40, 50), repr(a), np.array([0.1], dtype=np.float32), sep="\n")
 np.random.seed(7)
 print(np.random.rand(2), np.random.randn(2, 2), np.random.randint(0, 10, size=5), np.random.permutation(6))

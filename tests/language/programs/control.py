@@ -91,5 +91,6 @@ class Shifted(Layer):
         return super().__call__(x) + self.shift
 
 
+print(hasattr(Layer(1), "scale"), hasattr([], "scale"), getattr(Layer(4), "scale"), getattr(1, "nope", None))
 if __name__ == "__main__":
     print(Layer(2)(3), Shifted(2)(3), Layer.made, isinstance(Shifted(1), Layer), isinstance(Layer(1), Shifted))

@@ -271,6 +271,7 @@ const KEYWORD_ALIASES = new Map(
     initial_value: ["value"],
     count_or_sizes: ["parts"],
     filters: ["filter"],
+    ksize: ["window"],
     g: ["x"],
     lr: ["rate"],
     learning_rate: ["rate"],

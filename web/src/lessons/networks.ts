@@ -6,22 +6,23 @@ export const NETWORK_LESSONS = lessonGroup("Real networks", {
     notes:
       "A convolution slides one small filter over the whole image, so what it learns in one place it knows " +
       "everywhere. Pooling then halves the picture.\n\nThe 600 images are from Fashion-MNIST, by Zalando " +
-      "Research (MIT licence). So few are soon memorized: watch the test loss part from the training loss.",
+      "Research (MIT licence). A network soon memorizes so few: watch the test loss drift away from the training loss.",
     task: "Play until the test loss stops falling. Inspect `features1` to see what the filters respond to.",
     program: `x = Placeholder([None, 28, 28, 1])
 y = Placeholder([None], dtype="int32")
 
 def weights(shape, inputs):
     std = (2 / inputs) ** 0.5
-    return Variable(random_normal(shape, std=std))
+    return Variable(random_normal(shape, 0, std))
 
 def block(images, filters, name):
     with name_scope(name):
         depth = images.shape[3]
-        w = weights([3, 3, depth, filters], 9 * depth)
+        shape = [3, 3, depth, filters]
+        w = weights(shape, 9 * depth)
         b = Variable(zeros([filters]))
-        edges = conv2d(images, w, padding="same")
-        return max_pool2d(relu(edges + b), 2)
+        maps = conv2d(images, w, padding="same")
+        return max_pool2d(relu(maps + b), 2)
 
 features1 = block(x, 8, "block1")
 features2 = block(features1, 16, "block2")
@@ -48,12 +49,11 @@ train = AdamOptimizer(0.01).minimize(loss)
       "Nobody tells it where to look. `picture` shows where it does: one row for each position.",
     task: "Play, and watch the picture form. Then change the answers to `np.hstack([data[:, 1:], data[:, :1]])` and predict the new picture.",
     program: `length, symbols, width = 6, 8, 16
-tokens = Placeholder([None, length], dtype="int32")
-answers = Placeholder([None, length], dtype="int32")
+tokens = Placeholder([None, length], "int32")
+answers = Placeholder([None, length], "int32")
 
-def weights(rows, columns):
-    start = random_normal([rows, columns], std=0.3)
-    return Variable(start)
+def weights(*shape):
+    return Variable(random_normal(shape, 0, 0.3))
 
 with name_scope("embed"):
     meaning = weights(symbols, width)
@@ -61,21 +61,24 @@ with name_scope("embed"):
     h = gather(meaning, tokens) + place
 
 with name_scope("attention"):
-    query = h @ weights(width, width)
-    key = h @ weights(width, width)
-    value = h @ weights(width, width)
+    w = [weights(width, width) for _ in range(3)]
+    query = h @ w[0]
+    key = h @ w[1]
+    value = h @ w[2]
     match = query @ transpose(key, [0, 2, 1])
     focus = softmax(match / width ** 0.5)
     mixed = focus @ value
 
 picture = mean(focus, axis=0)
-scores = mixed @ weights(width, symbols)
-loss = mean(softmax_cross_entropy(scores, answers))
+readout = weights(width, symbols)
+scores = mixed @ readout
+misses = softmax_cross_entropy(scores, answers)
+loss = mean(misses)
 train = AdamOptimizer(0.02).minimize(loss)
 
-data = np.random.randint(symbols, size=(64, length))
+data = np.random.choice(symbols, (64, length))
 feed = {tokens: data, answers: data[:, ::-1]}
-print("loss at the start:", Session().run(loss, feed))
+print("first loss:", Session().run(loss, feed))
 `,
     fetches: ["loss"],
     goal: { loss: 0.05, steps: 150 },

@@ -15,8 +15,8 @@ def gradient(g, node):
     x = node.inputs[0]
     return [g * 2 * x]  # wrong: mend this
 
-cube = define_op(forward=forward, gradient=gradient,
-                 name="cube")
+cube = define_op(forward=forward,
+                 gradient=gradient, name="cube")
 
 w = Variable([0.5, -1.0, 2.0])
 cubed = cube(w)

@@ -76,7 +76,8 @@ y = Placeholder([None, 1])
 def dense(inputs, units, name):
     with name_scope(name):
         shape = [inputs.shape[1], units]
-        w = Variable(random_normal(shape, std=0.7))
+        start = random_normal(shape, std=0.7)
+        w = Variable(start)
         b = Variable(zeros([units]))
         return inputs @ w + b
 

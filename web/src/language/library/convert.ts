@@ -76,7 +76,7 @@ export function asTensor(engine: Engine, value: Value, dtype?: DType): lg.Tensor
   return dtype && tensor.dtype !== dtype ? engine.call("cast", tensor, dtype) : tensor;
 }
 
-/** `np.float32` is the string "float32". Python's `float` means the graph's float. */
+/** A dtype is a name such as "float32", or `np.float32`. Python's `float` means the graph's float. */
 export function dtypeOf(engine: Engine, value: Value): DType | undefined {
   if (value === null) return undefined;
   const name = value instanceof Builtin ? value.name : value;

@@ -189,6 +189,8 @@ function inPython(message: string): string {
       Object.hasOwn(lg, word) || word === "keepDims" ? snakeCase(word) : word,
     )
     .replace(/\bnull\b/g, "None")
+    .replace("The function of", "This block of")
+    .replaceAll("() => ", "")
     .replace(/^(this|the|there)\b/, (word) => `T${word.slice(1)}`);
   return /[.?!]$/.test(spelt) ? spelt : `${spelt}.`;
 }

@@ -7,7 +7,7 @@ import { type Arguments, listOf, Namespace, type Value } from "../python/values.
 import { nodeOf, tensorOf } from "./convert.ts";
 import { defineOpFunction, operationClass } from "./custom-ops.ts";
 import { graphFunctions, sparseAndShardFunctions } from "./graphs.ts";
-import { arrayMakers, arrayMethods, DTYPE_NAMES, numpyModule } from "./numpy.ts";
+import { arrayMakers, arrayMethods, dtypeNames, numpyModule } from "./numpy.ts";
 import { opFunctions } from "./ops.ts";
 import { gradientFunctions, optimizers } from "./training.ts";
 import type { World } from "./world.ts";
@@ -26,7 +26,7 @@ function meansOp(name: string, { positional, keywords }: Arguments): boolean {
 }
 
 /** What TensorFlow 1 programs say beyond the course's library. */
-function tensorflowSpellings(core: Map<string, Value>): [string, Value][] {
+function tensorflowSpellings(world: World, core: Map<string, Value>): [string, Value][] {
   const same = (name: string) => core.get(name) ?? null;
   const random = {
     normal: same("random_normal"),
@@ -35,7 +35,7 @@ function tensorflowSpellings(core: Map<string, Value>): [string, Value][] {
   };
   const idle = ["global_variables_initializer", "disable_v2_behavior", "disable_eager_execution"];
   return [
-    ...DTYPE_NAMES,
+    ...dtypeNames(world),
     ...byName(idle.map((name) => procedure(`${name}()`, () => {}))),
     ["get_default_graph", same("default_graph")],
     ["variable_scope", same("name_scope")],
@@ -70,7 +70,7 @@ export function createLibrary(world: World, write: (text: string) => void): Libr
     ...byName([defineOpFunction(world), listed("Group", "group"), listed("AssignSub", "assign_sub")]),
     ["Operation", operationClass(world)],
   ]);
-  const members = [...core, ...tensorflowSpellings(core)];
+  const members = [...core, ...tensorflowSpellings(world, core)];
   const course = graphModule("mini_tf", members);
   // TensorFlow's reduce_sum drops the axis that the course's keeps.
   const tensorflow = graphModule("tensorflow", [...members, ["reduce_sum", core.get("sum") ?? null]]);

@@ -1,7 +1,7 @@
 // The part of NumPy that course code uses. The arithmetic is the engine's.
 import { fail } from "../problem.ts";
 import { allocateArray, spend } from "../python/budget.ts";
-import { type Builtin, builtin, byName } from "../python/functions.ts";
+import { Builtin, builtin, byName } from "../python/functions.ts";
 import { roundTo } from "../python/numbers.ts";
 import { binary, getItem } from "../python/operators.ts";
 import {
@@ -152,7 +152,24 @@ function composed(world: World): Builtin[] {
   ];
 }
 
-export const DTYPE_NAMES = DTYPES.map((dtype): [string, Value] => [dtype, dtype]);
+/** `np.float32` and the like: it converts when called, and equals the string that `.dtype` gives. */
+class DTypeValue extends Builtin {
+  override operate(operator: string, operands: Value[]): Value | undefined {
+    const same = operands.every(
+      (operand) => operand === this.name || (operand instanceof DTypeValue && operand.name === this.name),
+    );
+    return operator === "==" ? same : operator === "!=" ? !same : undefined;
+  }
+}
+
+export function dtypeNames(world: World): [string, Value][] {
+  return DTYPES.map((dtype) => {
+    const convert = builtin(`${dtype}(values)`, (values) =>
+      world.wrap(asTensor(world.engine, values, dtype)),
+    );
+    return [dtype, new DTypeValue(dtype, (args) => convert.call(args))];
+  });
+}
 
 export function numpyModule(world: World, ops: Map<string, Builtin>): Namespace {
   // Without an axis, NumPy looks through the flattened array.
@@ -162,7 +179,7 @@ export function numpyModule(world: World, ops: Map<string, Builtin>): Namespace 
     );
   return new Namespace("np", [
     ...ops,
-    ...DTYPE_NAMES,
+    ...dtypeNames(world),
     ...Object.entries({ pi: Math.PI, e: Math.E, inf: Infinity, nan: Number.NaN, newaxis: null }),
     ...byName([...arrayMakers(world, () => "float64"), ...arrayMethods(world), ...composed(world)]),
     ...byName([position("argmax"), position("argmin")]),

@@ -101,10 +101,15 @@ function makeSource(
 }
 
 /** Spellings that shift the meaning of an op's arguments. */
-function respell(op: OpDefinition, { positional, keywords }: Arguments): Arguments {
+function respell(world: World, op: OpDefinition, { positional, keywords }: Arguments): Arguments {
   const [first, second] = positional;
   if (op.name === "Placeholder" && keywords.has("shape") && first !== undefined && positional.length === 1) {
     return { positional: [], keywords: new Map([["dtype", first], ...keywords]) };
+  }
+  if (op.name === "Constant" && keywords.has("shape") && first !== undefined) {
+    const filled = world.op("broadcast_to", first, keywords.get("shape") ?? null);
+    const others = [...keywords].filter(([keyword]) => keyword !== "shape");
+    return { positional: positional.with(0, filled), keywords: new Map(others) };
   }
   const isSource = op.family === "sources" && positional.length === 2;
   const secondIsName =
@@ -132,7 +137,7 @@ function opFunction(world: World, op: OpDefinition): Builtin {
     if (keepsByChoice && (args.keywords.has("keepdims") || args.keywords.has("keep_dims"))) {
       return opFunction(world, keepsByChoice).call(args);
     }
-    const values = bind(op.name, slots, respell(op, args)).map((value) => value ?? null);
+    const values = bind(op.name, slots, respell(world, op, args)).map((value) => value ?? null);
     const name = values.pop() ?? null;
     const result = applyOp(world, op, values);
     const node = nodeOf(result);

@@ -192,10 +192,10 @@ export class NodeValue extends Symbolic {
     }
   }
 
-  #value(): Value {
+  #value(): Value | undefined {
     const { world, handle: node } = this;
     if (node.kind === "constant") return world.wrap(world.engine.read(node));
-    if (node.kind !== "variable") fail(`${node.name} ${NO_VALUE}: use Session().run(${node.name}).`);
+    if (node.kind !== "variable") return undefined;
     return new NdArray(world, world.engine.read(node), (tensor) => world.engine.write(node, tensor));
   }
 
@@ -206,6 +206,13 @@ export class NodeValue extends Symbolic {
     else
       world.engine.write(node, tensorOf(value) ? asTensor(world.engine, value, node.dtype) : toPlain(value));
     return true;
+  }
+
+  override whyMissing(name: string): string | undefined {
+    const node = this.handle.name;
+    return ["value", "item", "numpy", "grad", "backward"].includes(name)
+      ? `${node} ${NO_VALUE}: use Session().run(${node}). Its gradients are nodes too, made by gradients(...).`
+      : undefined;
   }
 
   override truth(): boolean {

@@ -4,7 +4,7 @@ import { allocate } from "./budget.ts";
 import { PyClass } from "./classes.ts";
 import { format, join, repr, str } from "./format.ts";
 import { apply, type Builtin, builtin, byName } from "./functions.ts";
-import { pairsOf, procedure, sorted } from "./methods.ts";
+import { findAttribute, getAttribute, pairsOf, procedure, sorted } from "./methods.ts";
 import { divideToEven, roundTo } from "./numbers.ts";
 import { binary, unary } from "./operators.ts";
 import {
@@ -129,6 +129,12 @@ const FUNCTIONS = [
     listOf(items).filter((item) => isTrue(test === null ? item : apply(test, item))),
   ),
   builtin("isinstance(x, type)", isInstance),
+  builtin("hasattr(x, name)", (x, name) => findAttribute(x, textOf(name)) !== undefined),
+  builtin("getattr(x, name, *default)", (x, name, defaults) => {
+    const [fallback] = listOf(defaults);
+    const absent = fallback !== undefined && findAttribute(x, textOf(name)) === undefined;
+    return absent ? fallback : getAttribute(x, textOf(name));
+  }),
   builtin("id(x)", (x) =>
     typeof x === "object" && x !== null ? BigInt(identityOf(x)) : fail("id needs an object."),
   ),

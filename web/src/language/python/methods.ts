@@ -142,14 +142,20 @@ function methodsOf(object: Value): Builtin[] {
   return object instanceof Dict ? dictMethods(object) : [];
 }
 
-export function getAttribute(object: Value, name: string): Value {
+export function findAttribute(object: Value, name: string): Value | undefined {
   const own = object instanceof PyObject ? object.attribute?.(name) : undefined;
   if (own !== undefined) return own;
   spend(10);
-  const methods = methodsOf(object);
-  const method = methods.find((each) => each.name === name);
-  if (method) return method;
-  const known = object instanceof Namespace ? object.members.keys() : methods.map((each) => each.name);
+  return methodsOf(object).find((method) => method.name === name);
+}
+
+export function getAttribute(object: Value, name: string): Value {
+  const found = findAttribute(object, name);
+  if (found !== undefined) return found;
+  const advice = object instanceof PyObject && object.whyMissing?.(name);
+  if (advice) fail(advice);
+  const known =
+    object instanceof Namespace ? object.members.keys() : methodsOf(object).map((each) => each.name);
   const owner = object instanceof Namespace ? object.typeName : `This is ${described(object)}, which`;
   return fail(`${owner} has no ${name} here.${suggestion(name, known)}`);
 }

@@ -16,6 +16,8 @@ export abstract class PyObject {
   /** What the engine takes in this object's place. */
   readonly handle?: unknown;
   attribute?(name: string): Value | undefined;
+  /** Advice for someone who asked for an attribute that is not there. */
+  whyMissing?(name: string): string | undefined;
   /** Returns whether the attribute can be set. */
   setAttribute?(name: string, value: Value): boolean;
   call?(args: Arguments): Value;
@@ -235,7 +237,9 @@ export function scalarOf(value: Value): Value {
 
 export function floatOf(value: Value): number {
   const plain = scalarOf(value);
-  return isNumeric(plain) ? Number(plain) : fail(`A number is needed here, not ${described(value)}.`);
+  if (isNumeric(plain)) return Number(plain);
+  const advice = typeName(value) === "node" ? " Get its value from Session().run, or use an op on it." : "";
+  return fail(`A number is needed here, not ${described(value)}.${advice}`);
 }
 
 export function integerOf(value: Value): bigint {
