@@ -44,7 +44,8 @@ async function gzippedBytes(library) {
     setup: (build) =>
       build.onResolve({ filter: /./ }, ({ kind }) => (kind === "dynamic-import" ? { external: true } : null)),
   };
-  const files = [await bundle(entry, { minify: true, plugins: [withoutLazyParts] })];
+  // Ours counts as it ships, which is with readable names.
+  const files = [await bundle(entry, { minify: library !== "lazygrad", plugins: [withoutLazyParts] })];
   if (wasm) files.push(readFileSync(new URL(`node_modules/${wasm}`, import.meta.url)));
   return files.reduce((total, file) => total + gzipSync(file, { level: 9 }).length, 0);
 }
@@ -89,6 +90,6 @@ export const FOOTPRINTS = {
     );
     print(["import to first result in Node, median ms", ...times.map(figure)]);
     const sizes = await Promise.all(libraries.map(gzippedBytes));
-    print(["minified and gzipped, with wasm, KB", ...sizes.map((bytes) => figure(bytes / 1000))]);
+    print(["gzipped with wasm, peers minified, KB", ...sizes.map((bytes) => figure(bytes / 1000))]);
   },
 };

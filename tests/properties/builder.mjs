@@ -44,7 +44,8 @@ export class Builder {
   }
 
   size() {
-    return this.below(60) === 59 ? 0 : this.oneOf(SIZES);
+    // Now and then empty, or longer than the blocks that products and fused kernels work in.
+    return this.below(20) === 19 ? this.oneOf([0, 301]) : this.oneOf(SIZES);
   }
 
   shape(rank = this.oneOf([2, 2, 1, 3, 0, 2, 4])) {
