@@ -1,50 +1,88 @@
-// The machine's limit: a WebAssembly loop of nothing but 128-bit multiply-adds, in registers.
+// The machine's limit: a WebAssembly loop of nothing but 128-bit multiplies and adds, in registers.
+// Which form of that loop is fastest depends on the processor, so several are tried.
 import loadWabt from "wabt";
 
-/** Enough independent sums to hide the latency, and few enough to stay in x64's 15 vector registers. */
+/** With the two operands, these fit in the 15 vector registers that V8 has on x64. */
 const SUMS = Array.from({ length: 12 }, (_, i) => `$sum${i}`);
-const UNROLLED = 4;
-const FLOPS_A_TURN = SUMS.length * UNROLLED * 4 * 2;
+const REPEATS = [1, 2, 4];
+const TRIAL_FLOPS = 1e7;
+const TRIALS = 200;
 
-/** @type {Record<string, (sum: string) => string>} */
-const STEPS = {
-  "relaxed multiply-add": (sum) => `(f32x4.relaxed_madd (local.get $a) (local.get $b) (local.get ${sum}))`,
-  "multiply, then add": (sum) => `(f32x4.add (f32x4.mul (local.get ${sum}) (local.get $a)) (local.get $b))`,
-};
+/** @type {(name: string) => string} */
+const get = (name) => `(local.get ${name})`;
+
+/** @type {{ name: string, flops: number, step: (sum: string, index: number) => string }[]} */
+const FORMS = [
+  {
+    name: "fused multiply-add",
+    flops: 8,
+    step: (sum) => `(f32x4.relaxed_madd ${get("$a")} ${get("$b")} ${get(sum)})`,
+  },
+  {
+    name: "multiply, then add",
+    flops: 8,
+    step: (sum) => `(f32x4.add (f32x4.mul ${get(sum)} ${get("$a")}) ${get("$b")})`,
+  },
+  {
+    name: "multiplies beside adds",
+    flops: 4,
+    step: (sum, i) => `(f32x4.${i % 2 ? "add" : "mul"} ${get(sum)} ${get("$a")})`,
+  },
+];
 
 /**
  * The operands come from memory, so that the compiler can neither fold nor merge the sums.
- * @type {(step: (sum: string) => string) => string}
+ * @type {(body: string) => string}
  */
-const source = (step) => `(module
+const source = (body) => `(module
   (memory (export "memory") 1)
   (func (export "spin") (param $turns i32)
     ${["$a", "$b", ...SUMS].map((name) => `(local ${name} v128)`).join(" ")}
     ${["$a", "$b", ...SUMS].map((name, i) => `(local.set ${name} (v128.load (i32.const ${16 * i})))`).join(" ")}
     (loop $again
-      ${SUMS.map((sum) => `(local.set ${sum} ${step(sum)})`)
-        .join(" ")
-        .repeat(UNROLLED)}
+      ${body}
       (br_if $again (local.tee $turns (i32.sub (local.get $turns) (i32.const 1)))))
-    ${SUMS.map((sum, i) => `(v128.store (i32.const ${1024 + 16 * i}) (local.get ${sum}))`).join(" ")}))`;
+    ${SUMS.map((sum, i) => `(v128.store (i32.const ${1024 + 16 * i}) ${get(sum)})`).join(" ")}))`;
 
-/** @type {(turns: number) => void} */
-let spin;
+/** @typedef {{ name: string, spin: (flops: number) => void, bestMs: number }} Loop */
 
-/** Takes the fused instruction where the host has it, as lazygrad does. */
-export async function start() {
+/** @returns {Promise<Loop[]>} the loops that this host can run */
+async function compileLoops() {
   const wabt = await loadWabt();
-  for (const [name, step] of Object.entries(STEPS)) {
-    const { buffer } = wabt
-      .parseWat("limit.wat", source(step), { simd: true, relaxed_simd: true })
-      .toBinary({});
-    if (!WebAssembly.validate(buffer)) continue;
-    const { exports } = (await WebAssembly.instantiate(buffer)).instance;
-    new Float32Array(exports.memory.buffer).fill(0.5, 0, 256);
-    spin = exports.spin;
-    return name;
+  const loops = [];
+  for (const { name, flops, step } of FORMS) {
+    for (const repeats of REPEATS) {
+      const body = SUMS.map((sum, i) => `(local.set ${sum} ${step(sum, i)})`).join(" ");
+      const module = wabt.parseWat("limit.wat", source(body.repeat(repeats)), {
+        simd: true,
+        relaxed_simd: true,
+      });
+      const { buffer } = module.toBinary({});
+      if (!WebAssembly.validate(buffer)) continue;
+      const { exports } = (await WebAssembly.instantiate(buffer)).instance;
+      new Float32Array(exports.memory.buffer).fill(1, 0, 256);
+      const flopsATurn = flops * SUMS.length * repeats;
+      loops.push({ name, spin: (total) => exports.spin(Math.round(total / flopsATurn)), bestMs: Infinity });
+    }
   }
-  throw new Error("this host has no WebAssembly SIMD");
+  return loops;
+}
+
+/** @type {Loop} */
+let fastest;
+
+export async function start() {
+  const loops = await compileLoops();
+  // A page's clock is coarse, so a reading spans ten calls.
+  for (let trial = 0; trial < TRIALS; trial += 10) {
+    for (const loop of loops) {
+      const began = performance.now();
+      for (let call = 0; call < 10; call++) loop.spin(TRIAL_FLOPS);
+      loop.bestMs = Math.min(loop.bestMs, performance.now() - began);
+    }
+  }
+  fastest = loops.reduce((a, b) => (b.bestMs < a.bestMs ? b : a));
+  return fastest.name;
 }
 
 /**
@@ -52,11 +90,10 @@ export async function start() {
  * @type {(job: import("../workloads.mjs").Job) => import("../workloads.mjs").Prepared}
  */
 export function prepare({ flops }) {
-  const turns = Math.round(flops / FLOPS_A_TURN);
   const nothing = new Float32Array(0);
   return {
     call() {
-      spin(turns);
+      fastest.spin(flops);
       return nothing;
     },
     dispose() {},
