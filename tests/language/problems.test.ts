@@ -39,6 +39,8 @@ const MISTAKES: [string, number, string, RegExp][] = [
     /Division by zero/,
   ],
   ["loss = -Variable(1)\nloss.backward()", 2, "loss.backward", /Session\(\).run\(loss\).*gradients/],
+  ["print(“a”)", 1, "“", /Type a plain "/],
+  ["max(1，2)", 1, "，", /Type a plain ,/],
   ["import torch", 1, "import torch", /torch cannot be imported/],
   ["a, b = 1, 2, 3", 1, "a, b = 1, 2, 3", /3 values into 2/],
   ["x = f(1,\ny = 2", 1, "(", /never closed/],
@@ -59,6 +61,10 @@ for (const [source, line, marked, message] of MISTAKES) {
     assert.deepEqual([problem.line, source.slice(problem.from, problem.to)], [line, marked]);
   });
 }
+
+test("no-break spaces, as pasted from slides, are spaces", () => {
+  assert.equal(output("if 1:\n\u00A0\u00A0x\u00A0=\u00A02\n  print(x)"), "2");
+});
 
 test("what was printed before an error is kept", () => {
   assert.deepEqual(runProgram("print(1)\nnope").printed, [{ line: 1, text: "1" }]);

@@ -1,7 +1,7 @@
 // Lezer's concrete tree to our abstract one, for expressions.
 import type { Argument, Clause, Expression, Field, FunctionParameter } from "./ast.ts";
 import { readEscapes, readNumber, stringLayout } from "./literals.ts";
-import { at, partsOf, reject, type SyntaxNode, spanOf, splitAt, unsupported } from "./tree.ts";
+import { at, partsOf, reject, rejectWord, type SyntaxNode, spanOf, splitAt, unsupported } from "./tree.ts";
 
 const DEEPEST_NESTING = 200;
 const COMPARISONS = new Set(["CompareOp", "in", "not", "is"]);
@@ -72,8 +72,16 @@ export class ExpressionReader {
     const inside = parts.slice(1, -1);
     const part = (index: number) => this.read(at(parts, index));
     switch (node.name) {
-      case "VariableName":
+      case "VariableName": {
+        // The grammar takes any character beyond ASCII for a letter.
+        const stray = /\P{ID_Continue}/u.exec(this.text(node));
+        if (stray)
+          rejectWord(stray[0], {
+            from: node.from + stray.index,
+            to: node.from + stray.index + stray[0].length,
+          });
         return { type: "name", name: this.text(node), ...range };
+      }
       case "Number":
         return { type: "literal", value: readNumber(this.text(node), range), ...range };
       case "Boolean":

@@ -3,7 +3,7 @@ import { parser } from "@lezer/python";
 import { ProgramError } from "../problem.ts";
 import type { Expression, Import, Of, Statement } from "./ast.ts";
 import { ExpressionReader } from "./expressions.ts";
-import { at, partsOf, reject, type SyntaxNode, splitAt, unsupported } from "./tree.ts";
+import { at, partsOf, reject, rejectWord, type SyntaxNode, splitAt, unsupported } from "./tree.ts";
 
 const LONGEST_PROGRAM = 500_000;
 const BAD_INDENTATION = "This line's indentation does not match its block.";
@@ -25,13 +25,15 @@ export function parse(source: string): Statement[] {
 
 /**
  * Hides, at equal length, what is Python but trips the grammar: a float that ends in its point (`1.`),
- * carriage returns and a byte order mark. Literals are read from the original text, so they are unharmed.
+ * carriage returns, a byte order mark and no-break spaces.
+ * Literals are read from the original text, so they are unharmed.
  */
 function mask(source: string): string {
   return source
     .replace(/(?<![\w.])\d+\.(?=[eE][-+]?\d|[^\w.]|$)/g, (number) => `${number.slice(0, -1)}0`)
     .replace(/\\\r\n/g, " \\\n")
-    .replace(/^\uFEFF/, "\n");
+    .replace(/^\uFEFF/, "\n")
+    .replaceAll("\u00A0", " ");
 }
 
 function reportError(source: string, error: SyntaxNode): never {
@@ -45,7 +47,7 @@ function reportError(source: string, error: SyntaxNode): never {
   if (error.parent?.name.endsWith("String")) reject("This string has no closing quote.", error.parent);
   const [, gap = "", word = ""] = /^(\s*)(\w{1,20}|[^\s#]?)/u.exec(source.slice(before.length)) ?? [];
   const next = { from: last.to + gap.length, to: last.to + gap.length + word.length };
-  const unexpected = () => reject(`Python does not expect "${word}" here.`, next);
+  const unexpected = () => rejectWord(word, next);
   if (word && !gap.includes("\n")) unexpected();
   const line = before
     .slice(before.lastIndexOf("\n") + 1)
@@ -66,7 +68,7 @@ function checkIndentation(source: string, block: Statement[], outermost: boolean
   let expected = outermost ? "" : null;
   for (const statement of block) {
     const lineStart = statement.from === 0 ? 0 : source.lastIndexOf("\n", statement.from - 1) + 1;
-    const indent = source.slice(lineStart, statement.from).replace("\uFEFF", "");
+    const indent = source.slice(lineStart, statement.from).replace("\uFEFF", "").replaceAll("\u00A0", " ");
     if (indent.trim() === "") {
       expected ??= indent;
       if (indent !== expected) reject(BAD_INDENTATION, statement);

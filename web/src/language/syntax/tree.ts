@@ -9,6 +9,17 @@ export function reject(message: string, { from, to }: Range): never {
   throw new ProgramError(message, "syntax", { from, to });
 }
 
+/** What slides and word processors put in place of Python's punctuation. */
+const LOOKALIKES = new Map(
+  Object.entries({ "“": '"', "”": '"', "‘": "'", "’": "'", "−": "-", "–": "-", "×": "*" }),
+);
+
+export function rejectWord(word: string, range: Range): never {
+  const plain = LOOKALIKES.get(word) ?? word.normalize("NFKC");
+  const advice = plain !== word && plain.length === 1 ? ` Type a plain ${plain} in its place.` : "";
+  return reject(`Python does not expect "${word}" here.${advice}`, range);
+}
+
 export function partsOf(node: SyntaxNode): SyntaxNode[] {
   const parts = [];
   for (let child = node.firstChild; child; child = child.nextSibling) {
