@@ -1,11 +1,34 @@
 // npm run fuzz [-- LIBFUZZER OPTIONS or INPUT FILES]: fuzzes the C API under ASan and UBSan.
 // With no arguments it is the short, seeded run that CI makes.
-import { mkdirSync } from "node:fs";
+import { createHash } from "node:crypto";
+import { mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { buildNative, sanitized } from "./lib/cmake.mjs";
 import { findProgram, main, run, ScriptError, say } from "./lib/shell.mjs";
 
-const SHORT_RUN = ["-seed=1", "-runs=20000"];
+const INPUT_BYTES = 1024;
+const SEED_INPUTS = 3000;
+const SHORT_RUN = ["-seed=1", "-runs=8000"];
+const OPTIONS = [
+  `-max_len=${INPUT_BYTES}`,
+  "-timeout=30",
+  "-use_cmp=0",
+  "-entropic=0",
+  "-verbosity=0",
+  "-print_final_stats=1",
+];
+
+/**
+ * Left to itself, libFuzzer starts from short runs of equal bytes, which make few different ops.
+ * @param {string} corpus
+ */
+function writeSeedInputs(corpus) {
+  mkdirSync(corpus, { recursive: true });
+  for (let i = 0; i < SEED_INPUTS; i++) {
+    const noise = createHash("shake128", { outputLength: INPUT_BYTES }).update(String(i)).digest();
+    writeFileSync(join(corpus, `seed-${i}`), noise);
+  }
+}
 
 await main(async () => {
   const clang = findProgram(["clang-14", "clang"]);
@@ -18,10 +41,10 @@ await main(async () => {
 
   const given = process.argv.slice(2);
   // Long runs build on what earlier ones found; the short run starts afresh, so that it repeats.
-  const corpus = join(folder, "corpus");
-  mkdirSync(corpus, { recursive: true });
+  const corpus = join(folder, given.length > 0 ? "corpus" : "short-corpus");
+  if (given.length === 0) rmSync(corpus, { recursive: true, force: true });
+  writeSeedInputs(corpus);
   const inputs = given.every((argument) => argument.startsWith("-")) ? [corpus] : [];
-  const limits = ["-max_len=1024", "-len_control=0", "-use_cmp=0", "-entropic=0", "-timeout=30"];
-  const options = [...limits, `-artifact_prefix=${folder}/`, "-verbosity=0", "-print_final_stats=1"];
-  run(join(folder, "api_fuzzer"), [...options, ...(given.length > 0 ? [...given, ...inputs] : SHORT_RUN)]);
+  const options = [...OPTIONS, `-artifact_prefix=${folder}/`, ...(given.length > 0 ? given : SHORT_RUN)];
+  run(join(folder, "api_fuzzer"), [...options, ...inputs]);
 });

@@ -61,9 +61,5 @@ export async function bundlePackage() {
 /** Writes dist/types. */
 export function emitDeclarations() {
   say("Writing the type declarations");
-  try {
-    run(npmProgram("tsc"), ["-p", "bindings/js"]);
-  } catch {
-    say("The bindings have type errors.");
-  }
+  run(npmProgram("tsc"), ["-p", "bindings/js"]);
 }
