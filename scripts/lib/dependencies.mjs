@@ -22,5 +22,7 @@ export function installDependencies(folder = ROOT) {
   if (matchesLockFile(folder)) return;
   say(`Installing the npm dependencies of ${folder}`);
   // Without --ignore-scripts, npm would run this package's own "prepare", and so the build, again.
-  run("npm", ["ci", "--include=dev", "--ignore-scripts", "--no-audit", "--no-fund"], { cwd: folder });
+  run("npm", ["ci", "--global=false", "--include=dev", "--ignore-scripts", "--no-audit", "--no-fund"], {
+    cwd: folder,
+  });
 }
