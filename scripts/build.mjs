@@ -4,5 +4,5 @@ import { main } from "./lib/shell.mjs";
 
 await main(async () => {
   await buildPackage();
-  if (process.argv[2] !== "package") buildPlayground();
+  if (process.argv[2] !== "package") await buildPlayground();
 });

@@ -1,7 +1,11 @@
 // The two products of the build: the package in dist/, and the playground in web/dist/.
+
+import { appendFileSync, readFileSync } from "node:fs";
+import { join } from "node:path";
 import { buildWasm } from "./cmake.mjs";
 import { installDependencies } from "./dependencies.mjs";
-import { npmProgram, run, say } from "./shell.mjs";
+import { NOTICES_FILE } from "./notices.mjs";
+import { ROOT, ScriptError, say } from "./shell.mjs";
 
 export async function buildPackage() {
   installDependencies();
@@ -12,7 +16,14 @@ export async function buildPackage() {
   emitDeclarations();
 }
 
-export function buildPlayground() {
+export async function buildPlayground() {
   say("Building the playground into web/dist/");
-  run(npmProgram("vite"), ["build", "web", "--logLevel", "warn"]);
+  const { build } = await import("vite");
+  const root = join(ROOT, "web");
+  await build({ root, logLevel: "warn", build: { license: { fileName: NOTICES_FILE } } }).catch((error) => {
+    throw new ScriptError(error.message);
+  });
+  // Vite lists the packages that it bundles itself, and cannot see those already inside ours.
+  const ours = [join("dist", NOTICES_FILE), "LICENSE"].map((file) => readFileSync(join(ROOT, file), "utf8"));
+  appendFileSync(join(root, "dist", NOTICES_FILE), `\n${ours.join("\n## lazygrad\n\n")}`);
 }

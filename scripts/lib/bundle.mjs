@@ -1,8 +1,9 @@
 // Bundles bindings/js into dist/, with the WebAssembly modules embedded.
-import { readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { build } from "esbuild";
 import { embedWasm } from "./embed.mjs";
+import { NOTICES_FILE, thirdPartyNotices } from "./notices.mjs";
 import { npmProgram, ROOT, run, ScriptError, say } from "./shell.mjs";
 
 const DIST = join(ROOT, "dist");
@@ -11,22 +12,6 @@ const ENTRIES = {
   onnx: "bindings/js/onnx/index.ts",
   data: "bindings/js/data/index.ts",
 };
-
-/**
- * The licences of the npm packages whose code went into the bundle.
- * @param {string[]} inputs
- */
-function thirdPartyNotices(inputs) {
-  const folders = inputs.flatMap((input) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(input)?.[0] ?? []);
-  const notices = [...new Set(folders)].sort().map((folder) => {
-    const { name, version, license } = JSON.parse(readFileSync(join(ROOT, folder, "package.json"), "utf8"));
-    const texts = readdirSync(join(ROOT, folder))
-      .filter((file) => /^(licen[cs]e|copying|notice)/i.test(file))
-      .map((file) => readFileSync(join(ROOT, folder, file), "utf8"));
-    return [`${name} ${version} (${license})`, ...texts].join("\n\n");
-  });
-  return ["These files include code from the packages below.", ...notices].join(`\n${"-".repeat(80)}\n`);
-}
 
 function bundleEntries() {
   // The entries share chunks, and so one engine and one default graph.
@@ -55,7 +40,7 @@ export async function bundlePackage() {
   const { metafile } = await bundleEntries().catch(() => {
     throw new ScriptError("The package could not be bundled.");
   });
-  writeFileSync(join(DIST, "THIRD-PARTY-NOTICES.txt"), thirdPartyNotices(Object.keys(metafile.inputs)));
+  writeFileSync(join(DIST, NOTICES_FILE), thirdPartyNotices(Object.keys(metafile.inputs)));
 }
 
 /** Writes dist/types. */

@@ -34,7 +34,7 @@ function once(action) {
 const needPackage = once(buildPackage);
 const needPlayground = once(async () => {
   await needPackage();
-  buildPlayground();
+  await buildPlayground();
   findBrowser("Chromium");
 });
 

@@ -18,7 +18,12 @@ test("it holds only what users need, and needs nothing else", () => {
     files.filter((file) => !needed.test(file) || file.endsWith(".map")),
     [],
   );
-  for (const file of ["README.md", "LICENSE", "dist/THIRD-PARTY-NOTICES.txt"])
+  for (const file of [
+    "README.md",
+    "LICENSE",
+    "dist/THIRD-PARTY-NOTICES.txt",
+    "web/dist/THIRD-PARTY-NOTICES.txt",
+  ])
     assert.ok(files.includes(file), file);
   const manifest = JSON.parse(readFileSync(join(project, "node_modules/lazygrad/package.json"), "utf8"));
   assert.equal(manifest.dependencies, undefined);
