@@ -23,7 +23,7 @@ scenario("a dropped CSV is previewed, its columns chosen, and a model trained on
   await ui.open();
   await ui.drop("antelopes.csv", CLEAN);
   assert.deepEqual(await ui.field("Preview").getByRole("columnheader").allTextContents(), HEADER);
-  assert.match(await ui.text(".build-error"), /suits two classes, but species has 3/);
+  assert.match(await ui.text(".alert"), /suits two classes, but species has 3/);
   await ui.field("Standardise the features").check();
   await ui.press("Write a model for this table");
   assert.match(await ui.node("x").textContent(), /← antelopes\.csv/);
@@ -104,5 +104,10 @@ scenario("data that does not fit the program says so, and an unreadable file cha
   assert.equal(await ui.readout("loss"), loss);
   await ui.tab("Data");
   await ui.choose("Data set", "Moons");
-  assert.match(await ui.text(".build-error"), /x is declared as \[\?, 1\], but moons has 2 features/);
+  assert.match(await ui.text(".alert"), /x is declared as \[\?, 1\], but moons has 2 features/);
+
+  await ui.type("p = Placeholder([3])\nloss = reduce_sum(p)\n");
+  await ui.press("Give it a value");
+  await ui.set("Feed your own value", "[1, 2, 4]");
+  assert.equal(await ui.valueOn("loss"), "7");
 });

@@ -4,7 +4,7 @@ import { formatNumber, shorten } from "../model/format";
 import type { Frame, Point } from "../model/views";
 
 export const PLOT_WIDTH = 288;
-const MARGIN = { left: 32, right: 0, top: 6, bottom: 18 };
+const MARGIN = { left: 32, right: 1, top: 6, bottom: 18 };
 /** Far beyond the frame, and well within what a renderer can draw. */
 const FAR = 1e5;
 

@@ -22,10 +22,26 @@ export function looksLikeClasses({ rows }: Table, column: number): boolean {
   return numbers.every(Number.isInteger) && distinct <= MAX_LIKELY_CLASSES && distinct * 2 <= numbers.length;
 }
 
+/** A column that is mostly empty, never changes or only numbers the rows has nothing to learn from. */
+function isInformative(table: Table, column: number): boolean {
+  const filled = cellsOf(table.rows, column).filter((cell) => cell !== null);
+  const countsUp = filled.every((cell, row) => cell === Number(filled[0]) + row);
+  const isIndex =
+    countsUp &&
+    /^(column 1|index|#|no\.?|(.*[ _])?id|.*Id)$/.test(table.columns[column].replace(/ID$/, "id"));
+  return (
+    filled.length * 2 > table.rows.length &&
+    new Set(filled).size > 1 &&
+    !(isIndex && table.columns.length > 2)
+  );
+}
+
 /** The usual layout: the last column is the target and the numeric ones before it are features. */
 export function guessColumns(table: Table): Pick<CsvSource, "features" | "target" | "classes"> {
-  const target = table.columns.length - 1;
-  const others = table.columns.map((_, column) => column).slice(0, -1);
+  const all = table.columns.map((_, column) => column);
+  const informative = all.filter((column) => isInformative(table, column));
+  const others = informative.length >= 2 ? informative : all;
+  const target = others.pop() as number;
   const numeric = others.filter((column) => isNumericColumn(table, column));
   return {
     features: numeric.length > 0 ? numeric : others,
@@ -49,13 +65,17 @@ function categoriesOf(source: CsvSource, rows: Cell[][], column: number): Map<Ce
   return new Map(distinct.map((cell, index) => [cell, index]));
 }
 
+export function spreadOf(values: number[]): { mean: number; deviation: number } {
+  const mean = values.reduce((sum, value) => sum + value, 0) / values.length;
+  const variance = values.reduce((sum, value) => sum + (value - mean) * (value - mean), 0) / values.length;
+  return { mean, deviation: Math.sqrt(variance) || 1 };
+}
+
 /** Centres and scales the given features by the training rows alone. */
 function standardize(train: Split, test: Split, width: number, features: number[]): void {
   for (const feature of features) {
     const values = Array.from({ length: train.count }, (_, row) => train.features[row * width + feature]);
-    const mean = values.reduce((sum, value) => sum + value, 0) / train.count;
-    const variance = values.reduce((sum, value) => sum + (value - mean) * (value - mean), 0) / train.count;
-    const deviation = Math.sqrt(variance) || 1;
+    const { mean, deviation } = spreadOf(values);
     for (const split of [train, test]) {
       for (let at = feature; at < split.features.length; at += width) {
         split.features[at] = (split.features[at] - mean) / deviation;
@@ -74,7 +94,7 @@ export function tableDataSet(source: CsvSource, seed: number): DataSet {
   }
   const numeric = new Set(chosen.filter((column) => isNumericColumn(source, column)));
   const usable = (row: Cell[], column: number) =>
-    numeric.has(column) ? typeof row[column] === "number" : (row[column] ?? null) !== null;
+    numeric.has(column) ? Number.isFinite(row[column]) : (row[column] ?? null) !== null;
   const rows = source.rows.filter((row) => chosen.every((column) => usable(row, column)));
   if (rows.length === 0) throw new DataError("No row has a value in every chosen column.");
 

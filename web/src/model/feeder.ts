@@ -71,6 +71,19 @@ function targetFeed(node: Node, data: DataSet, { count, targets }: Split): Tenso
   return makeFeed(node, oneHot, [count, ...shape]);
 }
 
+function dataFeeds(nodes: Node[], features: Node, data: DataSet, split: Split): Feeds {
+  const feedFor = (node: Node): Tensor => {
+    if (typeof node.shape?.[0] === "number" && (node.shape[0] !== split.count || data.test.count > 0)) {
+      throw new DataError(
+        `${node.name} is declared as ${formatShape(node.shape)}, but ${data.name} comes in batches of different sizes. ` +
+          "Make its first size None, or give it a value of your own.",
+      );
+    }
+    return node === features ? featureFeed(node, data, split.features) : targetFeed(node, data, split);
+  };
+  return new Map(nodes.map((node) => [node, feedFor(node)]));
+}
+
 /** The program's own x and y as a data set, so that they can be drawn too. */
 function fedDataSet(features?: Tensor, target?: Tensor): DataSet | null {
   const count = features?.shape[0];
@@ -106,6 +119,8 @@ export class Feeder {
   /** The examples behind the features and the target, wherever they come from. */
   readonly examples: DataSet | null;
   readonly batchSize: number | null;
+  /** Why the data set feeds nothing. The graph is still worth showing, and can be fed by hand. */
+  readonly misfit: string | null = null;
   private epoch: { index: number; batches: Tensor[][] } | null = null;
 
   constructor(
@@ -120,15 +135,18 @@ export class Feeder {
     for (const [node, value] of subject.feeds) this.give(node, value, subject.feedsLabel);
 
     if (data && features && !pair.every((node) => subject.feeds.has(node))) {
-      const feedFor = (node: Node, split: Split) =>
-        node === features ? featureFeed(node, data, split.features) : targetFeed(node, data, split);
-      this.batched = pair.filter((node) => !Object.hasOwn(edited, node.name));
-      for (const node of this.batched) {
-        const columns = node === features ? data.featureNames.join(", ") : data.targetName;
-        this.give(node, feedFor(node, data.train), `${data.name}: ${columns}`);
-      }
-      if (data.test.count > 0 && this.batched.length === pair.length) {
-        this.test = new Map(pair.map((node) => [node, feedFor(node, data.test)]));
+      const open = pair.filter((node) => !Object.hasOwn(edited, node.name));
+      try {
+        const whole = dataFeeds(open, features, data, data.train);
+        if (data.test.count > 0 && open.length === pair.length)
+          this.test = dataFeeds(open, features, data, data.test);
+        for (const [node, value] of whole) {
+          const columns = node === features ? data.featureNames.join(", ") : data.targetName;
+          this.give(node, value, `${data.name}: ${columns}`);
+        }
+        this.batched = open;
+      } catch (error) {
+        this.misfit = messageOf(error);
       }
     }
 

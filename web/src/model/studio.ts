@@ -97,7 +97,9 @@ export class Studio {
 
   async readCsv(name: string, content: string | Uint8Array, hints: CsvHints): Promise<CsvSource> {
     const { parseCsv } = await import("lazygrad/data");
-    const { columns, rows, warnings } = parseCsv(content, hints);
+    const { columns, rows: cells, warnings } = parseCsv(content, hints);
+    // One class must not become two because its accents were stored in two ways.
+    const rows = cells.map((row) => row.map((cell) => (typeof cell === "string" ? cell.normalize() : cell)));
     if (columns.length < 2) throw new Error("It has one column, and needs at least a feature and a target.");
     if (rows.length === 0) throw new Error("It has a header but no rows.");
     const messages = warnings.map((warning) => warning.message);
@@ -182,6 +184,7 @@ export class Studio {
       runs: subject.runs,
       stated: {},
       data: null,
+      misfit: model.feeder.misfit,
       source: subject.source,
     };
   }

@@ -41,6 +41,8 @@ export interface GraphView {
   runs: ProgramRun[];
   stated: StatedSettings;
   data: DataSummary | null;
+  /** Why the data does not fit the placeholders. */
+  misfit: string | null;
   /** The text that the origins count in; null for an imported model. */
   source: string | null;
 }

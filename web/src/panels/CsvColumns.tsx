@@ -8,7 +8,7 @@ import type { CsvHints } from "../model/studio";
 import { edit, look } from "../state/documents";
 import { csvOriginal, openCsv } from "../state/files";
 import { text } from "../state/gestures";
-import { buildError, doc } from "../state/store";
+import { buildError, doc, graph } from "../state/store";
 import { Button } from "../ui/Button";
 import { Check, Select } from "../ui/fields";
 
@@ -93,6 +93,7 @@ function Reread({ source }: { source: CsvSource }): JSX.Element | null {
 export function CsvColumns({ source }: { source: CsvSource }): JSX.Element {
   const { columns, features, target, warnings } = source;
   const change = (changes: Partial<CsvSource>) => edit({ data: { ...source, ...changes } });
+  const trouble = buildError.value?.problem === null ? buildError.value.message : graph.value?.misfit;
   const numericTarget = isNumericColumn(source, target);
   const setTarget = (column: number) =>
     change({
@@ -110,9 +111,16 @@ export function CsvColumns({ source }: { source: CsvSource }): JSX.Element {
     text.value?.replace({
       from: 0,
       to: doc.value.program.length,
-      insert: starterProgram(source.classes || !numericTarget),
+      insert: starterProgram(source),
     });
-    edit({ title: source.name, notes: "", task: "", quiz: [], feeds: {} });
+    edit({
+      title: source.name,
+      notes: "",
+      task: "",
+      quiz: [],
+      feeds: {},
+      data: { ...source, standardize: true },
+    });
     look({ tab: "train", fetches: ["loss"] });
   };
   return (
@@ -162,8 +170,12 @@ export function CsvColumns({ source }: { source: CsvSource }): JSX.Element {
           Standardise the features
         </Check>
       </div>
-      {buildError.value?.problem === null && <p class="callout">{buildError.value.message}</p>}
-      <Button tone="primary" onClick={writeModel} title="Replaces the program. Undo brings it back.">
+      {trouble && <p class="callout">{trouble}</p>}
+      <Button
+        tone="primary"
+        onClick={writeModel}
+        title="Replaces the program and standardises the features. Undo brings the program back."
+      >
         Write a model for this table
       </Button>
     </>

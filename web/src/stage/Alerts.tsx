@@ -26,6 +26,7 @@ export function Alerts(): JSX.Element | null {
   }
   if (!run?.failure || buildError.value) return null;
   const node = graph.value?.nodes[run.failure.node ?? -1];
+  const unfed = node?.kind === "placeholder" && node.feed === null;
   const inspect = () => {
     selectedName.value = node?.name ?? null;
     look({ tab: "inspect" });
@@ -33,7 +34,7 @@ export function Alerts(): JSX.Element | null {
   return (
     <div class="alert fault" role="alert">
       <p>
-        <b>This cannot run.</b> {run.failure.message}
+        <b>This cannot run.</b> {(unfed && graph.value?.misfit) || run.failure.message}
       </p>
       {node?.kind === "placeholder" && <Button onClick={inspect}>Give it a value</Button>}
     </div>

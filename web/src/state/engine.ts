@@ -35,6 +35,10 @@ export const pending = signal(0);
 /** The sets of fetches that the observation's counts are for. */
 export const compared = signal<number[][]>([]);
 
+/** The library starts some messages with the function's name, which means nothing to a student. */
+const asSentence = (message: string): string =>
+  message.replace(/^(?:parseCsv|importOnnx|exportOnnx): (.)/, (_, first: string) => first.toUpperCase());
+
 let queue: Promise<unknown> = Promise.resolve();
 let stops = 0;
 
@@ -51,7 +55,7 @@ export function enqueue<Result>(task: () => Promise<Result>, failure = ""): Prom
       return stops === stopsBefore ? await task() : undefined;
     } catch (error) {
       playing.value = false;
-      if (!(error instanceof Stopped)) tell(`${failure} ${messageOf(error)}`.trim(), "error");
+      if (!(error instanceof Stopped)) tell(`${failure} ${asSentence(messageOf(error))}`.trim(), "error");
       return undefined;
     } finally {
       clearTimeout(timer);

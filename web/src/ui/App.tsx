@@ -7,7 +7,7 @@ import { pending } from "../state/engine";
 import { openFiles } from "../state/files";
 import { card, text } from "../state/gestures";
 import { layingOut } from "../state/scene";
-import { doc, embedded, notice } from "../state/store";
+import { doc, embedded, imported, notice } from "../state/store";
 import { IconButton } from "./Button";
 import { Header } from "./Header";
 import { Notes } from "./Notes";
@@ -57,7 +57,7 @@ function onShortcut(event: KeyboardEvent): void {
   if (!(event.ctrlKey || event.metaKey) || (event.target as Element).closest("input, textarea, .cm-editor"))
     return;
   const key = event.key.toLowerCase();
-  if (key !== "z" && key !== "y") return;
+  if ((key !== "z" && key !== "y") || imported.value) return;
   event.preventDefault();
   if (key === "z" && !event.shiftKey) text.value?.undo();
   else text.value?.redo();
