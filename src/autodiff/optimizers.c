@@ -139,22 +139,28 @@ static lg_status check_variables(const lg_graph *graph, const lg_id *variables, 
   return LG_OK;
 }
 
+// A gradient must have its variable's very shape: broadcasting would hide the mistake. Returns the gradient,
+// behind a check if only a run can tell.
+static lg_id checked_gradient(lg_graph *graph, lg_id gradient, lg_id variable) {
+  const lg_type *given = lg_type_of(graph, gradient);
+  const lg_type *wanted = lg_type_of(graph, variable);
+  if (lg_same_shape(given, wanted)) return gradient;
+  lg_type merged = *given;
+  if (lg_merge_shape(&merged, wanted)) return lg_binary(graph, &lg_op_same_shape, gradient, variable);
+  lg_set_error(LG_ERROR_SHAPE, "its gradient must have shape %S, got %S", wanted, given);
+  return LG_FAILED;
+}
+
 static lg_status add_updates(update u, const lg_id *gradients, const lg_id *variables, int32_t count,
                              lg_ids *updates) {
   for (int32_t i = 0; i < count; i++) {
     if (gradients[i] == LG_NONE) continue;
     LG_TRY(lg_check_ids(u.graph, &gradients[i], 1));
     u.variable = variables[i];
-    u.gradient = gradients[i];
-    const lg_node *variable = lg_node_at(u.graph, u.variable);
-    lg_type shape = *lg_type_of(u.graph, u.gradient);
-    lg_id assignment = LG_FAILED;
-    if (lg_merge_shape(&shape, &variable->type)) assignment = add_update(&u);
-    else
-      lg_set_error(LG_ERROR_SHAPE, "its gradient must have shape %S, got %S", &variable->type,
-                   lg_type_of(u.graph, u.gradient));
+    u.gradient = checked_gradient(u.graph, gradients[i], u.variable);
+    lg_id assignment = u.gradient == LG_FAILED ? LG_FAILED : add_update(&u);
     if (assignment == LG_FAILED) {
-      lg_blame(u.variable, "in the update of %s: ", variable->name);
+      lg_blame(u.variable, "in the update of %s: ", lg_node_at(u.graph, u.variable)->name);
       return lg_failure();
     }
     LG_TRY(lg_ids_push(updates, assignment));

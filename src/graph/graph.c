@@ -80,6 +80,7 @@ lg_status lg_graph_free(lg_graph *graph) {
   lg_names_free(&graph->names);
   lg_names_free(&graph->scope_names);
   lg_names_free(&graph->optimizer_state);
+  lg_pool_free(&graph->assignment_maps);
   void *owned[] = {(void *)graph->nodes.items, (void *)graph->streams.items, (void *)graph->scopes.items,
                    graph->controls.items,      graph->control_starts.items,  graph->input_types.items,
                    graph->resolved.items,      graph->links.items,           graph};

@@ -35,7 +35,8 @@ struct lg_node {
   void *data;    // a constant's value, or a variable's
   void *initial; // a variable's first value; NULL if that is all zeros
   struct lg_known *known;
-  uint32_t visited; // the last walk that met this node
+  const struct lg_assignment_map *assignments; // those it needs, once a reader has asked
+  uint32_t visited;                            // the last walk that met this node
 
   bool named;
   bool trainable;
@@ -68,6 +69,7 @@ struct lg_graph {
   LG_LIST(const char *) scopes;
   lg_ids controls;       // of all open control scopes
   lg_ids control_starts; // where each scope's controls begin
+  lg_pool assignment_maps;
   bool has_controls;     // whether any node ever had a control input
   lg_id differentiating; // the forward node whose gradient rule is adding nodes, or LG_NONE
 

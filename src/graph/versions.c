@@ -2,30 +2,10 @@
 
 #include <string.h>
 
-#include "graph/walk.h"
+#include "graph/assignments.h"
 
 static bool assigns_to(const lg_node *node, lg_id variable) {
   return (node->op->flags & LG_ASSIGNS) && node->inputs[0] == variable;
-}
-
-// Behind an assignment there are only earlier ones, so the search can stop at the first it meets.
-static bool ends_search(const lg_node *node, lg_id id, const void *variable) {
-  (void)id;
-  return !node->needs_assignment || assigns_to(node, *(const lg_id *)variable);
-}
-
-// The last assignment to `variable` that the open control dependencies need.
-static lg_status latest_assignment(lg_graph *graph, lg_id variable, lg_id *latest) {
-  lg_ids needed = {0};
-  lg_status status =
-      lg_walk(graph, graph->controls.items, graph->controls.count, ends_search, &variable, &needed);
-  for (int32_t i = 0; i < needed.count; i++) {
-    const lg_node *node = lg_node_at(graph, needed.items[i]);
-    if (!assigns_to(node, variable)) continue;
-    if (*latest == LG_NONE || node->origin > lg_node_at(graph, *latest)->origin) *latest = needed.items[i];
-  }
-  lg_free(needed.items);
-  return status;
 }
 
 static lg_id version_read_by(const lg_node *reader, lg_id variable) {
@@ -64,7 +44,7 @@ lg_status lg_link_draft(lg_graph *graph, lg_node *draft) {
     versions[i] = LG_NONE;
     if (!reads_variable(graph, draft, i)) continue;
     if (graph->differentiating == LG_NONE) {
-      LG_TRY(latest_assignment(graph, draft->inputs[i], &versions[i]));
+      LG_TRY(lg_latest_assignment(graph, &graph->controls, draft->inputs[i], &versions[i]));
       continue;
     }
     // A gradient is taken at the value that its forward node saw, wherever gradients() was called.

@@ -26,28 +26,38 @@ static bool is_constant_without_zeros(const lg_node *node) {
   return node->op == &lg_op_constant;
 }
 
-// Replaces x with 1 where the base is 0 and `compare(exponent, 0)` holds. The slope there is 0, but the
-// plain formulas would give 0 · infinity.
-static lg_id one_at_zero_base(lg_graph *graph, lg_backward b, const lg_op *compare, lg_id x) {
-  lg_id zero = lg_number(graph, x, 0);
-  lg_id zero_base = lg_binary(graph, &lg_op_equal, b.x[0], zero);
-  lg_id singular = lg_binary(graph, &lg_op_logical_and, zero_base, lg_binary(graph, compare, b.x[1], zero));
-  return lg_ternary(graph, &lg_op_where, singular, lg_number(graph, x, 1), x);
+// x, but 1 where `condition` holds.
+static lg_id one_where(lg_graph *graph, lg_id condition, lg_id x) {
+  return lg_ternary(graph, &lg_op_where, condition, lg_number(graph, x, 1), x);
 }
 
-// e · x^(e - 1) by the base, and y · log(x) by the exponent.
-static lg_id pow_gradient(lg_graph *graph, lg_backward b) {
-  lg_id slope;
-  if (b.input == 0) {
-    lg_id exponent = b.x[1];
-    if (!is_constant_without_zeros(lg_node_at(graph, exponent)))
-      exponent = one_at_zero_base(graph, b, &lg_op_equal, exponent);
-    lg_id lowered = lg_sub(graph, exponent, lg_number(graph, b.y, 1));
-    slope = lg_mul(graph, b.x[1], lg_binary(graph, &lg_op_pow, b.x[0], lowered));
-  } else {
-    lg_id base = one_at_zero_base(graph, b, &lg_op_greater_equal, b.x[0]);
-    slope = lg_mul(graph, b.y, lg_unary(graph, &lg_op_log, base));
+static lg_id compare_with_zero(lg_graph *graph, const lg_op *compare, lg_id x) {
+  return lg_binary(graph, compare, x, lg_number(graph, x, 0));
+}
+
+// e · x^(e - 1). For e = 0 that is 0 · (1 / x), so the power is changed wherever 1 / x is not finite.
+static lg_id slope_by_base(lg_graph *graph, lg_id x, lg_id e) {
+  lg_id exponent = e;
+  if (!is_constant_without_zeros(lg_node_at(graph, e))) {
+    lg_id spoilt = lg_unary(graph, &lg_op_is_nan, lg_mul(graph, e, lg_unary(graph, &lg_op_reciprocal, x)));
+    lg_id flat = compare_with_zero(graph, &lg_op_equal, e);
+    exponent = one_where(graph, lg_binary(graph, &lg_op_logical_and, flat, spoilt), e);
   }
+  lg_id lowered = lg_sub(graph, exponent, lg_number(graph, x, 1));
+  return lg_mul(graph, e, lg_binary(graph, &lg_op_pow, x, lowered));
+}
+
+// y · log(x). For x = 0 and e >= 0 the slope is 0, but that would give 0 · infinity.
+static lg_id slope_by_exponent(lg_graph *graph, lg_id x, lg_id e, lg_id y) {
+  lg_id zero_base = compare_with_zero(graph, &lg_op_equal, x);
+  lg_id flat =
+      lg_binary(graph, &lg_op_logical_and, zero_base, compare_with_zero(graph, &lg_op_greater_equal, e));
+  return lg_mul(graph, y, lg_unary(graph, &lg_op_log, one_where(graph, flat, x)));
+}
+
+static lg_id pow_gradient(lg_graph *graph, lg_backward b) {
+  lg_id slope =
+      b.input == 0 ? slope_by_base(graph, b.x[0], b.x[1]) : slope_by_exponent(graph, b.x[0], b.x[1], b.y);
   return lg_unbroadcast(graph, b, lg_mul(graph, b.g, slope));
 }
 

@@ -54,7 +54,13 @@ static lg_status infer_position(const lg_inputs *inputs, lg_type *out) {
 static lg_id line_up(lg_graph *graph, lg_backward b, lg_id result) {
   lg_attributes axes = lg_attributes_from(b.node->attributes, AXES);
   bool lines_up = b.node->attributes.at[KEEP_DIMS] != 0 || axes.count == 0 || b.node->type.rank == 0;
-  return lines_up ? result : lg_add_op(graph, &lg_op_expand_dims, &result, 1, axes);
+  if (lines_up) return result;
+  // x may turn out to be a scalar, whose axis 0 is no axis at all. The extra sum only lends its shape.
+  if (axes.count == 1 && lg_type_of(graph, b.x[0])->rank == LG_UNKNOWN) {
+    return lg_binary(graph, &lg_op_reshape_like, result,
+                     lg_reduce_keeping(graph, &lg_op_reduce_sum, b.x[0], axes));
+  }
+  return lg_add_op(graph, &lg_op_expand_dims, &result, 1, axes);
 }
 
 // Reduces another tensor of x's shape over the same axes, keeping them.

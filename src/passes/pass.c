@@ -57,7 +57,11 @@ static lg_status draft_again(rewriting *state, const lg_node *node, lg_node *dra
     draft->borrows_data = true;
     return LG_OK;
   }
-  return *changed && !node->custom ? lg_infer(state->graph, draft) : LG_OK;
+  if (!*changed || node->custom) return LG_OK;
+  LG_TRY(lg_infer(state->graph, draft));
+  // A gradient may know sizes that its shape rule cannot tell.
+  lg_merge_shape(&draft->type, &node->type);
+  return LG_OK;
 }
 
 static lg_id rewrite(rewriting *state, lg_id id) {

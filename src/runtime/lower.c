@@ -9,12 +9,16 @@
 
 // Folding may make a value this large, or as large as its inputs. Past that, computing it beats storing it.
 enum { SMALL_VALUE_BYTES = 4096 };
+// Every folded value is held until planning ends. So that a long chain of them cannot fill the memory, they
+// may total this much, and twice the user's own constants, which is room to rearrange every weight.
+enum { SPARE_FOLDING_BYTES = 32 << 20 };
 
 // What is known about one of the user's nodes. Lowered ids and indices are stored plus 1, so 0 is "not yet".
 typedef struct entry {
   int32_t value;
-  int32_t effect; // the value of the one assignment or draw that it and its rewritten versions stand for
-  int32_t update; // of a variable: its place in `updates`
+  int32_t effect;  // the value of the one assignment or draw that it and its rewritten versions stand for
+  int32_t update;  // of a variable: its place in `updates`
+  int32_t earlier; // of a variable: its last assignment so far; of an assignment: the one before it
 } entry;
 
 typedef struct lowering {
@@ -24,19 +28,26 @@ typedef struct lowering {
   entry *entries;
   lg_ids inputs; // of the draft in hand
   lg_table seen;
+  double folding_room; // in bytes
 } lowering;
 
 static bool is_cut_by_feed(const lg_node *node, lg_id id, const void *feed_of) {
   return ((const int32_t *)feed_of)[id] && node->op != &lg_op_placeholder;
 }
 
-static bool is_worth_folding(const lg_graph *graph, const lg_node *draft) {
-  double inputs = SMALL_VALUE_BYTES;
+static lg_status fold_if_worthwhile(lowering *state, lg_node *draft) {
+  const lg_graph *graph = state->out->graph;
+  if (draft->op->flags & LG_NOT_PURE) return LG_OK;
+  double largest = SMALL_VALUE_BYTES;
   for (int32_t i = 0; i < draft->input_count; i++) {
     const lg_type *type = lg_type_of(graph, draft->inputs[i]);
-    if (lg_reads_value(draft, i) && !type->sparse) inputs += (double)lg_bytes(type);
+    if (lg_reads_value(draft, i) && !type->sparse) largest += (double)lg_bytes(type);
   }
-  return !(draft->op->flags & LG_NOT_PURE) && (double)lg_bytes(&draft->type) <= inputs;
+  double bytes = (double)lg_bytes(&draft->type);
+  if (bytes > largest || bytes > state->folding_room) return LG_OK;
+  LG_TRY(lg_fold(graph, draft));
+  if (draft->op == &lg_op_constant) state->folding_room -= bytes;
+  return LG_OK;
 }
 
 // step(x) is step(relu(x)). If only the latter is read, x is never stored, and relu fuses into its product.
@@ -54,7 +65,7 @@ static lg_id add_optimized(lowering *state, lg_node draft) {
   lg_id equal = lg_simplify(graph, &draft, operands);
   if (equal != LG_NONE) return equal;
   step_through_relu(state, &draft, operands);
-  if (is_worth_folding(graph, &draft) && lg_fold(graph, &draft)) return LG_FAILED;
+  if (fold_if_worthwhile(state, &draft)) return LG_FAILED;
   lg_id twin = lg_find_twin(&state->seen, graph, &draft);
   if (twin != LG_NONE) {
     if (!draft.borrows_data) lg_free(draft.data);
@@ -77,6 +88,9 @@ static lg_id lower_stored(lowering *state, const lg_node *node, lg_id id) {
     draft.type = wide.type;
     draft.data = wide.data;
     draft.borrows_data = false;
+  }
+  if (node->op == &lg_op_constant) {
+    state->folding_room += 2 * (double)lg_tensor_bytes(&(lg_tensor){draft.type, draft.data});
   }
   return add_optimized(state, draft);
 }
@@ -106,25 +120,42 @@ static lg_update *update_of(lowering *state, lg_id variable) {
   return &out->updates.items[known->update - 1];
 }
 
-static lg_id lower_assignment(lowering *state, const lg_node *node, lg_node draft) {
+static lg_id lower_assignment(lowering *state, const lg_node *node, lg_id id, lg_node draft) {
+  entry *variable = &state->entries[node->inputs[0]];
+  state->entries[id].earlier = variable->earlier;
+  variable->earlier = id + 1;
   lg_update *update = update_of(state, node->inputs[0]);
   if (!update) return LG_FAILED;
   lg_id operands[] = {update->end, draft.inputs[1]};
-  draft.op = node->op == &lg_op_assign       ? &lg_op_identity
-             : node->op == &lg_op_assign_add ? &lg_op_add
-                                             : &lg_op_subtract;
+  if (node->op == &lg_op_assign) {
+    draft.op = &lg_op_identity;
+    draft.inputs = &operands[1];
+  } else {
+    draft.op = node->op == &lg_op_assign_add ? &lg_op_add : &lg_op_subtract;
+    draft.inputs = operands;
+  }
   draft.input_count = draft.op->arity;
-  draft.inputs = operands + 2 - draft.input_count;
-  return update->end = add_optimized(state, draft);
+  update->end = add_optimized(state, draft);
+  return update->end;
+}
+
+// The node whose value a reader sees. If a feed has cut off the assignment that it was to see, that is the
+// last one before it that does run, or else the variable as the run found it.
+static lg_id version_in_run(const lowering *state, lg_id variable, lg_id version) {
+  if (state->entries[version].value) return version;
+  const lg_graph *graph = state->request->graph;
+  for (int32_t link = state->entries[variable].earlier; link; link = state->entries[link - 1].earlier) {
+    if (lg_node_at(graph, link - 1)->origin <= lg_node_at(graph, version)->origin) return link - 1;
+  }
+  return variable;
 }
 
 static lg_status translate_inputs(lowering *state, const lg_node *node) {
   LG_TRY(LG_RESERVE(&state->inputs, node->input_count + 1));
   for (int32_t i = 0; i < node->input_count; i++) {
-    // A feed may have cut the assignment off, and then the reader sees the value from the start of the run.
-    lg_id version = node->versions[i];
-    bool reads_version = version != LG_NONE && state->entries[version].value;
-    state->inputs.items[i] = state->entries[reads_version ? version : node->inputs[i]].value - 1;
+    lg_id input = node->inputs[i];
+    if (node->versions[i] != LG_NONE) input = version_in_run(state, input, node->versions[i]);
+    state->inputs.items[i] = state->entries[input].value - 1;
   }
   return LG_OK;
 }
@@ -151,7 +182,7 @@ static lg_id lower_op(lowering *state, const lg_node *node, lg_id id) {
     return LG_FAILED;
   }
   count_communication(state, &draft);
-  if (node->op->flags & LG_ASSIGNS) return lower_assignment(state, node, draft);
+  if (node->op->flags & LG_ASSIGNS) return lower_assignment(state, node, id, draft);
   if (node->random) {
     if (LG_RESERVE(&out->streams, 1)) return LG_FAILED;
     out->streams.items[out->streams.count++] = &node->random->now;
@@ -235,6 +266,7 @@ lg_status lg_lower(const lg_request *request, bool optimize, lg_lowered *lowered
   lowered->graph = lg_private_graph_new();
   lowering state = {.request = request,
                     .out = lowered,
+                    .folding_room = SPARE_FOLDING_BYTES,
                     .feed_of = lg_alloc(size, sizeof(int32_t)),
                     .entries = lg_alloc(size, sizeof(entry))};
   lg_ids order = {0};

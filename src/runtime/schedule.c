@@ -83,13 +83,15 @@ static bool reads_output_since(const lg_plan *plan, int32_t step, int32_t first)
 // Neighbouring shards that do not read each other become one parallel loop.
 static void run_shards_together(lg_plan *plan) {
   lg_step *steps = plan->steps.items;
-  for (int32_t first = 0; first < plan->steps.count; first += steps[first].together) {
+  int threads = lg_thread_count();
+  for (int32_t first = 0; threads > 1 && first < plan->steps.count;) {
     int32_t end = first;
     double flops = 0;
-    while (end < plan->steps.count && steps[end].is_shard && !reads_output_since(plan, end, first))
+    while (end < plan->steps.count && steps[end].is_shard && !reads_output_since(plan, end, first)) {
       flops += steps[end++].call->flops;
-    if (lg_thread_count() > 1 && end - first >= lg_thread_count() && flops >= FLOPS_WORTH_SHARING)
-      steps[first].together = end - first;
+    }
+    if (end - first >= threads && flops >= FLOPS_WORTH_SHARING) steps[first].together = end - first;
+    first = end > first ? end : first + 1;
   }
 }
 
