@@ -54,6 +54,16 @@ export function checkBoolean(value: unknown, what: string): boolean {
   return value;
 }
 
+/** The value of a function's only option, which is true or false. */
+export function soleFlag<Key extends string>(
+  options: { [K in Key]?: boolean } | undefined,
+  key: Key,
+  fallback: boolean,
+  owner: string,
+): boolean {
+  return checkBoolean(checkOptions(options, [key], owner)[key] ?? fallback, `The option ${key} of ${owner}`);
+}
+
 export function checkChoice<T extends string>(value: unknown, choices: readonly T[], what: string): T {
   if (!choices.includes(value as T)) throw mustBe(what, `one of ${choices.map(show).join(", ")}`, value);
   return value as T;

@@ -21,7 +21,8 @@ export {
 } from "./graph/sources.ts";
 export { type EngineInfo, engineInfo, type InitOptions, init } from "./init.ts";
 export * from "./ops/chainable.ts";
-export { type CustomOp, defineOp, type OpDefinition } from "./ops/define-op.ts";
+export { type CustomOp, defineOp } from "./ops/define-op.ts";
+export type { OpDefinition } from "./ops/definition.ts";
 export { allReduce, concat, group, stack } from "./ops/lists.ts";
 export type { Op, Operand, Output, Shard } from "./ops/op.ts";
 export { sparseMatmul } from "./ops/products.ts";

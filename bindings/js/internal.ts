@@ -1,24 +1,20 @@
-// What the file formats and the tests need beyond the public API. The package does not export this.
+// What the file formats need beyond the public API. The package does not export this.
 import "./ops/methods.ts";
 import { NODE_INFO, NONE, STREAM } from "./engine/abi.ts";
 import { checkStatus } from "./engine/failure.ts";
 import { engine } from "./engine/instance.ts";
-import { heap, readDouble, readInt, readText, readUnsigned, writeInt } from "./engine/memory.ts";
+import { heap, readDouble, readInt, readUnsigned, writeInt } from "./engine/memory.ts";
 import { stage, stageInts, staging } from "./engine/staging.ts";
 import { LazygradError } from "./errors.ts";
 import { readIdList, readRawAttributes } from "./graph/describe.ts";
 import type { Graph } from "./graph/graph.ts";
 import { idIn, type Node } from "./graph/node.ts";
 
-export * from "./arguments.ts";
+export { checkBoolean, checkOptions, isRecord } from "./arguments.ts";
 export { mustBe, show, showShape } from "./errors.ts";
-export { building } from "./graph/building.ts";
-export { defaultFloat } from "./graph/default-graph.ts";
-export { addNode, apply } from "./ops/apply.ts";
-export { flattenFetches } from "./session/fetches.ts";
-export { ARRAY_TYPES, checkDtype, DTYPES, elementBytes, isFloat } from "./values/dtype.ts";
-export { allocateData } from "./values/flatten.ts";
-export { makeTensor } from "./values/tensor.ts";
+export { SOURCE_KINDS } from "./graph/node.ts";
+export { addNode } from "./ops/apply.ts";
+export { DTYPES, EXTREMES, isFloat } from "./values/dtype.ts";
 
 /** What the engine knows of a node beyond its public fields. */
 export interface RawNode {
@@ -107,9 +103,4 @@ export function writeStream(graph: Graph, index: number, { key, counter }: Parti
   if (!stream) throw new LazygradError("graph", `The graph has no random stream ${index}.`);
   for (let word = 0; key && word < 2; word++) writeInt(stream + STREAM.key + 4 * word, key[word]);
   if (counter !== undefined) heap("int64")[(stream + STREAM.counter) / 8] = counter;
-}
-
-/** Every kind in the engine's registry. */
-export function kinds(): string[] {
-  return Array.from({ length: engine().lg_op_count() }, (_, index) => readText(engine().lg_op_name(index)));
 }

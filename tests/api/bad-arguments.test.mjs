@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { inspect } from "node:util";
 import * as lg from "lazygrad";
 import { documentedIn } from "../support/registry.mjs";
-import { fresh } from "./helpers.mjs";
+import { fails, fresh } from "./helpers.mjs";
 
 const WRONG = [
   "nonsense",
@@ -15,7 +15,6 @@ const WRONG = [
   new Set([1]),
 ];
 const MISSING = [undefined, null];
-const FILE_FORMATS = ["toDot", "saveWeights", "loadWeights"]; // tests/files tries these
 
 /** A right call of each export that takes more than one operand: its required arguments, then its optional ones. */
 function rightCalls() {
@@ -104,6 +103,9 @@ function rightCalls() {
         [loss, [w]],
         [new Map(), { tolerance: 1 }],
       ],
+      toDot: [[loss]],
+      saveWeights: [[w.graph]],
+      loadWeights: [[w.graph, lg.saveWeights(w.graph)], [{ strict: true }]],
       constantFold: [[loss]],
       optimize: [[loss], [{ passes: ["cse"] }]],
       init: [[], [{ threads: undefined, relaxedSimd: undefined }]],
@@ -153,7 +155,7 @@ async function tryWrongCalls(name, call, required, optional = []) {
   }
 }
 
-for (const name of documentedIn("api.md", Object.keys(lg)).filter((name) => !FILE_FORMATS.includes(name))) {
+for (const name of documentedIn("api.md", Object.keys(lg))) {
   const exported = Reflect.get(lg, name);
   fresh(`${name} refuses wrong arguments`, async () => {
     const call = /^[A-Z]/.test(name) ? (...args) => new exported(...args) : exported;
@@ -184,4 +186,13 @@ fresh("methods refuse wrong arguments", async (graph) => {
   for (const [object, name, required, optional] of calls) {
     await tryWrongCalls(name, object[name].bind(object), required, optional);
   }
+});
+
+fresh("options in a place that has none say where they go", () => {
+  const w = lg.variable([1, 2]);
+  fails(() => lg.placeholder({ name: "x" }), "argument", /shape before its options/);
+  fails(() => w.layerNorm({ epsilon: 1 }), "argument", /axis of layerNorm.*before any options/);
+  fails(() => w.softmax({ axis: 0 }), "argument", /axis of softmax.*written bare/);
+  fails(() => new lg.Session().run(w.assignAdd(1), {}, { commit: false }), "argument", /trace/);
+  assert.deepEqual(w.value.toArray(), [1, 2]);
 });

@@ -206,3 +206,22 @@ fresh("a gradient rule that never stops calling gradients meets a limit", () => 
   fails(() => lg.gradients(y, [w]), "limit", /nest/);
   holds(new lg.Session().run(y), 1);
 });
+
+bothWays("a shape rule may compute with sizes that only the feeds decide", (run) => {
+  const x = lg.placeholder([null, 1], { name: "x" });
+  const twice = lg.defineOp({ name: "twice", forward: (t) => t.concat(t), shape: ([n, k]) => [2 * n, k] });
+  const tail = lg.defineOp({
+    name: "tail",
+    forward: (t) => t.slice(0, [1, null]),
+    shape: ([n, k]) => [n - 1, k],
+  });
+  const y = tail(twice(x)).add([[10], [20], [30]]);
+  assert.deepEqual(twice(x).shape, [null, 1]);
+  holds(run(y, { x: [[1], [2]] }), [[12], [21], [32]]);
+});
+
+fresh("a defined op cannot pass for a placeholder, variable or constant", () => {
+  for (const name of ["placeholder", "variable", "constant"]) {
+    fails(() => lg.defineOp({ name, forward }), "argument", /name of defineOp/);
+  }
+});

@@ -441,3 +441,13 @@ bothWays("dropout takes its rate as a number or a node", (run) => {
   holds(run(lg.dropout([1, 2], lg.placeholder([], { name: "rate" })), { rate: 0 }), [1, 2]);
   fails(() => lg.dropout([1], 1.5), "argument", /0 to 1/);
 });
+
+fresh("an open end of clip suits every dtype, and leaves the gradient on the other bound whole", () => {
+  holds(lg.clip([-3n, 2n ** 60n + 1n], 0, Infinity), [0n, 2n ** 60n + 1n]);
+  holds(lg.clip(Int32Array.of(-(2 ** 31), 5), -Infinity, 1), [-(2 ** 31), 1], "int32");
+  holds(lg.clip([-Infinity, Number.NaN, 5], null, 1), [-Infinity, Number.NaN, 1]);
+  const x = lg.variable([-1, 0, 1]);
+  const slope = (y) => new lg.Session().run(lg.gradients(y, [x])[0]);
+  holds(slope(x.clip(0, null)), [0, 1, 1]);
+  holds(slope(x.clip(null, 0)), [1, 1, 0]);
+});

@@ -89,3 +89,9 @@ test("wrong arguments throw at the call", () => {
     });
   }
 });
+
+test("lists and typed arrays are batched as tensors are", () => {
+  const [, [points, classes]] = batches([[[0.5], [1.5], [2.5]], Uint8Array.of(7, 8, 9)], { size: 2 });
+  assert.deepEqual([points.toArray(), points.dtype], [[[2.5]], "float32"]);
+  assert.deepEqual([classes.toArray(), classes.dtype], [[9], "int32"]);
+});

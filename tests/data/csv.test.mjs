@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { describe, test } from "node:test";
+import { runInNewContext } from "node:vm";
 import { LazygradError } from "lazygrad";
 import { parseCsv } from "lazygrad/data";
 
@@ -317,4 +318,18 @@ test("wrong arguments say what to write", () => {
   assert.throws(() => parseCsv("x", { decimal: ";" }), fails("argument", /"\.", ","/));
   assert.throws(() => parseCsv("x", { header: "yes" }), fails("argument", /true or false/));
   assert.throws(() => parseCsv("x", ";"), fails("argument", /options/));
+});
+
+test("a title with a year is told from a header of years", () => {
+  assert.deepEqual(parseCsv("Rainfall, 2024\nmonth,depth\n1,2.5\n2,4").columns, ["month", "depth"]);
+  assert.deepEqual(parseCsv("site,2019,2020\n,mm,mm\nOslo,1.5,2\nRome,3.5,4").columns, [
+    "site",
+    "2019",
+    "2020",
+  ]);
+});
+
+test("a buffer from another realm is read", () => {
+  const buffer = runInNewContext("Uint8Array.of(49, 44, 50).buffer");
+  assert.deepEqual(parseCsv(buffer).rows, [[1, 2]]);
 });

@@ -175,7 +175,7 @@ test("an input that decides a shape must be pinned", () => {
   );
   assertFails(() => importOnnx(bytes, { constants: { to: [6] } }), "feed", /\[1\].*\[2\]/);
   assertFails(() => importOnnx(bytes, { constant: {} }), "argument", /no option "constant"/);
-  assertFails(() => importOnnx("model.onnx"), "argument", /contents of a file/);
+  assertFails(() => importOnnx("model.onnx"), "argument", /bytes of a file/);
 });
 
 test("between convolutions the layout is not changed back", async () => {
@@ -345,4 +345,12 @@ test("opsets outside 9 to 25 are refused", () => {
     importOnnx(makeModel({ nodes: [node("Relu", ["x"], "y")], inputs: { x: {} }, opset }));
   for (let opset = 9; opset <= 25; opset++) assert.equal(at(opset).outputs[0].kind, "relu");
   for (const opset of [8, 26]) assertFails(() => at(opset), "format", new RegExp(`opset ${opset}.*9 to 25`));
+});
+
+test("Clip with one bound passes the whole gradient to an element on it", () => {
+  const nodes = [node("Clip", ["x", "low"], "y")];
+  const model = makeModel({ nodes, inputs: { x: { shape: [3] } }, initializers: { low: floats(0) } });
+  const { inputs, outputs } = importOnnx(model);
+  const [slope] = new lg.Session().run(lg.gradients(outputs[0], inputs), { x: [-1, 0, 1] });
+  assert.deepEqual(slope.toArray(), [0, 1, 1]);
 });

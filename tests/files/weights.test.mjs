@@ -170,7 +170,7 @@ test("wrong arguments and later versions are refused", () => {
   const graph = graphOf([]);
   const saved = Buffer.from(lg.saveWeights(graph));
   assertFails(() => lg.saveWeights(), "argument", /must be a graph/);
-  assertFails(() => lg.loadWeights(graph, "weights.safetensors"), "argument", /contents of a file/);
+  assertFails(() => lg.loadWeights(graph, "weights.safetensors"), "argument", /bytes of a file/);
   assertFails(() => lg.loadWeights(graph, saved, { strikt: false }), "argument", /no option "strikt"/);
   saved.write('"2"', saved.indexOf('"1"'));
   assertFails(() => lg.loadWeights(graph, saved), "format", /version "2"/);

@@ -1,7 +1,9 @@
 import { checkBoolean, checkInteger, checkList, checkOptions, checkSeed } from "../arguments.ts";
-import { LazygradError, mustBe, showShape } from "../errors.ts";
+import { LazygradError, showShape } from "../errors.ts";
+import { bytesOf } from "../files/bytes.ts";
 import { allocateData } from "../values/flatten.ts";
-import { makeTensor, Tensor } from "../values/tensor.ts";
+import { inferDtype } from "../values/makers.ts";
+import { makeTensor, Tensor, toTensor, type Value } from "../values/tensor.ts";
 
 export interface BatchOptions {
   /** Rows in a batch; 32 unless given. The last batch may be shorter. */
@@ -34,26 +36,27 @@ function takeRows({ data, shape, dtype }: Tensor, rows: Uint32Array): Tensor {
   const batchShape = [rows.length, ...shape.slice(1)];
   const batch = allocateData(batchShape, dtype, "A batch");
   const rowBytes = data.byteLength / shape[0];
-  const source = new Uint8Array(data.buffer, data.byteOffset, data.byteLength);
-  const target = new Uint8Array(batch.buffer, batch.byteOffset, batch.byteLength);
+  const [source, target] = [bytesOf(data), bytesOf(batch)];
   rows.forEach((row, i) => {
     target.set(source.subarray(row * rowBytes, (row + 1) * rowBytes), i * rowBytes);
   });
   return makeTensor(batch, batchShape, dtype);
 }
 
+function asTensor(item: Value, index: number): Tensor {
+  const what = `For batches, item ${index}`;
+  return item instanceof Tensor ? item : toTensor(item, inferDtype(item, what), what);
+}
+
 function rowCount(tensors: Tensor[]): number {
-  const counts = tensors.map((item, i) => {
-    if (item instanceof Tensor) return item.shape[0];
-    throw mustBe(`For batches, item ${i}`, "a tensor, made with tensor(values)", item);
-  });
+  const counts = tensors.map(({ shape }) => shape[0]);
   if (counts[0] !== undefined && counts.every((count) => count === counts[0])) return counts[0];
   const shapes = tensors.map(({ shape }) => showShape(shape)).join(", ") || "an empty list";
   throw new LazygradError("shape", `batches needs tensors with a first axis of one size, but got ${shapes}.`);
 }
 
 /** One pass over a data set: lists of tensors that hold the same rows of each of `tensors`. */
-export function batches<const Tensors extends readonly Tensor[]>(
+export function batches<const Tensors extends readonly Value[]>(
   tensors: Tensors,
   options: BatchOptions = {},
 ): Generator<{ -readonly [Index in keyof Tensors]: Tensor }, void, undefined> {
@@ -61,7 +64,7 @@ export function batches<const Tensors extends readonly Tensor[]>(
   const { size = 32, shuffle = false, seed = 0, epoch = 0 } = checkOptions(options, known, "batches");
   const step = checkInteger(size, "The size of batches", 1, 2 ** 53);
   const key = [checkSeed(seed, "batches"), checkInteger(epoch, "The epoch of batches", 0, 2 ** 53)];
-  const wholes = checkList(tensors, "The first argument of batches", "a list of tensors");
+  const wholes = checkList(tensors, "The first argument of batches", "a list of tensors").map(asTensor);
 
   const order = new Uint32Array(rowCount(wholes)).map((_, row) => row);
   if (checkBoolean(shuffle, "The shuffle of batches")) shuffleInPlace(order, key);

@@ -57,6 +57,11 @@ function isNumberedHeader({ cells: [first = "", ...rest] }: CsvRecord): boolean 
   return countsUp && (first === "" ? start === 0 : isWord(first) && start >= 1800 && start <= 2100);
 }
 
+/** "Rainfall, 2024" above "month, depth". Units under "country, 2019, 2020" would leave a gap or repeat. */
+function isDatedTitle(upper: CsvRecord, { cells }: CsvRecord): boolean {
+  return upper.cells.some(isNumber) && cells.every(isWord) && new Set(cells).size === cells.length;
+}
+
 /** The header among the rows above the first full row of data, or -1. */
 function findLabels(records: CsvRecord[], pattern: Pattern): number {
   let best = -1;
@@ -72,6 +77,7 @@ function findLabels(records: CsvRecord[], pattern: Pattern): number {
     const standsApart = (upper: CsvRecord) =>
       record.row - upper.row > i - best ||
       isComment(upper) ||
+      isDatedTitle(upper, record) ||
       pattern.width === 1 ||
       (extentOf(upper) > pattern.width && extentOf(record) === pattern.width);
     if (

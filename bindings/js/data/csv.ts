@@ -1,6 +1,6 @@
 import { checkBoolean, checkChoice, checkOptions } from "../arguments.ts";
 import { LazygradError, mustBe } from "../errors.ts";
-import { viewBytes } from "./bytes.ts";
+import { type Bytes, checkBytes } from "../files/bytes.ts";
 import { findTable } from "./csv-layout.ts";
 import { detectDelimiter, readRecords } from "./csv-records.ts";
 import { plainText } from "./csv-text.ts";
@@ -31,7 +31,7 @@ const MAX_FILE_BYTES = 256 * 2 ** 20;
  * Reads a CSV file as people save them. Pass its bytes to have the encoding detected.
  * A missing cell is null, never 0, and every guess that could be wrong is in `warnings`.
  */
-export function parseCsv(source: string | ArrayBuffer | ArrayBufferView, options: CsvOptions = {}): CsvTable {
+export function parseCsv(source: string | Bytes, options: CsvOptions = {}): CsvTable {
   const {
     delimiter: given,
     decimal,
@@ -44,7 +44,7 @@ export function parseCsv(source: string | ArrayBuffer | ArrayBufferView, options
   if (header !== undefined) checkBoolean(header, "The header of parseCsv");
 
   const content =
-    typeof source === "string" ? source : viewBytes(source, "The file of parseCsv", "text or bytes");
+    typeof source === "string" ? source : checkBytes(source, "The file of parseCsv", "text or bytes");
   if (content.length > MAX_FILE_BYTES) {
     throw new LazygradError(
       "limit",

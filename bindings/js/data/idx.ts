@@ -1,10 +1,10 @@
 import { checkOptions } from "../arguments.ts";
 import { LazygradError } from "../errors.ts";
+import { type Bytes, checkBytes } from "../files/bytes.ts";
 import type { DType } from "../values/dtype.ts";
 import { tensor } from "../values/makers.ts";
 import { checkShape } from "../values/shape.ts";
 import type { Tensor } from "../values/tensor.ts";
-import { viewBytes } from "./bytes.ts";
 
 export interface IdxOptions {
   /** The tensor's dtype. Without it floats keep theirs, and integers become int32. */
@@ -50,9 +50,9 @@ function readHeader(view: DataView): { type: ElementType; shape: number[]; start
 }
 
 /** Reads the IDX format of MNIST and Fashion-MNIST, uncompressed. */
-export function parseIdx(source: ArrayBuffer | ArrayBufferView, options: IdxOptions = {}): Tensor {
+export function parseIdx(source: Bytes, options: IdxOptions = {}): Tensor {
   const { dtype } = checkOptions(options, ["dtype"], "parseIdx");
-  const bytes = viewBytes(source, "The file of parseIdx", "bytes");
+  const bytes = checkBytes(source, "The file of parseIdx");
   const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
   const { type, shape, start } = readHeader(view);
 

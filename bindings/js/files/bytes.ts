@@ -11,11 +11,12 @@ export function bytesOf({ buffer, byteOffset, byteLength }: ArrayBufferView): Ui
   return new Uint8Array(buffer, byteOffset, byteLength);
 }
 
-export function checkBytes(value: Bytes, what: string): Uint8Array {
+export function checkBytes(value: Bytes, what: string, needed = "the bytes of a file"): Uint8Array {
   if (ArrayBuffer.isView(value)) return bytesOf(value);
+  // By name, because a buffer from another realm is no instance of this one's class.
   if (/^\[object (Shared)?ArrayBuffer]$/.test(Object.prototype.toString.call(value)))
     return new Uint8Array(value);
-  throw mustBe(what, "the contents of a file, as a Uint8Array or an ArrayBuffer", value);
+  throw mustBe(what, `${needed}, such as a Uint8Array or an ArrayBuffer`, value);
 }
 
 /** Copies the bytes, which need not be aligned. */

@@ -10,19 +10,24 @@ export function checkFetches(fetches: Fetches, owner: string): Node[] {
   return nodes;
 }
 
-/** The roots and all that they need, each after its inputs and controls. */
-export function neededBy(roots: readonly Node[]): Node[] {
-  const done = new Set<Node>();
-  const open = new Set<Node>();
+/** The roots and all that they need, each after its needs. `open` holds the items on the path to this one. */
+export function needsFirst<T>(roots: readonly T[], needsOf: (item: T, open: ReadonlySet<T>) => T[]): T[] {
+  const done = new Set<T>();
+  const open = new Set<T>();
   const stack = roots.toReversed();
-  for (let node = stack.at(-1); node; node = stack.at(-1)) {
-    if (done.has(node) || open.delete(node)) {
-      done.add(node);
+  for (let item = stack.at(-1); item; item = stack.at(-1)) {
+    if (done.has(item) || open.delete(item)) {
+      done.add(item);
       stack.pop();
       continue;
     }
-    open.add(node);
-    for (const before of [...node.inputs, ...node.controlInputs].reverse()) stack.push(before);
+    open.add(item);
+    for (const need of needsOf(item, open).reverse()) stack.push(need);
   }
   return [...done];
+}
+
+/** The roots and all that they need, each after its inputs and controls. */
+export function neededBy(roots: readonly Node[]): Node[] {
+  return needsFirst(roots, (node) => [...node.inputs, ...node.controlInputs]);
 }

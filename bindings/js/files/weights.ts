@@ -1,5 +1,5 @@
 // Saves and loads all that a graph's runs change: its variables and its random streams.
-import { checkBoolean, checkOptions } from "../arguments.ts";
+import { soleFlag } from "../arguments.ts";
 import { LazygradError, mustBe, show, showShape } from "../errors.ts";
 import { Graph } from "../graph/graph.ts";
 import type { Node } from "../graph/node.ts";
@@ -116,10 +116,7 @@ function valueFor(slot: Slot, { dtype, shape, bytes }: StoredTensor): Tensor {
  */
 export function loadWeights(graph: Graph, bytes: Bytes, options?: { strict?: boolean }): void {
   const allSlots = slotsOf(graph, "loadWeights");
-  const strict = checkBoolean(
-    checkOptions(options, ["strict"], "loadWeights").strict ?? true,
-    "The option strict",
-  );
+  const strict = soleFlag(options, "strict", true, "loadWeights");
   const { tensors, metadata } = readSafetensors(checkBytes(bytes, "The second argument of loadWeights"));
   const version = metadata[VERSION_KEY];
   if (version !== undefined && version !== VERSION) {

@@ -28,6 +28,9 @@ export interface Storage {
 /** A node that only makes others run. Fetching it gives null. */
 export type Group = Node & { readonly kind: "group" };
 
+/** The kinds that have no inputs. */
+export const SOURCE_KINDS: readonly string[] = ["placeholder", "variable", "constant"];
+
 const CACHE_LINE_BYTES = 64;
 
 // The ops, as chained methods, are added by ops/methods.ts.

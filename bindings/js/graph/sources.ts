@@ -1,9 +1,10 @@
 // The nodes that have no inputs.
-import { checkBoolean, checkName, checkOptions } from "../arguments.ts";
+import { checkBoolean, checkName, checkOptions, isRecord } from "../arguments.ts";
 import { TYPE } from "../engine/abi.ts";
 import { engine } from "../engine/instance.ts";
 import { stage, stageText } from "../engine/staging.ts";
 import { stageTensor, writeType } from "../engine/transfer.ts";
+import { LazygradError } from "../errors.ts";
 import { Session } from "../session/session.ts";
 import { type DType, optionalDtype } from "../values/dtype.ts";
 import { inferDtype } from "../values/makers.ts";
@@ -40,6 +41,10 @@ function addPlaceholder(
   options: NodeOptions | undefined,
   sparse: boolean,
 ): Node {
+  if (isRecord(shape)) {
+    const example = `${owner}([null, 2], { name: "x" }), or null for any shape`;
+    throw new LazygradError("argument", `${owner} takes a shape before its options: ${example}.`);
+  }
   const sizes = checkPartialShape(shape, owner);
   const { name, dtype } = nameAndDtype(checkOptions(options, ["name", "dtype"], owner), owner);
   const graph = defaultGraph();

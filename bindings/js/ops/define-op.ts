@@ -5,31 +5,17 @@ import { shielded } from "../engine/callbacks.ts";
 import { customCallbacks, engine } from "../engine/instance.ts";
 import { readUnsigned, writeInt } from "../engine/memory.ts";
 import { stageInts, stageText } from "../engine/staging.ts";
-import { readTensor, readType, type ValueType, writeData, writeType } from "../engine/transfer.ts";
-import { LazygradError, mustBe, showShape } from "../errors.ts";
+import { readTensor, readType, writeData, writeType } from "../engine/transfer.ts";
+import { LazygradError, mustBe } from "../errors.ts";
 import { building } from "../graph/building.ts";
-import { withDefaultFloat, withDefaultGraph } from "../graph/default-graph.ts";
+import { withDefaultGraph } from "../graph/default-graph.ts";
 import type { Graph } from "../graph/graph.ts";
-import { idIn, Node } from "../graph/node.ts";
-import { checkDtype, type DType, isFloat } from "../values/dtype.ts";
-import { shapeOfValue } from "../values/flatten.ts";
-import { checkPartialShape, fitsShape, type PartialShape, type Shape } from "../values/shape.ts";
-import { type Tensor, toTensor, type Value } from "../values/tensor.ts";
+import { idIn, Node, SOURCE_KINDS } from "../graph/node.ts";
+import { checkDtype, type DType } from "../values/dtype.ts";
+import { type Tensor, toTensor } from "../values/tensor.ts";
 import { graphAmong, inputDtypes, inputIds, inputName } from "./apply.ts";
+import { callForward, type OpDefinition, resultType } from "./definition.ts";
 import type { Operand, Output } from "./op.ts";
-
-export interface OpDefinition {
-  /** The kind of its nodes. */
-  name: string;
-  /** Computes the result. It may use ops on tensors, but may not run a session. */
-  forward(...inputs: Tensor[]): Value;
-  /** Given the gradient `g` of the result, builds that of each of `node.inputs`, or gives null for none. */
-  gradient?(g: Node, node: Node): readonly (Node | null)[] | Node | null;
-  /** The result's shape; by default the first input's. It is asked only once the ranks are known. */
-  shape?(...inputShapes: PartialShape[]): PartialShape | null;
-  /** The result's dtype; by default the first input's. */
-  dtype?: DType | ((...inputDtypes: DType[]) => DType);
-}
 
 /** An op made by defineOp(). */
 export type CustomOp = <Args extends Operand[]>(...inputs: Args) => Output<Args>;
@@ -62,38 +48,6 @@ function keyFor(graph: Graph, definition: OpDefinition): number {
 
 function useAt(key: number): Use {
   return uses.get(key)?.deref() as Use;
-}
-
-function resultType({ name, shape, dtype }: OpDefinition, inputs: readonly Omit<ValueType, "sparse">[]) {
-  const shapes = inputs.map((input) => input.shape && [...input.shape]);
-  const dtypes = inputs.map((input) => input.dtype as DType);
-  let sizes: PartialShape | null = shapes[0];
-  if (shape) {
-    const stated = shapes.includes(null) ? null : shape(...(shapes as PartialShape[]));
-    if (stated === undefined) throw mustBe(`The shape of ${name}`, "a list of sizes", stated);
-    sizes = checkPartialShape(stated, name);
-  }
-  return {
-    shape: sizes,
-    dtype: checkDtype(typeof dtype === "function" ? dtype(...dtypes) : (dtype ?? dtypes[0]), name),
-  };
-}
-
-/** The result of `forward`, and its shape, which must fit `declared`. */
-function callForward(
-  { name, forward }: OpDefinition,
-  inputs: Tensor[],
-  declared: PartialShape | null,
-): [Value, Shape] {
-  // Tensors made inside follow the inputs, which checkGradients() gives in float64.
-  const result = withDefaultFloat(inputs.map((input) => input.dtype).find(isFloat), () => forward(...inputs));
-  const shape = shapeOfValue(result, `The result of ${name}`);
-  if (!fitsShape(shape, declared)) {
-    const advice = "If it is right, give defineOp a shape function.";
-    const problem = `has shape ${showShape(shape)}, but must have ${showShape(declared)}`;
-    throw new LazygradError("shape", `The result of ${name} ${problem}. ${advice}`);
-  }
-  return [result, shape];
 }
 
 function readEach<T>(first: Pointer, count: number, size: number, read: (address: Pointer) => T): T[] {
@@ -170,6 +124,9 @@ function computeCustom(definition: OpDefinition, inputs: Operand[]): Tensor {
 export function defineOp(definition: OpDefinition): CustomOp {
   const given = checkOptions(definition, ["name", "forward", "gradient", "shape", "dtype"], "defineOp");
   const name = checkName(given.name, "The name of defineOp");
+  // Code that walks a graph, ours and users', knows those nodes by their kind.
+  if (SOURCE_KINDS.includes(name))
+    throw mustBe("The name of defineOp", `none of ${SOURCE_KINDS.join(", ")}`, name);
   const bound = <F>(fn: F, key: string): F =>
     (checkFunction(fn, `The ${key} of defineOp`) as () => void).bind(definition) as F;
   const optional = <F>(fn: F, key: string) => (fn === undefined || fn === null ? undefined : bound(fn, key));

@@ -1,9 +1,9 @@
 // Ops that work element by element. Those with several operands broadcast them as NumPy does.
 import { LazygradError } from "../errors.ts";
-import { checkDtype, DTYPES, type DType } from "../values/dtype.ts";
+import { checkDtype, DTYPES, type DType, EXTREMES } from "../values/dtype.ts";
 import { inferDtype } from "../values/makers.ts";
 import { toTensor } from "../values/tensor.ts";
-import { apply, dtypeOf, type Roles } from "./apply.ts";
+import { apply, dtypeOf, inputDtypes, type Roles } from "./apply.ts";
 import { type Op, type Operand, op } from "./op.ts";
 
 type Binary = Op<[b: Operand]>;
@@ -110,13 +110,17 @@ export const leakyRelu: Op<[alpha?: Operand]> = op("leakyRelu", (x, alpha) =>
   apply("leaky_relu", [x, alpha ?? 0.01]),
 );
 
-/** Limits each element to the range from `low` to `high`. Null leaves that end open. */
+/** Limits each element to the range from `low` to `high`. Null or an infinity leaves that end open. */
 export const clip: Op<[low: Operand | null, high: Operand | null]> = op("clip", (x, low, high) => {
   if (low === undefined || high === undefined || (low === null && high === null)) {
     throw new LazygradError("argument", "clip needs both ends: clip(x, low, high). One of them may be null.");
   }
-  if (low === null) return apply("minimum", [x, high]);
-  return high === null ? apply("maximum", [x, low]) : apply("clip", [x, low, high]);
+  const [openBelow, openAbove] = [low === null || low === -Infinity, high === null || high === Infinity];
+  if (!openBelow && !openAbove) return apply("clip", [x, low, high]);
+  // Not maximum() or minimum(), which would halve the gradient of an element that lies on the bound.
+  const [dtype] = inputDtypes("clip", [x, openBelow ? 0 : low, openAbove ? 0 : high], "v");
+  const { lowest, highest } = EXTREMES[dtype];
+  return apply("clip", [x, openBelow ? lowest : low, openAbove ? highest : high]);
 });
 
 /** Converts to another dtype. Floats become integers by dropping their fraction. */

@@ -1,5 +1,5 @@
 // Ops that combine the elements along axes. No axes, or null, means all of them.
-import { checkBoolean, checkOptions, isRecord } from "../arguments.ts";
+import { isRecord, soleFlag } from "../arguments.ts";
 import { LazygradError } from "../errors.ts";
 import { DTYPES, type DType, type FloatDType, isFloat } from "../values/dtype.ts";
 import { allOrNothing, apply, floatAmong, inputDtypes } from "./apply.ts";
@@ -39,9 +39,7 @@ function axisAttributes(axes: unknown, name: string): number[] {
 }
 
 function keepsDims(options: ReduceOptions | undefined, name: string): number {
-  return Number(
-    checkBoolean(checkOptions(options, ["keepDims"], name).keepDims ?? false, "The option keepDims"),
-  );
+  return Number(soleFlag(options, "keepDims", false, name));
 }
 
 function reduction(name: string, kind: string, promote: Promotion): Reduction {

@@ -1,5 +1,5 @@
 // Axes, shapes and sizes, as the attributes and extra inputs that docs/kinds.md describes.
-import { checkInteger } from "../arguments.ts";
+import { checkInteger, isRecord } from "../arguments.ts";
 import { MAX_RANK } from "../engine/abi.ts";
 import { mustBe } from "../errors.ts";
 import { Node } from "../graph/node.ts";
@@ -17,7 +17,10 @@ export type ShapeArgument = Size | readonly Size[] | Int32Array;
 export const MAX_PIECES = 65536;
 
 export function checkAxis(axis: unknown, owner: string): number {
-  return checkInteger(axis, `The axis of ${owner}`);
+  const what = `The axis of ${owner}`;
+  if (isRecord(axis))
+    throw mustBe(what, "a number such as 0 or -1, written bare and before any options", axis);
+  return checkInteger(axis, what);
 }
 
 /** A list, typed array or vector tensor as a list, and anything else as a list of one. */

@@ -1,4 +1,4 @@
-import { checkBoolean, checkOptions } from "../arguments.ts";
+import { soleFlag } from "../arguments.ts";
 import { MAX_CACHED_PLANS, type Pointer, REPORT, REQUEST, RUN_NO_COMMIT, RUN_TRACE } from "../engine/abi.ts";
 import { refuseInCallback } from "../engine/callbacks.ts";
 import { engineError } from "../engine/failure.ts";
@@ -73,10 +73,7 @@ export class Session extends Handle {
   /** With `optimize: false`, every op is its own kernel and nothing is rewritten. */
   constructor(options?: { optimize?: boolean }) {
     super("session");
-    this.#optimize = checkBoolean(
-      checkOptions(options, ["optimize"], "Session").optimize ?? true,
-      "The option optimize",
-    );
+    this.#optimize = soleFlag(options, "optimize", true, "Session");
   }
 
   /** The number of nodes that the last run needed, placeholders, variables and constants included. */
@@ -102,7 +99,13 @@ export class Session extends Handle {
    * Computes the fetches, and returns them in the form they were given. If it throws, no variable has changed.
    * @example const [value] = session.run([loss, train], { x: [[1, 2]], y: [[5]] });
    */
-  run<const F extends Fetches>(fetches: F, feeds?: Feeds | null): Fetched<F> {
+  run<const F extends Fetches>(fetches: F, feeds?: Feeds | null, ...none: []): Fetched<F> {
+    if (none.length > 0) {
+      throw new LazygradError(
+        "argument",
+        "run takes no options. To run without changing variables, use trace().",
+      );
+    }
     const flat = flattenFetches(fetches);
     const graph = graphOf(flat.nodes);
     return inFormOf(flat, this.#evaluate(graph, flat.nodes, flattenFeeds(graph, feeds)));
@@ -110,10 +113,7 @@ export class Session extends Handle {
 
   /** Runs, and also gives the value of every evaluated node. Without `commit`, no variable or stream changes. */
   trace<const F extends Fetches>(fetches: F, feeds?: Feeds | null, options?: { commit?: boolean }): Trace<F> {
-    const commit = checkBoolean(
-      checkOptions(options, ["commit"], "trace").commit ?? false,
-      "The option commit",
-    );
+    const commit = soleFlag(options, "commit", false, "trace");
     const flat = flattenFetches(fetches);
     const graph = graphOf(flat.nodes);
     const started = performance.now();

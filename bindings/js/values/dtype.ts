@@ -31,6 +31,15 @@ export const ARRAY_TYPES = {
   bool: Uint8Array,
 } as Record<DType, ArrayType>;
 
+/** The ends of each dtype's range. */
+export const EXTREMES: Record<DType, Record<"lowest" | "highest", number | bigint | boolean>> = {
+  float32: { lowest: -Infinity, highest: Infinity },
+  float64: { lowest: -Infinity, highest: Infinity },
+  int32: { lowest: -(2 ** 31), highest: 2 ** 31 - 1 },
+  int64: { lowest: -(2n ** 63n), highest: 2n ** 63n - 1n },
+  bool: { lowest: false, highest: true },
+};
+
 // By name, because an array from another realm, such as an iframe, is no instance of this one's classes.
 const DTYPE_OF_ARRAY: Record<string, DType | undefined> = {
   Float16Array: "float32",

@@ -7,7 +7,7 @@ import {
   type SparseTensor,
   type Tensor,
 } from "../../index.ts";
-import { rawNode, readStreams, type Stream } from "../../internal.ts";
+import { rawNode, readStreams, SOURCE_KINDS, type Stream } from "../../internal.ts";
 import {
   ATTRIBUTE,
   AttributeType,
@@ -27,7 +27,6 @@ import { RULES, STATEFUL_KINDS } from "./rules.ts";
 
 const IR_VERSION = 10;
 const STANDARD_OPSET = { domain: "", version: 20 };
-const SOURCE_KINDS = new Set(["placeholder", "variable", "constant"]);
 
 function valueInfo(node: Node, name: Value): ValueInfoProto {
   // A group has no value, and stands in the file as a bool scalar.
@@ -50,7 +49,7 @@ function sparseConstantNode(output: Value, matrix: SparseTensor): NodeProto {
 
 function requireWritable(nodes: Node[]): void {
   const isWritable = ({ kind }: Node) =>
-    RULES.has(kind) || STATEFUL_KINDS.has(kind) || SOURCE_KINDS.has(kind);
+    RULES.has(kind) || STATEFUL_KINDS.has(kind) || SOURCE_KINDS.includes(kind);
   const refused = nodes.filter((node) => rawNode(node).custom || !isWritable(node));
   if (!refused.length) return;
   const reason = (node: Node) => (rawNode(node).custom ? "was made with defineOp" : "has no ONNX form");
@@ -89,7 +88,7 @@ class ModelWriter {
   }
 
   add(node: Node): void {
-    if (SOURCE_KINDS.has(node.kind)) this.addSource(node);
+    if (SOURCE_KINDS.includes(node.kind)) this.addSource(node);
     else
       this.graph.nodes.push({
         ...this.operation(node),

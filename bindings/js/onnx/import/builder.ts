@@ -1,6 +1,6 @@
 // Adds the nodes of an imported model, and works out the sizes and axes that its ops are given as inputs.
 import { constant, type DType, LazygradError, type Node, type Tensor, tensor } from "../../index.ts";
-import { addNode, DTYPES, knownItems } from "../../internal.ts";
+import { addNode, DTYPES, EXTREMES, knownItems } from "../../internal.ts";
 import { formatError } from "../errors.ts";
 
 /** Sizes and axes come from small tensors. This keeps a file from making the import compute large ones. */
@@ -49,6 +49,10 @@ export class Builder {
   scalar(value: Size, dtype: DType): Node {
     if (typeof value !== "number") return this.cast(value, dtype);
     return this.constant(tensor(value, { dtype: "float64" }).cast(dtype));
+  }
+
+  extreme(dtype: DType, end: "lowest" | "highest"): Node {
+    return this.constant(tensor(EXTREMES[dtype][end], { dtype }));
   }
 
   /** A number among the inputs takes the dtype of the last node there. */

@@ -35,7 +35,7 @@ export function toChannelsFirst(builder: Builder, x: Node): Node {
 }
 
 /** Takes an axis of the model, which may be negative, to the axis of the nodes at hand. */
-export type AxisMap = (axis: number) => number;
+type AxisMap = (axis: number) => number;
 
 /** The operands in the layout that needs no transposes, and the way back for a result of their rank. */
 export function commonLayout(builder: Builder, operands: Node[]) {

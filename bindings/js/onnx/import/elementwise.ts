@@ -79,9 +79,7 @@ const clip: Formula = (b, [x], call) => {
   if (call.opset < 11)
     return b.apply("clip", [x, call.float("min", -FLOAT32_MAX), call.float("max", FLOAT32_MAX)]);
   const [low, high] = [call.optional(1), call.optional(2)].map((bound) => bound && b.asScalar(bound));
-  if (low && high) return b.apply("clip", [x, low, high]);
-  if (low) return b.apply("maximum", [x, low]);
-  return high ? b.apply("minimum", [x, high]) : x;
+  return b.apply("clip", [x, low ?? b.extreme(x.dtype, "lowest"), high ?? b.extreme(x.dtype, "highest")]);
 };
 
 const identity: Rule = (call, b) => {

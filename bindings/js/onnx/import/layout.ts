@@ -28,24 +28,13 @@ const reshape: Rule = (call, b) => {
 
 /** The axes before `axis` become rows, and the others columns. */
 export function flatten(b: Builder, x: Node, axis: number): Node {
-  const sizes = x.shape ?? [];
-  const columns = product(
-    b,
-    range(axis, rankOf(x)).map((i) => b.dim(x, i)),
-  );
-  if (typeof columns === "number" && columns > 0 && sizes.includes(null))
-    return b.apply("reshape", [x], [-1, columns]);
-  return b.apply(
-    "reshape",
-    [x],
-    [
-      product(
-        b,
-        range(0, axis).map((i) => b.dim(x, i)),
-      ),
-      columns,
-    ],
-  );
+  const count = (axes: number[]) => {
+    const sizes = axes.map((i) => b.dim(x, i));
+    return product(b, sizes);
+  };
+  const columns = count(range(axis, rankOf(x)));
+  const rowsFollow = typeof columns === "number" && columns > 0 && x.shape?.includes(null);
+  return b.apply("reshape", [x], [rowsFollow ? -1 : count(range(0, axis)), columns]);
 }
 
 /** Both the tensor and the shape broadcast. */

@@ -1,5 +1,5 @@
 // Lowers reductions and global pools.
-import { type DType, type Node, tensor } from "../../index.ts";
+import type { Node } from "../../index.ts";
 import { type Builder, range, rankOf } from "./builder.ts";
 import { axesOf, checkAxis, type Rule, type Rules } from "./call.ts";
 import { commonLayout } from "./channels.ts";
@@ -22,14 +22,6 @@ const sumOf =
   (b, x, over) =>
     b.apply("reduce_sum", [b.apply(kind, [x])], over);
 
-const EXTREMES: Record<DType, Record<"max" | "min", number | bigint | boolean>> = {
-  float32: { max: -Infinity, min: Infinity },
-  float64: { max: -Infinity, min: Infinity },
-  int32: { max: -(2 ** 31), min: 2 ** 31 - 1 },
-  int64: { max: -(2n ** 63n), min: 2n ** 63n - 1n },
-  bool: { max: false, min: true },
-};
-
 /** In ONNX the maximum of nothing is the lowest value, so an axis that turns out empty is given one. */
 function extreme(kind: "max" | "min"): Reducer {
   return (b, x, over) => {
@@ -39,7 +31,7 @@ function extreme(kind: "max" | "min"): Reducer {
       return [0, calculate(b, "subtract", 1, calculate(b, "minimum", b.dim(x, axis), 1))];
     });
     if (amounts.every((amount) => amount === 0)) return b.apply(kind, [x], over);
-    const filler = b.constant(tensor(EXTREMES[x.dtype][kind], { dtype: x.dtype }));
+    const filler = b.extreme(x.dtype, kind === "max" ? "lowest" : "highest");
     return b.apply(kind, [b.apply("pad", [x, filler], amounts)], over);
   };
 }

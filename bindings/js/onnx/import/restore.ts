@@ -7,7 +7,7 @@ import {
   sparsePlaceholder,
   variable,
 } from "../../index.ts";
-import { addNode, rawNode, restoreLinks, restoreName, writeStream } from "../../internal.ts";
+import { addNode, rawNode, restoreLinks, restoreName, SOURCE_KINDS, writeStream } from "../../internal.ts";
 import { formatError, reading } from "../errors.ts";
 import type { Entry, GraphProto, NodeProto, TensorProto, ValueInfoProto } from "../proto/messages.ts";
 import { readSparseMatrix, readTensor } from "../proto/tensors.ts";
@@ -29,7 +29,7 @@ function storedNodes({ inputs, initializers, nodes }: GraphProto): Stored[] {
     const record = readRecord(metadata);
     if (!record) return;
     // A source with controls is the first input of the node that waits for them.
-    const waits = ["placeholder", "variable", "constant"].includes(record.kind) && links.length > 0;
+    const waits = SOURCE_KINDS.includes(record.kind) && links.length > 0;
     stored.push({ record, output, name: waits ? links[0] : output, links: waits ? links.slice(1) : links });
   };
   for (const { metadata, name } of [...inputs, ...initializers]) add(metadata, name, []);

@@ -18,7 +18,7 @@ export function densify(b: Builder, proto: SparseTensorProto): Node {
   return b.apply("reshape", [b.cast(flat, cells.dtype)], shape);
 }
 
-export function constantValue(call: Call): Tensor {
+function constantValue(call: Call): Tensor {
   const stored = call.attribute("value", "tensor")?.tensor;
   const floats = call.attribute("value_floats", "floats")?.floats;
   const ints = call.attribute("value_ints", "ints")?.ints;

@@ -1,5 +1,6 @@
 // Turns a model's nodes into a flat list in running order, with its local functions written out.
 import { LazygradError } from "../../errors.ts";
+import { needsFirst } from "../../files/walk.ts";
 import { formatError } from "../errors.ts";
 import type {
   AttributeProto,
@@ -10,7 +11,7 @@ import type {
   Opset,
 } from "../proto/messages.ts";
 
-export const MAX_STEPS = 500_000;
+const MAX_STEPS = 500_000;
 const LINKS_A_STEP = 4;
 const BYTES_A_STEP = 4096;
 const MAX_CALL_DEPTH = 64;
@@ -124,25 +125,15 @@ function sorted(steps: Step[], given: Set<string>): Step[] {
       makers.set(name, step);
     }
   }
-  const done = new Set<Step>();
-  const open = new Set<Step>();
-  const stack = steps.toReversed();
-  for (let step = stack.at(-1); step; step = stack.at(-1)) {
-    if (done.has(step) || open.delete(step)) {
-      done.add(step);
-      stack.pop();
-      continue;
-    }
-    open.add(step);
-    for (const name of step.inputs) {
-      if (!name || given.has(name)) continue;
+  return needsFirst(steps, (step, open) =>
+    step.inputs.flatMap((name) => {
+      if (!name || given.has(name)) return [];
       const maker = makers.get(name);
       if (!maker) throw formatError(`a ${step.opType} node reads "${name}", which the model does not define`);
       if (open.has(maker)) throw formatError(`the model has a cycle: "${name}" depends on itself`);
-      stack.push(maker);
-    }
-  }
-  return [...done];
+      return maker;
+    }),
+  );
 }
 
 /** `given` has the names of the graph's inputs and initializers. */
