@@ -4,10 +4,10 @@
 
 typedef struct backprop {
   lg_graph *graph;
-  lg_id first_new; // the first node that this call adds
-  lg_ids order;    // y and all that it needs
-  bool *leads_on;  // by id: whether the node is one of the xs, or is computed from one
-  lg_id *gradient; // by id: the sum of what has reached the node so far, or LG_ZERO, or LG_NONE
+  lg_id first_new;     // the first node that this call adds
+  lg_ids order;        // y and all that it needs
+  bool *depends_on_xs; // by id: whether the node is one of the xs, or is computed from one
+  lg_id *gradient;     // by id: the sum of what has reached the node so far, or LG_ZERO, or LG_NONE
 } backprop;
 
 static lg_status require_float(const lg_graph *graph, lg_id id) {
@@ -17,18 +17,20 @@ static lg_status require_float(const lg_graph *graph, lg_id id) {
                node->type.sparse                 ? "sparse"
                : node->type.dtype == LG_NO_VALUE ? "a group"
                                                  : lg_dtype_name(node->type.dtype));
-  lg_blame(id, "");
+  lg_point_at(id);
   return LG_ERROR_DTYPE;
 }
 
+// Only nodes between an x and y need gradients. Integers, bools and stopGradient end such a path.
 static void mark_paths(backprop *state, const lg_id *xs, int32_t count) {
-  for (int32_t i = 0; i < count; i++) state->leads_on[xs[i]] = true;
+  for (int32_t i = 0; i < count; i++) state->depends_on_xs[xs[i]] = true;
   for (int32_t i = 0; i < state->order.count; i++) {
     lg_id id = state->order.items[i];
     const lg_node *node = lg_node_at(state->graph, id);
-    bool passes = lg_is_float(node->type.dtype) && node->op != &lg_op_stop_gradient;
-    for (int32_t j = 0; passes && j < lg_operand_count(node); j++)
-      state->leads_on[id] |= state->leads_on[node->inputs[j]];
+    bool lets_through = lg_is_float(node->type.dtype) && node->op != &lg_op_stop_gradient;
+    for (int32_t j = 0; lets_through && j < lg_operand_count(node); j++) {
+      state->depends_on_xs[id] |= state->depends_on_xs[node->inputs[j]];
+    }
   }
 }
 
@@ -40,8 +42,9 @@ static lg_status accumulate(backprop *state, lg_id id, lg_id more) {
   state->graph->differentiating = id;
   *sum = *sum < 0 ? more : lg_add(state->graph, *sum, more);
   // A gradient has its node's shape, which may be better known than the rule's ops can tell.
-  if (*sum >= state->first_new)
+  if (*sum >= state->first_new) {
     lg_merge_shape(&lg_node_at(state->graph, *sum)->type, lg_type_of(state->graph, id));
+  }
   return *sum == LG_FAILED ? lg_failure() : LG_OK;
 }
 
@@ -60,6 +63,7 @@ static lg_id input_gradient(lg_graph *graph, lg_backward b) {
   return b.g == LG_ZERO ? LG_ZERO : op->gradient(graph, b);
 }
 
+// Applies a node's rule, which turns its gradient into a share of each input's.
 static lg_status pass_back(backprop *state, lg_id id) {
   lg_graph *graph = state->graph;
   const lg_node *node = lg_node_at(graph, id);
@@ -68,14 +72,15 @@ static lg_status pass_back(backprop *state, lg_id id) {
   lg_id *custom = NULL;
   lg_status status = LG_OK;
   for (b.input = 0; b.input < lg_operand_count(node) && !status; b.input++) {
-    if (!state->leads_on[b.x[b.input]]) continue;
+    if (!state->depends_on_xs[b.x[b.input]]) continue;
     graph->differentiating = id;
     if (node->custom && b.g != LG_ZERO && !custom) {
       custom = lg_alloc((size_t)node->input_count, sizeof(lg_id));
       status = custom ? lg_custom_gradients(graph, b, custom) : LG_ERROR_MEMORY;
     }
-    if (!status)
+    if (!status) {
       status = accumulate(state, b.x[b.input], custom ? custom[b.input] : input_gradient(graph, b));
+    }
   }
   lg_free(custom);
   if (status) lg_blame(id, "in the gradient of %s: ", node->name);
@@ -85,10 +90,8 @@ static lg_status pass_back(backprop *state, lg_id id) {
 // The gradient of sum(y) by y: ones.
 static lg_id seed_gradient(lg_graph *graph, lg_id y) {
   const lg_type *type = lg_type_of(graph, y);
-  _Alignas(double) char element[sizeof(double)];
-  lg_write(element, type->dtype, 0, 1);
   graph->differentiating = y;
-  lg_id one = lg_constant(graph, &(lg_tensor){{.dtype = type->dtype}, element}, "d_loss");
+  lg_id one = lg_scalar(graph, type->dtype, 1, "d_loss");
   return type->rank == 0 ? one : lg_binary(graph, &lg_op_broadcast_like, one, y);
 }
 
@@ -97,11 +100,12 @@ static lg_status differentiate(backprop *state, lg_id y, const lg_id *xs, int32_
   LG_TRY(lg_walk(graph, &y, 1, NULL, NULL, &state->order));
   mark_paths(state, xs, count);
   for (lg_id id = 0; id < graph->nodes.count; id++) state->gradient[id] = LG_NONE;
-  if (state->leads_on[y]) LG_TRY(accumulate(state, y, seed_gradient(graph, y)));
+  if (state->depends_on_xs[y]) LG_TRY(accumulate(state, y, seed_gradient(graph, y)));
   // Backwards, so that every consumer of a node has had its turn before the node has its own.
   for (int32_t i = state->order.count - 1; i >= 0; i--) {
     if (state->gradient[state->order.items[i]] != LG_NONE) LG_TRY(pass_back(state, state->order.items[i]));
   }
+  // The caller needs a node even for a gradient of zeros.
   for (int32_t i = 0; i < count; i++) {
     if (state->gradient[xs[i]] != LG_ZERO) continue;
     graph->differentiating = xs[i];
@@ -121,14 +125,15 @@ lg_status lg_gradients(lg_graph *graph, lg_id y, const lg_id *xs, int32_t count,
   lg_id outer = graph->differentiating; // a custom rule may itself ask for gradients
   backprop state = {.graph = graph,
                     .first_new = size,
-                    .leads_on = lg_alloc((size_t)size, sizeof(bool)),
+                    .depends_on_xs = lg_alloc((size_t)size, sizeof(bool)),
                     .gradient = lg_alloc((size_t)size, sizeof(lg_id))};
-  lg_status status = state.leads_on && state.gradient ? differentiate(&state, y, xs, count) : LG_ERROR_MEMORY;
+  lg_status status =
+      state.depends_on_xs && state.gradient ? differentiate(&state, y, xs, count) : LG_ERROR_MEMORY;
   for (int32_t i = 0; i < count && !status; i++) gradients[i] = state.gradient[xs[i]];
   graph->differentiating = outer;
   if (status) lg_undo(graph, size);
   lg_free(state.order.items);
-  lg_free(state.leads_on);
+  lg_free(state.depends_on_xs);
   lg_free(state.gradient);
   return status;
 }

@@ -1,5 +1,6 @@
 // Optimizers are only more nodes: one assignment for each variable, and one for each piece of its state.
 #include <math.h>
+#include <string.h>
 
 #include "graph/walk.h"
 #include "ops/ops.h"
@@ -20,7 +21,7 @@ static lg_id add_state(const update *u, const char *role, const lg_type *type) {
   draft.name_entry = lg_names_entry(&graph->names, owner->name, role);
   lg_tensor zeros;
   if (!draft.name_entry || lg_tensor_alloc(&zeros, type)) return LG_FAILED;
-  lg_fill(zeros.data, "", 1, lg_bytes(type));
+  memset(zeros.data, 0, lg_bytes(type));
   draft.data = zeros.data;
   return lg_append(graph, &draft);
 }
@@ -113,12 +114,14 @@ static lg_status check_setting(const char *name, double value, double below) {
 }
 
 static lg_status check_settings(const lg_graph *graph, const lg_optimizer *settings) {
-  if (!settings || (unsigned)settings->method > LG_ADAM)
+  if (!settings || (unsigned)settings->method > LG_ADAM) {
     return lg_fail(LG_ERROR_ARGUMENT, "that is not an optimizer");
+  }
   bool adam = settings->method == LG_ADAM;
   if (settings->rate_node != LG_NONE) LG_TRY(lg_check_ids(graph, &settings->rate_node, 1));
-  else if (!isfinite(settings->rate))
+  else if (!isfinite(settings->rate)) {
     return lg_fail(LG_ERROR_ARGUMENT, "the rate must be finite, got %g", settings->rate);
+  }
   LG_TRY(check_setting(adam ? "beta1" : "momentum", settings->momentum, adam ? 1 : INFINITY));
   LG_TRY(check_setting(adam ? "beta2" : "decay", settings->decay, 1));
   LG_TRY(check_setting("epsilon", settings->epsilon, INFINITY));
@@ -133,7 +136,7 @@ static lg_status check_variables(const lg_graph *graph, const lg_id *variables, 
     lg_set_error(node->op == &lg_op_variable ? LG_ERROR_DTYPE : LG_ERROR_GRAPH,
                  "only float variables can be trained, but %s is a %s %s", node->name,
                  lg_dtype_name(node->type.dtype), node->op->name);
-    lg_blame(variables[i], "");
+    lg_point_at(variables[i]);
     return lg_failure();
   }
   return LG_OK;
@@ -172,8 +175,9 @@ static lg_status add_updates(update u, const lg_id *gradients, const lg_id *vari
 lg_id lg_apply_gradients(lg_graph *graph, const lg_optimizer *optimizer, const lg_id *gradients,
                          const lg_id *variables, int32_t count) {
   if (lg_check_editable(graph) || check_settings(graph, optimizer) ||
-      check_variables(graph, variables, count))
+      check_variables(graph, variables, count)) {
     return LG_FAILED;
+  }
   int32_t size = graph->nodes.count;
   lg_ids updates = {0};
   lg_id step = LG_FAILED;

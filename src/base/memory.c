@@ -84,12 +84,6 @@ size_t lg_live_bytes(void) {
   return live_bytes;
 }
 
-char *lg_copy_text(const char *text) {
-  size_t bytes = strlen(text) + 1;
-  char *copy = lg_alloc(bytes, 1);
-  return copy ? memcpy(copy, text, bytes) : NULL;
-}
-
 lg_status lg_reserve(void *items, int32_t *capacity, int32_t needed, size_t item_size) {
   if (needed <= *capacity) return LG_OK;
   int32_t larger = needed < INT32_MAX / 2 ? 2 * needed + 6 : needed;

@@ -10,7 +10,6 @@ enum { LG_ALIGNMENT = 64 };
 
 // Zeroed memory for `count` items. Free it with lg_free().
 void *lg_alloc(size_t count, size_t item_size);
-char *lg_copy_text(const char *text);
 
 static inline size_t lg_round_up(size_t value, size_t multiple) {
   return (value + multiple - 1) / multiple * multiple;

@@ -113,9 +113,13 @@ void lg_set_error(lg_status status, const char *format, ...) {
   va_end(arguments);
 }
 
+void lg_point_at(lg_id node) {
+  if (last_error.node == LG_NONE) last_error.node = node;
+}
+
 void lg_blame(lg_id node, const char *format, ...) {
+  lg_point_at(node);
   lg_error cause = last_error;
-  if (cause.node == LG_NONE) last_error.node = node;
   // Long names must not push the cause out of the message.
   writer out = {.text = last_error.message, .capacity = sizeof last_error.message / 2};
   va_list arguments;

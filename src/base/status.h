@@ -19,6 +19,8 @@ void lg_set_error(lg_status status, const char *format, ...);
 
 // Puts context in front of the last message, and blames `node` unless one is blamed already.
 void lg_blame(lg_id node, const char *format, ...);
+// Only blames `node`, for a message that names it already.
+void lg_point_at(lg_id node);
 // The status of the last failure. Never LG_OK.
 static inline lg_status lg_failure(void) {
   lg_status status = lg_last_error()->status;

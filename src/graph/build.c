@@ -4,26 +4,8 @@
 
 #include "graph/infer.h"
 #include "graph/scopes.h"
+#include "graph/streams.h"
 #include "graph/versions.h"
-
-// The SplitMix64 finaliser: nearby seeds get unrelated keys.
-static uint64_t scramble(uint64_t bits) {
-  bits += 0x9E3779B97F4A7C15U;
-  bits = (bits ^ (bits >> 30)) * 0xBF58476D1CE4E5B9U;
-  bits = (bits ^ (bits >> 27)) * 0x94D049BB133111EBU;
-  return bits ^ (bits >> 31);
-}
-
-static lg_random_state *new_stream(lg_graph *graph, double own_seed) {
-  lg_random_state *state = LG_RESERVE(&graph->streams, 1) ? NULL : lg_alloc(1, sizeof(lg_random_state));
-  if (!state) return NULL;
-  state->index = graph->streams.count;
-  uint64_t key =
-      scramble(own_seed >= 0 ? (uint64_t)own_seed : scramble(graph->seed) + (uint64_t)state->index);
-  state->now = state->start = (lg_stream){{(uint32_t)key, (uint32_t)(key >> 32)}, 0};
-  graph->streams.items[graph->streams.count++] = state;
-  return state;
-}
 
 static void *copy_part(char **cursor, const void *part, size_t bytes) {
   void *copy = *cursor;
@@ -79,8 +61,10 @@ static void inherit(const lg_graph *graph, lg_node *node) {
     if (lg_reads_value(node, i)) node->is_static &= before->is_static;
     node->needs_assignment |= before->needs_assignment;
     node->needs_effect |= before->needs_effect;
-    if (i < node->input_count && (flags & LG_TAKES_EPILOGUE))
+    // A product of shards is one shard's share of the work.
+    if (i < node->input_count && (flags & LG_TAKES_EPILOGUE)) {
       node->distributed |= (before->op->flags & LG_SHARDS) != 0;
+    }
   }
 }
 
@@ -96,7 +80,7 @@ static lg_node *make_node(lg_graph *graph, const lg_node *draft, lg_id id) {
   lg_node *node = name || graph->is_private ? copy_draft(draft) : NULL;
   if (!node) return NULL;
   if ((node->op->flags & LG_RANDOM) && !node->random) {
-    node->random = new_stream(graph, node->resolved.at[1]);
+    node->random = lg_add_stream(graph, node->resolved.at[LG_SEED_ATTRIBUTE]);
     if (!node->random) {
       lg_free(node);
       return NULL;
@@ -127,9 +111,11 @@ lg_id lg_append(lg_graph *graph, const lg_node *draft) {
 
 lg_id lg_add_node(lg_graph *graph, lg_node *draft) {
   if (lg_check_editable(graph) || lg_check_ids(graph, draft->inputs, draft->input_count)) return LG_FAILED;
-  if (lg_infer(graph, draft) == LG_OK)
+  if (lg_infer(graph, draft) == LG_OK) {
     return lg_link_draft(graph, draft) ? LG_FAILED : lg_append(graph, draft);
+  }
   if (lg_failure() == LG_ERROR_MEMORY) return LG_FAILED;
+  // The error speaks of the node by the name that it would have had.
   const lg_name *name = graph->is_private ? NULL : lg_choose_name(graph, draft, graph->nodes.count);
   lg_blame_draft(graph, draft, name ? name->text : NULL, LG_NONE);
   return LG_FAILED;

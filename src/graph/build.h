@@ -18,6 +18,7 @@ lg_id lg_append(lg_graph *graph, const lg_node *draft);
 
 // Adds a source in the open scopes. `draft` gives the op, the name and the flags.
 lg_id lg_add_source(lg_graph *graph, lg_node draft, const lg_tensor *value);
-lg_id lg_scalar(lg_graph *graph, lg_dtype dtype, double value);
+// A constant of rank 0. `name` may be NULL.
+lg_id lg_scalar(lg_graph *graph, lg_dtype dtype, double value, const char *name);
 
 #endif

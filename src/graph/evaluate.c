@@ -7,6 +7,7 @@
 enum { ELEMENTWISE_TASK = 32768 };
 
 lg_lanes lg_lanes_of(const lg_graph *graph, const lg_node *node) {
+  // The last input, since the first of a `where` is its condition.
   lg_dtype operands = lg_type_of(graph, node->inputs[node->input_count - 1])->dtype;
   return node->op->lanes[node->op->flags & LG_CASTS ? node->type.dtype : 0][operands];
 }
@@ -80,8 +81,8 @@ static lg_status run_once(const lg_graph *graph, const lg_node *node, lg_call *c
     if (op->prepare) LG_TRY(prepare_once(op, call, pool));
     return run_with_scratch(call, op->run);
   }
-  lg_instruction only = {
-      lg_lanes_of(graph, node), node->type.dtype, {0, call->count > 1, call->count > 2 ? 2 : 0}};
+  lg_instruction only = {.kernel = lg_lanes_of(graph, node), .dtype = node->type.dtype};
+  for (int32_t i = 0; i < call->count; i++) only.operands[i] = (uint8_t)i;
   lg_program program = {.inputs = call->in,
                         .input_count = call->count,
                         .instructions = &only,

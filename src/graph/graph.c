@@ -1,22 +1,15 @@
-// A graph's life, and reading and writing what it holds.
+// A graph's life, and reading what it holds.
 #include "graph/graph.h"
 
-#include <math.h>
-#include <string.h>
-
 #include "graph/known.h"
-
-static const double LARGEST_SEED = 9007199254740992.0;
+#include "graph/streams.h"
 
 lg_graph *lg_graph_new(lg_dtype default_float, double seed) {
   if (default_float != LG_FLOAT32 && default_float != LG_FLOAT64) {
     lg_set_error(LG_ERROR_DTYPE, "a graph's dtype must be float32 or float64");
     return NULL;
   }
-  if (!(seed >= 0 && seed <= LARGEST_SEED) || seed != floor(seed)) {
-    lg_set_error(LG_ERROR_ARGUMENT, "a seed must be a whole number from 0 to 2^53, got %g", seed);
-    return NULL;
-  }
+  if (lg_check_seed(seed)) return NULL;
   lg_graph *graph = lg_alloc(1, sizeof(lg_graph));
   if (!graph) return NULL;
   graph->default_float = default_float;
@@ -90,7 +83,7 @@ lg_status lg_graph_free(lg_graph *graph) {
 
 int32_t lg_hold(lg_graph *graph) {
   int32_t before = graph->held_size;
-  graph->held_size = graph->nodes.count ? graph->nodes.count : 1;
+  graph->held_size = graph->nodes.count ? graph->nodes.count : 1; // 0 would mean that no callback runs
   return before;
 }
 
@@ -109,8 +102,9 @@ void lg_remove_dependent(lg_dependent *dependent) {
 
 lg_status lg_check_ids(const lg_graph *graph, const lg_id *ids, int32_t count) {
   if (!graph) return lg_fail(LG_ERROR_ARGUMENT, "a graph is needed, got NULL");
-  if (count < 0 || (count > 0 && !ids))
+  if (count < 0 || (count > 0 && !ids)) {
     return lg_fail(LG_ERROR_ARGUMENT, "a list of %d nodes is missing", count);
+  }
   if (count > LG_MAX_NODES) {
     return lg_fail(LG_ERROR_LIMIT, "a list of %d nodes is over the limit of %d", count, LG_MAX_NODES);
   }
@@ -155,45 +149,4 @@ lg_status lg_describe(const lg_graph *graph, lg_id id, lg_node_info *info) {
       .value = {node->type, node->data},
   };
   return LG_OK;
-}
-
-lg_status lg_graph_reset(lg_graph *graph) {
-  LG_TRY(lg_check_editable(graph));
-  for (lg_id id = 0; id < graph->nodes.count; id++) {
-    lg_node *node = lg_node_at(graph, id);
-    if (node->op != &lg_op_variable) continue;
-    if (node->initial) memcpy(node->data, node->initial, lg_bytes(&node->type));
-    else memset(node->data, 0, lg_bytes(&node->type));
-  }
-  for (int32_t i = 0; i < graph->streams.count; i++)
-    graph->streams.items[i]->now = graph->streams.items[i]->start;
-  return LG_OK;
-}
-
-lg_status lg_set_variable(lg_graph *graph, lg_id variable, const lg_tensor *value) {
-  LG_TRY(lg_check_editable(graph));
-  LG_TRY(lg_check_ids(graph, &variable, 1));
-  LG_TRY(lg_check_tensor(value));
-  lg_node *node = lg_node_at(graph, variable);
-  const lg_type *type = &node->type;
-  if (node->op == &lg_op_variable && lg_same_type(type, &value->type)) {
-    if (lg_bytes(type)) memmove(node->data, value->data, lg_bytes(type));
-    return LG_OK;
-  }
-  if (node->op != &lg_op_variable) lg_set_error(LG_ERROR_GRAPH, "it is a %s, not a variable", node->op->name);
-  else {
-    lg_set_error(type->dtype == value->type.dtype ? LG_ERROR_SHAPE : LG_ERROR_DTYPE,
-                 "needs %s %S, got %s%s %S", lg_dtype_name(type->dtype), type,
-                 value->type.sparse ? "sparse " : "", lg_dtype_name(value->type.dtype), &value->type);
-  }
-  lg_blame(variable, "cannot set %s: ", node->name);
-  return lg_failure();
-}
-
-int32_t lg_stream_count(const lg_graph *graph) {
-  return graph ? graph->streams.count : 0;
-}
-
-lg_stream *lg_stream_at(lg_graph *graph, int32_t index) {
-  return index >= 0 && index < lg_stream_count(graph) ? &graph->streams.items[index]->now : NULL;
 }

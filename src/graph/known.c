@@ -37,8 +37,9 @@ static knowledge expected_knowledge(const lg_graph *graph, const lg_node *node) 
   knowledge known = FULLY;
   for (int32_t i = 0; i < node->input_count; i++) {
     const lg_node *input = lg_node_at(graph, node->inputs[i]);
-    if (!lg_is_known(&input->type))
+    if (!lg_is_known(&input->type)) {
       return (op->flags & LG_MEASURES) && input->type.rank >= 0 ? PARTLY : NOTHING;
+    }
     if (!lg_reads_value(node, i)) continue;
     if (input->known && !input->known->data) return NOTHING;
     if (!unknowns_of(input)) continue;
@@ -115,7 +116,7 @@ static lg_status work_out_one(const lg_graph *graph, lg_node *node) {
   known->data = value.data;
   if (expected == PARTLY && !status) status = find_unknowns(graph, node, known);
   // The stand-in for an unknown element may fail a check that the real one will pass.
-  else if (expected == PARTLY && status != LG_ERROR_MEMORY) status = LG_OK;
+  if (expected == PARTLY && status != LG_ERROR_MEMORY) status = LG_OK;
   if (status) lg_forget(known);
   else node->known = known;
   return status;
@@ -134,6 +135,7 @@ static lg_status push_open_inputs(const lg_graph *graph, const lg_node *node, lg
   return LG_OK;
 }
 
+// A node stays on the stack until its inputs are settled.
 lg_status lg_work_out(lg_graph *graph, lg_id id) {
   lg_ids stack = {0};
   lg_status status = lg_ids_push(&stack, id);

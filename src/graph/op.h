@@ -40,10 +40,13 @@ enum { LG_ZERO = -3 };
 
 enum { LG_VARIADIC = -1 };
 
+// Of an LG_RANDOM op: the attribute that holds its seed, or -1 if it has none of its own.
+enum { LG_SEED_ATTRIBUTE = 1 };
+
 enum {
   LG_SOURCE = 1 << 0,           // a placeholder, constant or variable
   LG_ASSIGNS = 1 << 1,          // changes the variable that is its first input
-  LG_RANDOM = 1 << 2,           // its attribute 1 is a seed
+  LG_RANDOM = 1 << 2,           // draws from a stream
   LG_CUSTOM = 1 << 3,           // calls the user's code
   LG_ORDERS = 1 << 4,           // only makes its inputs run
   LG_SIZED = 1 << 5,            // extra inputs fill the NaNs among its attributes

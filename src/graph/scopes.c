@@ -11,7 +11,7 @@ lg_status lg_push_scope(lg_graph *graph, const char *name) {
   lg_names *names = &graph->scope_names;
   lg_name *scope = lg_names_free_variant(names, lg_names_entry(names, open_scope(graph), name));
   if (!scope) return lg_failure();
-  scope->holder = 0;
+  scope->holder = 0; // no node holds a scope: any id marks its name as taken
   graph->scopes.items[graph->scopes.count++] = scope->text;
   return LG_OK;
 }
@@ -26,6 +26,7 @@ lg_status lg_push_controls(lg_graph *graph, const lg_id *nodes, int32_t count) {
   LG_TRY(LG_RESERVE(&graph->controls, count));
   LG_TRY(lg_ids_push(&graph->control_starts, graph->controls.count));
   lg_ids *controls = &graph->controls;
+  // A fresh walk mark tells which nodes are listed already, so that each is a control input once.
   uint32_t listed = ++graph->walks;
   for (int32_t i = 0; i < controls->count; i++) lg_node_at(graph, controls->items[i])->visited = listed;
   for (int32_t i = 0; i < count; i++) {
@@ -56,7 +57,7 @@ lg_name *lg_choose_name(lg_graph *graph, const lg_node *draft, lg_id id) {
       (draft->op == &lg_op_placeholder || draft->op == &lg_op_variable)) {
     lg_set_error(LG_ERROR_GRAPH, "the name \"%s\" is taken; give this %s another, or make it in a name scope",
                  name->text, draft->op->name);
-    lg_blame(name->holder, "");
+    lg_point_at(name->holder);
     return NULL;
   }
   return lg_names_free_variant(&graph->names, name);

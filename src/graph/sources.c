@@ -26,8 +26,9 @@ static lg_status copy_value(lg_node *draft, const lg_tensor *value) {
 
 lg_id lg_add_source(lg_graph *graph, lg_node draft, const lg_tensor *value) {
   bool has_data = draft.op != &lg_op_placeholder;
-  if (lg_check_editable(graph) || (has_data ? lg_check_tensor(value) : lg_check_type(&value->type)))
+  if (lg_check_editable(graph) || (has_data ? lg_check_tensor(value) : lg_check_type(&value->type))) {
     return LG_FAILED;
+  }
   if (draft.op == &lg_op_variable && value->type.sparse) {
     lg_set_error(LG_ERROR_DTYPE, "a variable cannot be sparse; use toDense()");
     return LG_FAILED;
@@ -57,8 +58,8 @@ lg_id lg_variable(lg_graph *graph, const lg_tensor *value, const char *name, int
   return lg_add_source(graph, draft, value);
 }
 
-lg_id lg_scalar(lg_graph *graph, lg_dtype dtype, double value) {
+lg_id lg_scalar(lg_graph *graph, lg_dtype dtype, double value, const char *name) {
   _Alignas(double) char element[sizeof(double)];
   lg_write(element, dtype, 0, value);
-  return lg_constant(graph, &(lg_tensor){{.dtype = dtype}, element}, NULL);
+  return lg_constant(graph, &(lg_tensor){{.dtype = dtype}, element}, name);
 }

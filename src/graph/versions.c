@@ -37,8 +37,9 @@ lg_status lg_link_draft(lg_graph *graph, lg_node *draft) {
   draft->versions = versions;
   draft->controls = controls;
   draft->control_count = graph->controls.count;
-  if (draft->control_count)
+  if (draft->control_count) {
     memcpy(controls, graph->controls.items, (size_t)draft->control_count * sizeof(lg_id));
+  }
 
   for (int32_t i = 0; i < draft->input_count; i++) {
     versions[i] = LG_NONE;

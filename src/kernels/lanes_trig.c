@@ -39,8 +39,9 @@ LG_NOINLINE angle reduce_huge(double x) {
   uint32_t top = product[WINDOW_WORDS - 1];
   uint32_t flip = top >> 29 & 1 ? UINT32_MAX : 0;
   double fraction = 0;
-  for (int word = 0; word < WINDOW_WORDS - 1; word++)
+  for (int word = 0; word < WINDOW_WORDS - 1; word++) {
     fraction = (fraction + (product[word] ^ flip)) * 0x1p-32;
+  }
   fraction = (fraction + ((top ^ flip) & 0x3fffffff)) * 0x1p-30;
   return (angle){(flip ? -fraction : fraction) * (half_pi[0] + half_pi[1]), (top >> 30) - flip};
 }

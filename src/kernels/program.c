@@ -30,8 +30,9 @@ static size_t period_of(const lg_layout *layout) {
 
 static int last_reader(const lg_program *program, int slot_index) {
   for (int i = program->instruction_count - 1; i >= 0; i--) {
-    if (memchr(program->instructions[i].operands, slot_index, sizeof program->instructions[i].operands))
+    if (memchr(program->instructions[i].operands, slot_index, sizeof program->instructions[i].operands)) {
       return i;
+    }
   }
   return program->instruction_count;
 }

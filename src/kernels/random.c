@@ -34,21 +34,24 @@ LG_NOINLINE void draw_fractions(const lg_stream *stream, size_t first, group *ou
   group high, low;
   draw_words(stream, first, 0, &high);
   draw_words(stream, first, 1, &low);
-  for (int i = 0; i < GROUP; i++)
+  for (int i = 0; i < GROUP; i++) {
     out->number[i] = (double)((int64_t)high.word[i] << 21 | low.word[i] >> 11) * 0x1p-53;
+  }
 }
 
 // Copies those elements of the group at `first` that lie in [begin, end).
 LG_NOINLINE void deliver(void *out, const group *draws, size_t size, size_t first, size_t begin, size_t end) {
   if (first >= begin && end - first >= GROUP) {
-    for (size_t i = 0; i < GROUP * size; i += sizeof(u8x16))
+    for (size_t i = 0; i < GROUP * size; i += sizeof(u8x16)) {
       store_bytes((char *)out + first * size + i, load_bytes((const char *)draws + i));
+    }
     return;
   }
   size_t from = first < begin ? begin : first;
   size_t to = end - first < GROUP ? end : first + GROUP;
-  if (from < to)
+  if (from < to) {
     memcpy((char *)out + from * size, (const char *)draws + (from - first) * size, (to - from) * size);
+  }
 }
 
 // The range is added in two halves, as its width could overflow. Rounding could reach `high`, so draws are
@@ -113,8 +116,9 @@ void lg_draw_normal(const lg_stream *stream, lg_dtype dtype, void *out, size_t b
     lg_lanes_log[LG_FLOAT64](&radii, &radii, NULL, NULL, GROUP);
     for (size_t at = first; at < first + pair && at < end; at += GROUP) {
       (at == first ? lg_lanes_cos : lg_lanes_sin)[LG_FLOAT64](&draws, &angles, NULL, NULL, GROUP);
-      for (int i = 0; i < GROUP / 2; i++)
+      for (int i = 0; i < GROUP / 2; i++) {
         draws.doubles[i] = mean + deviation * (v_sqrt(-2 * radii.doubles[i]) * draws.doubles[i]);
+      }
       lg_lanes_cast[dtype][LG_FLOAT64](&converted, &draws, NULL, NULL, GROUP);
       deliver(out, &converted, lg_dtype_size(dtype), at, begin, end);
     }

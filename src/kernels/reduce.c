@@ -2,6 +2,7 @@
 // lane.
 #include "kernels/reduce.h"
 
+#include "base/memory.h"
 #include "kernels/fold.h"
 
 enum {
@@ -17,10 +18,6 @@ typedef struct tile {
   size_t length;
   size_t inner;
 } tile;
-
-static size_t smaller(size_t a, size_t b) {
-  return a < b ? a : b;
-}
 
 #define LG_TEMPLATE "kernels/reduce.inc"
 #define LG_TEMPLATE_INTEGERS

@@ -6,12 +6,12 @@ LG_INLINE size_t NAME(vector_count)(const tile *t) {
 
 // The first line of a tile's vth vector. The last vector steps back over its neighbour, to stay in bounds.
 LG_INLINE size_t NAME(first_line)(const tile *t, size_t v) {
-  return t->lines < LANES ? 0 : smaller(v * LANES, t->lines - LANES);
+  return t->lines < LANES ? 0 : lg_min_size(v * LANES, t->lines - LANES);
 }
 
 LG_INLINE void NAME(fold_rows)(lg_fold fold, const tile *t, V *totals, const V *parameters) {
   V columns[LG_SHORT_ROW];
-  size_t count = smaller(t->lines, LANES);
+  size_t count = lg_min_size(t->lines, LANES);
   for (size_t v = 0; v < NAME(vector_count)(t); v++) {
     const T *rows = (const T *)t->in + NAME(first_line)(t, v) * t->length;
     NAME(lg_run) run = {.p = parameters[v], .a = (const T *)columns, .stride = LANES};
@@ -46,7 +46,7 @@ LG_NOINLINE void NAME(sweep_band)(V *sums, const tile *t, size_t row, size_t end
   EACH_TOTAL sums[v] = v_splat(-0.0);
   for (; row + 4 <= end; row += 4, in += 4 * stride) {
     for (size_t v = 0; v <= last; v++) {
-      const T *at = in + smaller(v * LANES, t->lines - LANES);
+      const T *at = in + lg_min_size(v * LANES, t->lines - LANES);
       sums[v] += (v_load(at) + v_load(at + stride)) + (v_load(at + 2 * stride) + v_load(at + 3 * stride));
     }
   }
@@ -69,7 +69,7 @@ LG_INLINE void NAME(fold_columns)(lg_fold fold, const tile *t, V *totals, const 
   }
   V excess[TILE_VECTORS], spare[TILE_VECTORS];
   for (size_t row = 0; row < t->length; row += BAND_ROWS) {
-    size_t count = smaller(BAND_ROWS, t->length - row);
+    size_t count = lg_min_size(BAND_ROWS, t->length - row);
     V *band = row == 0 ? totals : spare;
     if (IS_FLOAT && fold == LG_FOLD_SUM && t->inner / LANES >= WIDE_VECTORS) {
       NAME(sweep_band)(band, t, row, row + count);

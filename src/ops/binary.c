@@ -85,8 +85,9 @@ static lg_id mask_gradient(lg_graph *graph, lg_backward b) {
 static lg_status check_divisor(const lg_call *call) {
   const lg_view *divisor = &call->in[1];
   for (size_t i = 0, size = lg_size(&call->out.type) ? lg_size(&divisor->type) : 0; i < size; i++) {
-    if (lg_read(divisor->data, divisor->type.dtype, i) == 0)
+    if (lg_read(divisor->data, divisor->type.dtype, i) == 0) {
       return lg_fail(LG_ERROR_ARGUMENT, "integer division by zero");
+    }
   }
   return LG_OK;
 }
@@ -95,9 +96,10 @@ static lg_status check_exponent(const lg_call *call) {
   const lg_view *exponent = &call->in[1];
   for (size_t i = 0, size = lg_size(&call->out.type) ? lg_size(&exponent->type) : 0; i < size; i++) {
     double power = lg_read(exponent->data, exponent->type.dtype, i);
-    if (power < 0)
+    if (power < 0) {
       return lg_fail(LG_ERROR_ARGUMENT, "an integer cannot be raised to the power %g; cast it to a float",
                      power);
+    }
   }
   return LG_OK;
 }

@@ -27,8 +27,9 @@ static lg_status run_join(const lg_call *call) {
   size_t step_bytes = (size_t)call->out.strides[axis] * lg_dtype_size(call->out.type.dtype);
   lg_view place = call->out;
   bool stacks = call->in[0].type.rank < place.type.rank;
-  for (int later = axis + 1; stacks && later < place.type.rank; later++)
+  for (int later = axis + 1; stacks && later < place.type.rank; later++) {
     place.strides[later - 1] = place.strides[later];
+  }
   for (int32_t i = 0; i < call->count; i++) {
     place.type = call->in[i].type;
     lg_copy_view(&place, &call->in[i]);
@@ -49,10 +50,11 @@ static void count_next_input(lg_graph *graph, lg_backward b) {
   }
   lg_id size = lg_add_op(graph, &lg_op_size_of, &input, 1, LG_ATTRIBUTES(false, axis));
   if (tally->has_node) size = lg_add(graph, tally->node, size);
-  else if (tally->known > 0) size = lg_add(graph, lg_scalar(graph, LG_INT32, tally->known), size);
+  else if (tally->known > 0) size = lg_add(graph, lg_scalar(graph, LG_INT32, tally->known, NULL), size);
   *tally = (lg_tally){tally->inputs_counted, NAN, true, size};
 }
 
+// The slice of g where the input lay. Each end is a number, or NaN and a size input if only a run can tell.
 static lg_id concat_gradient(lg_graph *graph, lg_backward b) {
   while (b.tally->inputs_counted < b.input) count_next_input(graph, b);
   lg_tally start = *b.tally;

@@ -67,8 +67,9 @@ static lg_status check_custom_gradient(lg_graph *graph, lg_id input, lg_id *grad
 
 lg_status lg_custom_gradients(lg_graph *graph, lg_backward b, lg_id *gradients) {
   const lg_custom_op *op = b.node->custom;
-  if (!op->gradient)
+  if (!op->gradient) {
     return lg_fail(LG_ERROR_GRAPH, "%s has no gradient rule; give defineOp a gradient", op->name);
+  }
   for (int32_t i = 0; i < b.node->input_count; i++) gradients[i] = LG_NONE;
   int32_t held = lg_hold(graph);
   lg_status status = op->gradient(op->context, graph, b.y, b.g, gradients);

@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "kernels/index.h"
+#include "ops/indices.h"
 #include "ops/rules.h"
 
 static lg_status infer_gather(const lg_inputs *inputs, lg_type *out) {

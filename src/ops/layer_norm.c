@@ -8,8 +8,9 @@ enum { EPSILON, AXES };
 
 static lg_status infer(const lg_inputs *inputs, lg_type *out) {
   double epsilon = inputs->attributes.at[EPSILON];
-  if (!isfinite(epsilon) || epsilon < 0)
+  if (!isfinite(epsilon) || epsilon < 0) {
     return lg_fail(LG_ERROR_ARGUMENT, "epsilon must be at least 0, got %g", epsilon);
+  }
   if (inputs->attributes.count == AXES) return lg_fail(LG_ERROR_ARGUMENT, "needs at least one axis");
   uint32_t axes;
   LG_TRY(lg_infer_matching(inputs, out));

@@ -19,8 +19,9 @@ static lg_type batch_of(const lg_type *operand) {
 static lg_status infer_matmul(const lg_inputs *inputs, lg_type *out) {
   const lg_type *a = &inputs->in[0];
   const lg_type *b = &inputs->in[1];
-  if (a->rank == 0 || b->rank == 0)
+  if (a->rank == 0 || b->rank == 0) {
     return lg_fail(LG_ERROR_SHAPE, "needs vectors or matrices; for a scalar use multiply");
+  }
   if (a->rank == LG_UNKNOWN || b->rank == LG_UNKNOWN) return lg_take_rank(out, LG_UNKNOWN);
   LG_TRY(require_inner_sizes(lg_dim(a, -1), lg_dim(b, b->rank == 1 ? 0 : -2)));
   LG_TRY(lg_infer_broadcast(&(lg_inputs){.in = (lg_type[]){batch_of(a), batch_of(b)}, .count = 2}, out));
@@ -43,8 +44,9 @@ static lg_id matrix_gradient(lg_graph *graph, const lg_op *transpose, lg_id a, l
 static lg_id matmul_gradient(lg_graph *graph, lg_backward b) {
   int left_rank = lg_type_of(graph, b.x[0])->rank;
   int right_rank = lg_type_of(graph, b.x[1])->rank;
-  if (left_rank == 2 && right_rank == 2)
+  if (left_rank == 2 && right_rank == 2) {
     return matrix_gradient(graph, &lg_op_transpose, b.x[0], b.x[1], b.g, b.input);
+  }
   if (right_rank == 2) {
     // One matrix serves every row of every batch, so a single tall product sums over them all.
     if (b.input == 0) return matrix_gradient(graph, &lg_op_transpose, b.x[0], b.x[1], b.g, 0);
@@ -79,10 +81,12 @@ static lg_status infer_sparse_matmul(const lg_inputs *inputs, lg_type *out) {
   const lg_type *sparse = &inputs->in[0];
   const lg_type *dense = &inputs->in[1];
   bool transposed = inputs->attributes.at[0] != 0;
-  if (!sparse->sparse)
+  if (!sparse->sparse) {
     return lg_fail(LG_ERROR_DTYPE, "the first input must be sparse; for two dense ones use matmul");
-  if (dense->rank == 0 || dense->rank > 2)
+  }
+  if (dense->rank == 0 || dense->rank > 2) {
     return lg_fail(LG_ERROR_SHAPE, "the dense input must be a vector or a matrix, got %S", dense);
+  }
   lg_take_shape(out, dense);
   out->dims[0] = sparse->dims[transposed];
   return require_inner_sizes(sparse->dims[!transposed], lg_dim(dense, 0));

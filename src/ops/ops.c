@@ -40,7 +40,7 @@ lg_id lg_cast(lg_graph *graph, lg_id x, lg_dtype dtype) {
 }
 
 lg_id lg_number(lg_graph *graph, lg_id like, double value) {
-  return like == LG_FAILED ? LG_FAILED : lg_scalar(graph, lg_type_of(graph, like)->dtype, value);
+  return like == LG_FAILED ? LG_FAILED : lg_scalar(graph, lg_type_of(graph, like)->dtype, value, NULL);
 }
 
 lg_id lg_scale(lg_graph *graph, double factor, lg_id x) {
@@ -56,7 +56,7 @@ lg_id lg_reduce_keeping(lg_graph *graph, const lg_op *op, lg_id x, lg_attributes
     lg_set_error(LG_ERROR_SHAPE, "%d axes are more than any tensor has", axes.count);
     return LG_FAILED;
   }
-  double attributes[2 + LG_MAX_RANK] = {true, axes.count == 0};
+  double attributes[2 + LG_MAX_RANK] = {true, axes.count == 0}; // keepDims, all, and then the axes
   if (axes.count) memcpy(attributes + 2, axes.at, (size_t)axes.count * sizeof(double));
   return lg_add_op(graph, op, &x, 1, (lg_attributes){attributes, 2 + axes.count});
 }

@@ -25,7 +25,8 @@ lg_id lg_number(lg_graph *graph, lg_id like, double value);
 lg_id lg_scale(lg_graph *graph, double factor, lg_id x);
 // x where `condition` holds, else 0.
 lg_id lg_only_where(lg_graph *graph, lg_id condition, lg_id x);
-// A reduction over `axes` that keeps them, so that the result broadcasts against x.
+// A reduction over `axes`, or over all if none are given, that keeps them, so that the result broadcasts
+// against x.
 lg_id lg_reduce_keeping(lg_graph *graph, const lg_op *op, lg_id x, lg_attributes axes);
 
 enum { LG_VECTOR_AS_ROW, LG_VECTOR_AS_COLUMN, LG_MERGE_ROWS };

@@ -1,4 +1,4 @@
-// How the matrix products run. Their shape and gradient rules are in matmul.c and sparse.c.
+// How the matrix products run. Their shape and gradient rules are in matmul.c.
 #ifndef LG_OPS_PRODUCTS_H
 #define LG_OPS_PRODUCTS_H
 

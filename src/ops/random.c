@@ -4,18 +4,15 @@
 #include <math.h>
 
 #include "base/parallel.h"
+#include "graph/streams.h"
 #include "ops/rules.h"
 
-enum { DTYPE, SEED, FIRST_PARAMETER, SECOND_PARAMETER, SHAPE };
+enum { DTYPE, SEED = LG_SEED_ATTRIBUTE, FIRST_PARAMETER, SECOND_PARAMETER, SHAPE };
 enum { DRAWS_PER_TASK = 16384 };
-
-static const double LARGEST_SEED = 9007199254740992.0;
 
 static lg_status infer_draws(const lg_inputs *inputs, lg_type *out) {
   const double *at = inputs->attributes.at;
-  if (!(at[SEED] >= -1 && at[SEED] <= LARGEST_SEED) || at[SEED] != floor(at[SEED])) {
-    return lg_fail(LG_ERROR_ARGUMENT, "a seed must be a whole number from 0 to 2^53, got %g", at[SEED]);
-  }
+  if (at[SEED] != -1) LG_TRY(lg_check_seed(at[SEED]));
   LG_TRY(lg_read_dtype(at[DTYPE], LG_FLOATS, &out->dtype));
   return lg_read_shape(inputs, SHAPE, out);
 }
@@ -88,8 +85,9 @@ static lg_id dropout_gradient(lg_graph *graph, lg_backward b) {
 static lg_status check_rates(const lg_type *type, const void *rates) {
   for (size_t i = 0; i < lg_size(type); i++) {
     double rate = lg_read(rates, type->dtype, i);
-    if (!(rate >= 0 && rate <= 1))
+    if (!(rate >= 0 && rate <= 1)) {
       return lg_fail(LG_ERROR_ARGUMENT, "the rate must be from 0 to 1, got %g", rate);
+    }
   }
   return LG_OK;
 }
@@ -110,8 +108,9 @@ const lg_op lg_op_dropout = {
 static lg_id build_dropout(lg_graph *graph, const lg_id *inputs, lg_attributes attributes) {
   const lg_type *x = lg_type_of(graph, inputs[0]);
   const lg_node *rate = lg_node_at(graph, inputs[1]);
-  if (rate->op == &lg_op_constant && !rate->type.sparse && check_rates(&rate->type, rate->data))
+  if (rate->op == &lg_op_constant && !rate->type.sparse && check_rates(&rate->type, rate->data)) {
     return LG_FAILED;
+  }
 
   // Any float will do for an x of the wrong dtype, so that the error is about x and not about the noise.
   double draws[SHAPE + LG_MAX_RANK] = {lg_is_float(x->dtype) ? x->dtype : LG_FLOAT32, attributes.at[0], 0, 1,

@@ -49,8 +49,9 @@ lg_id lg_apply(lg_graph *graph, const char *kind, const lg_id *inputs, int32_t i
 // Builds the op on constants in a scratch graph, where its value can then be worked out.
 static lg_status compute_in(lg_graph *graph, lg_ids *ids, const char *kind, const lg_tensor *inputs,
                             int32_t count, lg_attributes attributes, lg_tensor *result) {
-  if (count < 0 || (count && !inputs) || !result)
+  if (count < 0 || (count && !inputs) || !result) {
     return lg_fail(LG_ERROR_ARGUMENT, "the inputs or the result are missing");
+  }
   for (int32_t i = 0; i < count; i++) {
     lg_id input = lg_add_source(graph, (lg_node){.op = &lg_op_constant, .borrows_data = true}, &inputs[i]);
     if (input == LG_FAILED || lg_ids_push(ids, input)) return lg_failure();

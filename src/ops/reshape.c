@@ -2,6 +2,7 @@
 #include <math.h>
 
 #include "ops/rules.h"
+#include "ops/views.h"
 
 // The product of the known sizes, and how many are unknown.
 static double known_product(const lg_type *type, int *unknowns) {
@@ -45,9 +46,9 @@ static lg_status infer_reshape(const lg_inputs *inputs, lg_type *out) {
   LG_TRY(lg_take_rank(out, inputs->cut_short ? LG_UNKNOWN : inputs->attributes.count));
   int free_axis = -1;
   for (int axis = 0; axis < out->rank; axis++) {
-    if (inputs->attributes.at[axis] != -1)
+    if (inputs->attributes.at[axis] != -1) {
       LG_TRY(lg_read_size(inputs->attributes.at[axis], &out->dims[axis]));
-    else if (free_axis >= 0) return lg_fail(LG_ERROR_SHAPE, "only one size can be -1");
+    } else if (free_axis >= 0) return lg_fail(LG_ERROR_SHAPE, "only one size can be -1");
     else free_axis = axis;
   }
   return free_axis >= 0 ? fill_free_size(&inputs->in[0], out, free_axis)
@@ -64,6 +65,7 @@ static lg_status infer_same_shape(const lg_inputs *inputs, lg_type *out) {
   return lg_require_shape(out, &inputs->in[1], "the gradient");
 }
 
+// Makes a vector one row or one column, or merges all axes but the last into rows.
 static lg_status infer_as_matrix(const lg_inputs *inputs, lg_type *out) {
   const lg_type *x = &inputs->in[0];
   double mode = inputs->attributes.at[0];
@@ -90,8 +92,9 @@ static lg_status infer_squeeze(const lg_inputs *inputs, lg_type *out) {
   for (int axis = 0; axis < x->rank; axis++) {
     int32_t dim = x->dims[axis];
     if (every_one ? dim != 1 : !(axes >> axis & 1)) out->dims[out->rank++] = dim;
-    else if (!lg_merge_dim(&dim, 1))
+    else if (!lg_merge_dim(&dim, 1)) {
       return lg_fail(LG_ERROR_SHAPE, "axis %d has size %d; only size 1 can be squeezed", axis, dim);
+    }
   }
   return LG_OK;
 }
@@ -101,8 +104,9 @@ static lg_status infer_expand_dims(const lg_inputs *inputs, lg_type *out) {
   LG_TRY(lg_take_rank(out, x->rank == LG_UNKNOWN ? LG_UNKNOWN : x->rank + inputs->attributes.count));
   uint32_t axes;
   LG_TRY(lg_read_axes(inputs->attributes, out->rank, &axes));
-  for (int axis = 0, from = 0; axis < out->rank; axis++)
+  for (int axis = 0, from = 0; axis < out->rank; axis++) {
     out->dims[axis] = axes >> axis & 1 ? 1 : x->dims[from++];
+  }
   return LG_OK;
 }
 

@@ -59,16 +59,19 @@ static lg_id sharded_product(lg_graph *graph, lg_id a, lg_id b, int32_t count, s
   return whole;
 }
 
+static lg_status read_sharding(lg_attributes attributes, int32_t *count, int32_t *how) {
+  LG_TRY(lg_read_whole(attributes.at[0], "shards", 1, count));
+  LG_TRY(lg_read_whole(attributes.at[1], "split", ROWS, how));
+  if (*how > INNER) return lg_fail(LG_ERROR_ARGUMENT, "split must be 0, 1 or 2, got %d", *how);
+  if (*count <= LG_MAX_SHARDS) return LG_OK;
+  return lg_fail(LG_ERROR_LIMIT, "%d shards are over the limit of %d", *count, LG_MAX_SHARDS);
+}
+
 static lg_id build_sharded_matmul(lg_graph *graph, const lg_id *inputs, lg_attributes attributes) {
   int32_t count;
   int32_t how;
-  if (lg_read_whole(attributes.at[0], "shards", 1, &count) ||
-      lg_read_whole(attributes.at[1], "split", ROWS, &how))
-    return LG_FAILED;
-  if (count > LG_MAX_SHARDS)
-    lg_set_error(LG_ERROR_LIMIT, "%d shards are over the limit of %d", count, LG_MAX_SHARDS);
-  if (how > INNER) lg_set_error(LG_ERROR_ARGUMENT, "split must be 0, 1 or 2, got %d", how);
-  if (count > LG_MAX_SHARDS || how > INNER) return LG_FAILED;
+  if (read_sharding(attributes, &count, &how)) return LG_FAILED;
+  // Shapes are checked on the whole product, so that an error speaks of the user's inputs and not of shards.
   lg_node whole = {.op = &lg_op_matmul, .inputs = inputs, .input_count = 2};
   if (lg_infer(graph, &whole)) {
     lg_blame_draft(graph, &whole, NULL, LG_NONE);
@@ -77,8 +80,10 @@ static lg_id build_sharded_matmul(lg_graph *graph, const lg_id *inputs, lg_attri
 
   int left_rank = lg_type_of(graph, inputs[0])->rank;
   int right_rank = lg_type_of(graph, inputs[1])->rank;
-  if (left_rank >= 2 && right_rank >= 2)
+  if (left_rank >= 2 && right_rank >= 2) {
     return sharded_product(graph, inputs[0], inputs[1], count, (split)how);
+  }
+  // A vector is sharded as a matrix, and the axis that this adds is taken off the result.
   lg_id left = lg_as_matrix(graph, inputs[0], LG_VECTOR_AS_ROW);
   lg_id right = lg_as_matrix(graph, inputs[1], LG_VECTOR_AS_COLUMN);
   lg_id result = sharded_product(graph, left, right, count, (split)how);

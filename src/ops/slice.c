@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "ops/rules.h"
+#include "ops/views.h"
 
 enum { RANGE_AXIS, RANGE_START, RANGE_STOP, RANGE_STEP, RANGE_FIELDS };
 
@@ -42,8 +43,9 @@ static lg_status check_range(const double *given, bool *known) {
 static lg_status infer_slice(const lg_inputs *inputs, lg_type *out) {
   const lg_type *x = &inputs->in[0];
   if (inputs->cut_short) return lg_take_rank(out, x->rank);
-  if (inputs->attributes.count % RANGE_FIELDS)
+  if (inputs->attributes.count % RANGE_FIELDS) {
     return lg_fail(LG_ERROR_ARGUMENT, "each range needs an axis, start, stop and step");
+  }
   lg_take_shape(out, x);
   uint32_t sliced = 0;
   for (int32_t i = 0; i < inputs->attributes.count; i += RANGE_FIELDS) {

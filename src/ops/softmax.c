@@ -1,4 +1,5 @@
 // Softmax and the losses built on it. Their kernels subtract each row's maximum first, so none overflows.
+#include "ops/indices.h"
 #include "ops/rows_run.h"
 #include "ops/rules.h"
 
@@ -55,8 +56,9 @@ const lg_op lg_op_softmax_gradient = {
 static lg_status infer_labelled(const lg_inputs *inputs, lg_type *out) {
   lg_type labels = inputs->in[1];
   lg_take_shape(out, &inputs->in[0]);
-  if (out->rank == 0)
+  if (out->rank == 0) {
     return lg_fail(LG_ERROR_SHAPE, "logits need a last axis with one number for each class");
+  }
   if (labels.dtype == out->dtype) {
     LG_TRY(lg_require_shape(
         &labels, out, "float labels are probabilities, so unless they are cast to integer classes they"));
@@ -86,8 +88,9 @@ static lg_status check_classes(const lg_call *call) {
 // The loss is -sum(labels · logSoftmax(logits)).
 static lg_id cross_entropy_gradient(lg_graph *graph, lg_backward b) {
   lg_id g = lg_add_op(graph, &lg_op_expand_dims, &b.g, 1, LG_ATTRIBUTES(-1));
-  if (b.input == 0)
+  if (b.input == 0) {
     return lg_mul(graph, g, lg_binary(graph, &lg_op_softmax_cross_entropy_gradient, b.x[0], b.x[1]));
+  }
   return lg_neg(graph, lg_mul(graph, g, lg_add_op(graph, &lg_op_log_softmax, b.x, 1, LG_ATTRIBUTES(-1))));
 }
 

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "ops/rules.h"
+#include "ops/views.h"
 
 enum { AXIS, INDEX, COUNT, SIZES };
 
@@ -34,8 +35,9 @@ static piece find_piece(lg_attributes attributes, int32_t dim) {
 }
 
 static lg_status check_sizes(lg_attributes sizes, int32_t count, int32_t dim) {
-  if (sizes.count != count)
+  if (sizes.count != count) {
     return lg_fail(LG_ERROR_ARGUMENT, "%d pieces need as many sizes, got %d", count, sizes.count);
+  }
   int free_sizes = 0;
   for (int32_t i = 0; i < count; i++) {
     int32_t size;
@@ -61,8 +63,9 @@ static lg_status infer_piece(const lg_inputs *inputs, lg_type *out) {
   if (x->rank == LG_UNKNOWN) return LG_OK;
   out->dims[axis] = LG_UNKNOWN;
   if (inputs->cut_short) return LG_OK;
-  if (inputs->attributes.count > SIZES)
+  if (inputs->attributes.count > SIZES) {
     LG_TRY(check_sizes(lg_attributes_from(inputs->attributes, SIZES), count, x->dims[axis]));
+  }
   return lg_read_size(find_piece(inputs->attributes, x->dims[axis]).length, &out->dims[axis]);
 }
 
@@ -70,8 +73,9 @@ static lg_status infer_split(const lg_inputs *inputs, lg_type *out) {
   LG_TRY(infer_piece(inputs, out));
   int32_t dim = lg_dim(&inputs->in[0], (int)inputs->attributes.at[AXIS]);
   int32_t count = (int32_t)inputs->attributes.at[COUNT];
-  if (inputs->cut_short || inputs->attributes.count > SIZES || dim == LG_UNKNOWN || dim % count == 0)
+  if (inputs->cut_short || inputs->attributes.count > SIZES || dim == LG_UNKNOWN || dim % count == 0) {
     return LG_OK;
+  }
   return lg_fail(LG_ERROR_SHAPE,
                  "an axis of size %d does not split into %d equal pieces; list their sizes instead", dim,
                  count);

@@ -1,6 +1,7 @@
 // Ops that change variables or order a run. The planner turns assignments into plain arithmetic on the
 // variable's latest value, so they have no kernels of their own.
 #include "ops/rules.h"
+#include "ops/views.h"
 
 static lg_status infer_assign(const lg_inputs *inputs, lg_type *out) {
   lg_type value = inputs->in[1];

@@ -22,8 +22,9 @@ static lg_status infer_transpose(const lg_inputs *inputs, lg_type *out) {
 
 static bool view_transposed(const lg_view *in, lg_attributes axes, lg_view *out, ptrdiff_t *offset) {
   *offset = 0;
-  for (int axis = 0; axis < in->type.rank; axis++)
+  for (int axis = 0; axis < in->type.rank; axis++) {
     out->strides[axis] = in->strides[source_axis(axes, in->type.rank, axis)];
+  }
   return true;
 }
 

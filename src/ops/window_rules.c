@@ -6,8 +6,9 @@ enum { GIVEN, SAME_ODD_LAST, SAME_ODD_FIRST, GIVEN_ROUNDED_UP };
 static lg_status place_windows(lg_window_axis *axis, int32_t padding, int32_t after) {
   int64_t span = (int64_t)(axis->size - 1) * axis->dilation + 1;
   int64_t padded = (int64_t)axis->input + axis->before + after;
-  if (padded + span + axis->stride > INT32_MAX)
+  if (padded + span + axis->stride > INT32_MAX) {
     return lg_fail(LG_ERROR_LIMIT, "the window, stride or padding is too large");
+  }
   if (padding == SAME_ODD_LAST || padding == SAME_ODD_FIRST) {
     axis->output = (axis->input + axis->stride - 1) / axis->stride;
     int64_t needed = (int64_t)(axis->output - 1) * axis->stride + span - axis->input;
@@ -20,8 +21,10 @@ static lg_status place_windows(lg_window_axis *axis, int32_t padding, int32_t af
                    (int)span, (int)padded);
   }
   int64_t last = room / axis->stride;
-  bool starts_in_padding = last * axis->stride >= (int64_t)axis->input + axis->before;
-  axis->output = (int32_t)(last + !(padding == GIVEN_ROUNDED_UP && starts_in_padding));
+  // Rounding up must not add a window that starts past the end of the input.
+  bool starts_past_end = last * axis->stride >= (int64_t)axis->input + axis->before;
+  if (padding == GIVEN_ROUNDED_UP && starts_past_end) last--;
+  axis->output = (int32_t)(last + 1);
   return LG_OK;
 }
 

@@ -2,7 +2,7 @@
 #include "graph/evaluate.h"
 #include "passes/rewrites.h"
 
-lg_status lg_fold(const lg_graph *graph, lg_node *draft) {
+lg_status lg_fold_constants(const lg_graph *graph, lg_node *draft) {
   if ((draft->op->flags & LG_NOT_PURE) || draft->control_count || !lg_is_known(&draft->type)) return LG_OK;
   for (int32_t i = 0; i < draft->input_count; i++) {
     const lg_node *input = lg_node_at(graph, draft->inputs[i]);

@@ -75,7 +75,7 @@ static lg_id rewrite(rewriting *state, lg_id id) {
 
   lg_id operands[2];
   lg_id result = LG_NONE;
-  if (state->pass == LG_PASS_FOLD && lg_fold(graph, &draft)) return LG_FAILED;
+  if (state->pass == LG_PASS_FOLD && lg_fold_constants(graph, &draft)) return LG_FAILED;
   if (state->pass == LG_PASS_CSE) result = lg_find_twin(&state->seen, graph, &draft);
   if (state->pass == LG_PASS_SIMPLIFY) result = lg_simplify(graph, &draft, operands);
   state->report->rewrites += result != LG_NONE || draft.op != node->op;
@@ -108,8 +108,9 @@ static lg_status rewrite_all(rewriting *state, const lg_ids *order) {
 lg_status lg_run_pass(lg_graph *graph, lg_pass pass, lg_id *fetches, int32_t count, lg_pass_report *report) {
   LG_TRY(lg_check_editable(graph));
   LG_TRY(lg_check_ids(graph, fetches, count));
-  if ((unsigned)pass > LG_PASS_SIMPLIFY || !report)
+  if ((unsigned)pass > LG_PASS_SIMPLIFY || !report) {
     return lg_fail(LG_ERROR_ARGUMENT, "a pass and a report are needed");
+  }
   int32_t size = graph->nodes.count;
   *report = (lg_pass_report){0};
   rewriting state = {

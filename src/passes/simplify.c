@@ -25,8 +25,9 @@ static bool is_all(context c, int32_t index, double number) {
   if (!is_plain(node, &lg_op_constant)) return false;
   for (size_t i = 0, size = lg_size(&node->type); i < size; i++) {
     double element = lg_read(node->data, node->type.dtype, i);
-    if (element != number || (lg_is_float(node->type.dtype) && !signbit(element) != !signbit(number)))
+    if (element != number || (lg_is_float(node->type.dtype) && !signbit(element) != !signbit(number))) {
       return false;
+    }
   }
   return true;
 }
@@ -78,8 +79,9 @@ static lg_id equal_node(context c) {
     return x[0];
   }
   if ((op == &lg_op_negative || op == &lg_op_logical_not) && is_plain(first, op)) return first->inputs[0];
-  if ((op == &lg_op_transpose || op == &lg_op_matrix_transpose) && undoes_transpose(draft, first))
+  if ((op == &lg_op_transpose || op == &lg_op_matrix_transpose) && undoes_transpose(draft, first)) {
     return first->inputs[0];
+  }
   if (op == &lg_op_add || op == &lg_op_multiply) {
     double neutral = op == &lg_op_add ? -0.0 : 1;
     return is_neutral(c, 1, neutral) ? x[0] : is_neutral(c, 0, neutral) ? x[1] : LG_NONE;

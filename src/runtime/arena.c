@@ -22,7 +22,7 @@ static uint64_t length_of(gap space) {
   return space.end - space.start;
 }
 
-// The tightest gap that fits, else the arena's end.
+// The tightest gap that fits, else the arena's end, starting in the gap there if there is one.
 static uint64_t take(layout *arena, uint64_t bytes) {
   gap *best = NULL;
   gap *at_end = NULL;
@@ -40,6 +40,7 @@ static uint64_t take(layout *arena, uint64_t bytes) {
   return start;
 }
 
+// Joins the space to the gaps that it touches. When the list is full, the smallest gap is forgotten.
 static void give_back(layout *arena, gap freed) {
   gap *smallest = NULL;
   for (int i = arena->count - 1; i >= 0; i--) {

@@ -97,8 +97,9 @@ lg_status lg_check_gradients(lg_graph *graph, lg_id y, const lg_id *xs, int32_t 
                              int32_t feed_count, lg_gradient_check *result) {
   LG_TRY(lg_check_editable(graph));
   LG_TRY(lg_check_ids(graph, xs, count));
-  if (feed_count < 0 || (feed_count && !feeds) || !result)
+  if (feed_count < 0 || (feed_count && !feeds) || !result) {
     return lg_fail(LG_ERROR_ARGUMENT, "the feeds or the result are missing");
+  }
   int32_t size = graph->nodes.count;
   checker check = {
       .session = lg_session_new(true),

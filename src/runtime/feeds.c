@@ -51,7 +51,7 @@ lg_status lg_require_feeds(const lg_graph *graph, const lg_ids *needed, const in
   if (!missing) return LG_OK;
   lg_set_error(LG_ERROR_FEED, "this run needs a feed for the placeholder%s %s%s", missing > 1 ? "s" : "",
                names, missing > MISSING_SHOWN ? ", and more" : "");
-  lg_blame(first, "");
+  lg_point_at(first);
   return LG_ERROR_FEED;
 }
 

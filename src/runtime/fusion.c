@@ -11,12 +11,14 @@ static bool can_join(const lg_lowered *lowered, const lg_fusion *fusion, lg_id i
   const lg_node *node = lg_node_at(lowered->graph, id);
   lg_id root = fusion[id].reader;
   // A smaller node would be computed again for each element that it is broadcast to.
-  if (!lowered->optimized || root < 0 || !lg_same_shape(&node->type, lg_type_of(lowered->graph, root)))
+  if (!lowered->optimized || root < 0 || !lg_same_shape(&node->type, lg_type_of(lowered->graph, root))) {
     return false;
+  }
   if (node->op->lanes) return fusion[root].slots + node->input_count <= LG_PROGRAM_MAX_SLOTS;
   return (node->op->flags & LG_TAKES_EPILOGUE) && !node->distributed && fusion[root].product == LG_NONE;
 }
 
+// Puts a node in its only reader's group or in a new one, and tells its inputs who reads them.
 static void place_node(const lg_lowered *lowered, lg_fusion *fusion, lg_id id) {
   const lg_node *node = lg_node_at(lowered->graph, id);
   lg_id root = can_join(lowered, fusion, id) ? fusion[id].reader : id;
@@ -42,8 +44,12 @@ lg_fusion *lg_fuse(const lg_lowered *lowered) {
   for (lg_id id = 0; id < graph->nodes.count; id++) {
     // The user's own ops may print or count, so they run even if nothing reads them.
     bool must_run = !lowered->optimized || lg_node_at(graph, id)->custom;
-    fusion[id] =
-        (lg_fusion){LG_NONE, LG_NONE, LG_NONE, LG_NONE, 1, must_run ? STORED : LG_NONE, false, false};
+    fusion[id] = (lg_fusion){.root = LG_NONE,
+                             .next = LG_NONE,
+                             .first = LG_NONE,
+                             .product = LG_NONE,
+                             .slots = 1,
+                             .reader = must_run ? STORED : LG_NONE};
   }
   for (int32_t i = 0; i < lowered->results.count; i++) {
     if (lowered->results.items[i] != LG_NONE) fusion[lowered->results.items[i]].reader = STORED;

@@ -45,7 +45,7 @@ static lg_status fold_if_worthwhile(lowering *state, lg_node *draft) {
   }
   double bytes = (double)lg_bytes(&draft->type);
   if (bytes > largest || bytes > state->folding_room) return LG_OK;
-  LG_TRY(lg_fold(graph, draft));
+  LG_TRY(lg_fold_constants(graph, draft));
   if (draft->op == &lg_op_constant) state->folding_room -= bytes;
   return LG_OK;
 }
@@ -200,6 +200,7 @@ static lg_id lower_node(lowering *state, lg_id id) {
   counts->distributed_operations += node->distributed;
   if (node->op->flags & LG_ORDERS) return LG_NONE;
   if (!(node->op->flags & (LG_ASSIGNS | LG_RANDOM))) return lower_op(state, node, id);
+  // An effect happens once, even if the run needs both a node and its rewritten version.
   int32_t *effect = &state->entries[node->origin].effect;
   if (!*effect) *effect = lower_op(state, node, id) + 1;
   return *effect - 1;
@@ -228,6 +229,7 @@ static lg_status creation_order(lowering *state, lg_ids *order) {
     }
     qsort(keys, count, sizeof(uint64_t), ascending);
     for (size_t i = 0; i < count; i++) sorted[i] = (lg_id)(uint32_t)keys[i];
+    // The walk keeps that order, except where a rewrite has given a node an input from later on.
     status = lg_walk(graph, sorted, evaluated->count, is_cut_by_feed, state->feed_of, order);
   }
   lg_free(keys);

@@ -15,8 +15,7 @@ static lg_status settle(lg_scheduler *scheduler, lg_id id) {
 static bool reads_in_lockstep(const lg_plan *plan, int32_t index, int32_t old) {
   const lg_step *step = &plan->steps.items[index];
   const lg_program *program = step->call->epilogue;
-  int32_t end = index + 1 < plan->steps.count ? plan->steps.items[index + 1].bindings : plan->bindings.count;
-  for (int32_t i = step->bindings; i < end; i++) {
+  for (int32_t i = step->first_binding; i < step->end_binding; i++) {
     const lg_binding *binding = &plan->bindings.items[i];
     // A product that shares its epilogue's buffer would overwrite the old value before the epilogue reads it.
     bool is_product =
@@ -42,8 +41,9 @@ static bool fits_in_place(const lg_scheduler *scheduler, const lg_update *update
   const lg_buffer *after = buffer_of(scheduler, update->end);
   if (after->home != LG_HOME_ARENA || after->bytes != before->bytes || after->bytes == 0) return false;
   if (after->first <= last_fallible || after->first < before->last ||
-      plan->steps.items[after->first].is_shard)
+      plan->steps.items[after->first].is_shard) {
     return false;
+  }
   return after->first > before->last || reads_in_lockstep(plan, after->first, old);
 }
 
@@ -98,8 +98,9 @@ lg_status lg_add_outputs(lg_scheduler *scheduler) {
   for (int32_t i = 0; i < lowered->results.count; i++) {
     if (lowered->results.items[i] != LG_NONE) LG_TRY(settle(scheduler, lowered->results.items[i]));
   }
-  for (int32_t i = 0; i < lowered->updates.count; i++)
+  for (int32_t i = 0; i < lowered->updates.count; i++) {
     LG_TRY(settle(scheduler, lowered->updates.items[i].end));
+  }
   LG_TRY(add_commits(scheduler, old_buffers));
   return add_results(scheduler);
 }

@@ -20,8 +20,9 @@ bool lg_plan_answers(const lg_plan *plan, const lg_request *request) {
   }
   for (int32_t i = 0; i < own->feed_count; i++) {
     const lg_feed *feed = &request->feeds[i];
-    if (own->feeds[i].node != feed->node || !lg_same_type(&own->feeds[i].value.type, &feed->value.type))
+    if (own->feeds[i].node != feed->node || !lg_same_type(&own->feeds[i].value.type, &feed->value.type)) {
       return false;
+    }
   }
   return true;
 }

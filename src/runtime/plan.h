@@ -31,12 +31,12 @@ typedef struct lg_binding {
 typedef struct lg_step {
   lg_status (*run)(const lg_call *call);
   lg_call *call;
-  lg_id node;       // the user's node to blame if it fails
-  int32_t together; // how many steps, from this one, run side by side; at least 1
-  int32_t output;   // its buffer, or -1
-  int32_t scratch;  // its buffer, or -1
-  int32_t kernel;   // its place in the report's kernels, or -1 for a check
-  int32_t bindings; // where its own begin
+  lg_id node;                         // the user's node to blame if it fails
+  int32_t together;                   // how many steps, from this one, run side by side; at least 1
+  int32_t output;                     // its buffer, or -1
+  int32_t scratch;                    // its buffer, or -1
+  int32_t kernel;                     // its place in the report's kernels, or -1 for a check
+  int32_t first_binding, end_binding; // its own, while the plan is being scheduled
   bool can_fail;
   bool is_shard;
 } lg_step;

@@ -11,6 +11,7 @@ static lg_status place_source(lg_scheduler *scheduler, lg_id id) {
   lg_plan *plan = scheduler->plan;
   lg_node *node = lg_node_at(scheduler->lowered->graph, id);
   if (node->op == &lg_op_placeholder) return LG_OK;
+  // A folded constant passes to the plan, which outlives the lowered graph.
   if (!node->borrows_data) {
     LG_TRY(LG_RESERVE(&plan->folded, 1));
     plan->folded.items[plan->folded.count++] = node->data;
@@ -72,8 +73,7 @@ static lg_status add_steps(lg_scheduler *scheduler) {
 }
 
 static bool reads_output_since(const lg_plan *plan, int32_t step, int32_t first) {
-  int32_t end = step + 1 < plan->steps.count ? plan->steps.items[step + 1].bindings : plan->bindings.count;
-  for (int32_t i = plan->steps.items[step].bindings; i < end; i++) {
+  for (int32_t i = plan->steps.items[step].first_binding; i < plan->steps.items[step].end_binding; i++) {
     int32_t written = plan->buffers.items[plan->bindings.items[i].buffer].first;
     if (written >= first && written < step) return true;
   }

@@ -49,8 +49,9 @@ static void drop_plan(lg_dependent *dependent) {
 
 lg_status lg_session_free(lg_session *session) {
   if (!session) return LG_OK;
-  if (session == busy)
+  if (session == busy) {
     return lg_fail(LG_ERROR_GRAPH, "a session cannot be deleted from inside one of its runs");
+  }
   while (session->plan_count) drop_plan(&session->plans[session->plan_count - 1]->on_graph);
   release_arena(session);
   lg_free(session);

@@ -1,7 +1,5 @@
 #include "runtime/steps.h"
 
-#include <string.h>
-
 #include "graph/evaluate.h"
 
 static const lg_node *node_at(const lg_scheduler *scheduler, lg_id id) {
@@ -11,53 +9,6 @@ static const lg_node *node_at(const lg_scheduler *scheduler, lg_id id) {
 static const char *kind_of(const lg_scheduler *scheduler, lg_id id) {
   const lg_node *original = lg_node_at(scheduler->plan->request.graph, node_at(scheduler, id)->origin);
   return original->custom ? original->custom->name : original->op->name;
-}
-
-static lg_status add_buffer(lg_plan *plan, lg_buffer buffer, int32_t *index) {
-  LG_TRY(LG_RESERVE(&plan->buffers, 1));
-  // An arena buffer is written by the step being added; the others are there from the start.
-  buffer.first = buffer.last = buffer.home == LG_HOME_ARENA ? plan->steps.count : -1;
-  *index = plan->buffers.count;
-  plan->buffers.items[plan->buffers.count++] = buffer;
-  return LG_OK;
-}
-
-lg_status lg_place_value(lg_scheduler *scheduler, lg_id id, lg_buffer buffer) {
-  const lg_type *type = &node_at(scheduler, id)->type;
-  lg_value *value = &scheduler->values[id];
-  value->offset = 0;
-  memcpy(value->strides, lg_view_of(type, NULL).strides, sizeof value->strides);
-  buffer.bytes = type->sparse ? 0 : lg_bytes(type);
-  return add_buffer(scheduler->plan, buffer, &value->buffer);
-}
-
-lg_view lg_value_view(const lg_scheduler *scheduler, lg_id id) {
-  const lg_value *value = &scheduler->values[id];
-  const lg_buffer *buffer = &scheduler->plan->buffers.items[value->buffer];
-  lg_view view = {.type = node_at(scheduler, id)->type};
-  memcpy(view.strides, value->strides, sizeof view.strides);
-  if (buffer->home == LG_HOME_CONSTANT) view.data = (char *)buffer->data + value->offset;
-  return view;
-}
-
-lg_status lg_bind_value(lg_scheduler *scheduler, lg_id id, void **pointer, int32_t until) {
-  lg_plan *plan = scheduler->plan;
-  const lg_value *value = &scheduler->values[id];
-  LG_TRY(LG_RESERVE(&plan->bindings, 1));
-  plan->bindings.items[plan->bindings.count++] = (lg_binding){pointer, value->buffer, value->offset};
-  lg_buffer *buffer = &plan->buffers.items[value->buffer];
-  if (until > buffer->last) buffer->last = until;
-  return LG_OK;
-}
-
-static lg_status read_value(lg_scheduler *scheduler, lg_id id, lg_view *view) {
-  *view = lg_value_view(scheduler, id);
-  return lg_bind_value(scheduler, id, &view->data, scheduler->plan->steps.count);
-}
-
-static lg_status write_value(lg_scheduler *scheduler, lg_id id, lg_view *view) {
-  LG_TRY(lg_place_value(scheduler, id, (lg_buffer){.home = LG_HOME_ARENA}));
-  return read_value(scheduler, id, view);
 }
 
 // A step for a node, with room for `inputs` views but nothing bound yet.
@@ -81,16 +32,19 @@ static lg_status begin_step(lg_scheduler *scheduler, const lg_node *node, int32_
                     .output = -1,
                     .scratch = -1,
                     .kernel = -1,
-                    .bindings = plan->bindings.count};
+                    .first_binding = plan->bindings.count};
   return call->in && call->attributes.at ? LG_OK : LG_ERROR_MEMORY;
 }
 
 static lg_status end_step(lg_plan *plan, lg_step *step) {
   double scratch = lg_scratch_bytes(step->call);
-  if (scratch > (double)(SIZE_MAX - LG_ALIGNMENT))
+  if (scratch > (double)(SIZE_MAX - LG_ALIGNMENT)) {
     return lg_fail(LG_ERROR_MEMORY, "a kernel needs %g bytes of scratch memory", scratch);
-  if (scratch > 0)
-    LG_TRY(add_buffer(plan, (lg_buffer){.home = LG_HOME_ARENA, .bytes = (size_t)scratch}, &step->scratch));
+  }
+  if (scratch > 0) {
+    LG_TRY(lg_add_buffer(plan, (lg_buffer){.home = LG_HOME_ARENA, .bytes = (size_t)scratch}, &step->scratch));
+  }
+  step->end_binding = plan->bindings.count;
   LG_TRY(LG_RESERVE(&plan->steps, 1));
   plan->steps.items[plan->steps.count++] = *step;
   return LG_OK;
@@ -113,8 +67,8 @@ lg_status lg_add_copy(lg_scheduler *scheduler, lg_id id) {
   if (lg_size(&node->type) == 0) return lg_place_value(scheduler, id, (lg_buffer){.home = LG_HOME_ARENA});
   lg_step step;
   LG_TRY(begin_step(scheduler, node, 1, &step));
-  LG_TRY(read_value(scheduler, id, &step.call->in[0]));
-  LG_TRY(write_value(scheduler, id, &step.call->out));
+  LG_TRY(lg_read_value(scheduler, id, &step.call->in[0]));
+  LG_TRY(lg_write_value(scheduler, id, &step.call->out));
   step.run = lg_run_copy;
   step.output = scheduler->values[id].buffer;
   const char *name = node->op->flags & LG_SOURCE ? "copy" : kind_of(scheduler, id);
@@ -133,9 +87,10 @@ lg_status lg_add_check(lg_scheduler *scheduler, lg_id id) {
   LG_TRY(lg_make_contiguous(scheduler, node->inputs[checked]));
   lg_step step;
   LG_TRY(begin_step(scheduler, node, lg_operand_count(node), &step));
-  for (int32_t i = 0; i < step.call->count; i++)
+  for (int32_t i = 0; i < step.call->count; i++) {
     step.call->in[i].type = node_at(scheduler, node->inputs[i])->type;
-  LG_TRY(read_value(scheduler, node->inputs[checked], &step.call->in[checked]));
+  }
+  LG_TRY(lg_read_value(scheduler, node->inputs[checked], &step.call->in[checked]));
   step.run = node->op->check;
   step.can_fail = true;
   return end_step(scheduler->plan, &step);
@@ -150,7 +105,7 @@ static lg_status begin_kernel(lg_scheduler *scheduler, const lg_node *node, lg_s
   LG_TRY(begin_step(scheduler, node, lg_operand_count(node), step));
   lg_call *call = step->call;
   for (int32_t i = 0; i < call->count; i++) {
-    if (lg_reads_value(node, i)) LG_TRY(read_value(scheduler, node->inputs[i], &call->in[i]));
+    if (lg_reads_value(node, i)) LG_TRY(lg_read_value(scheduler, node->inputs[i], &call->in[i]));
     else call->in[i].type = node_at(scheduler, node->inputs[i])->type;
   }
   step->run = op->run;
@@ -197,13 +152,14 @@ static lg_status add_program(lg_scheduler *scheduler, slot_list *slots, lg_call 
   lg_view *inputs = lg_pool_alloc(pool, (size_t)slots->inputs, sizeof(lg_view));
   lg_instruction *instructions = lg_pool_alloc(pool, (size_t)length, sizeof(lg_instruction));
   if (!program || !inputs || !instructions) return LG_ERROR_MEMORY;
-  for (int32_t i = 0; i < slots->inputs; i++) LG_TRY(read_value(scheduler, slots->ids[i], &inputs[i]));
+  for (int32_t i = 0; i < slots->inputs; i++) LG_TRY(lg_read_value(scheduler, slots->ids[i], &inputs[i]));
   for (int32_t i = 0; i < length; i++) {
     const lg_node *node = node_at(scheduler, slots->ids[slots->inputs + i]);
     instructions[i] =
         (lg_instruction){.kernel = lg_lanes_of(scheduler->lowered->graph, node), .dtype = node->type.dtype};
-    for (int32_t j = 0; j < node->input_count; j++)
+    for (int32_t j = 0; j < node->input_count; j++) {
       instructions[i].operands[j] = slot_of(slots, node->inputs[j]);
+    }
   }
   *program = (lg_program){.inputs = inputs,
                           .input_count = slots->inputs,
@@ -215,6 +171,7 @@ static lg_status add_program(lg_scheduler *scheduler, slot_list *slots, lg_call 
   return lg_program_prepare(program, pool);
 }
 
+// One step for elementwise nodes, and for the product that feeds them if there is one.
 static lg_status add_group(lg_scheduler *scheduler, lg_id root, lg_step *step) {
   lg_id product = scheduler->fusion[root].product;
   lg_id covered[LG_PROGRAM_MAX_SLOTS + 1];
@@ -226,7 +183,7 @@ static lg_status add_group(lg_scheduler *scheduler, lg_id root, lg_step *step) {
     out = &step->call->out;
   } else {
     LG_TRY(begin_kernel(scheduler, node_at(scheduler, product), step));
-    LG_TRY(write_value(scheduler, product, &step->call->out));
+    LG_TRY(lg_write_value(scheduler, product, &step->call->out));
     covered[count++] = node_at(scheduler, product)->origin;
     out = lg_pool_alloc(&scheduler->plan->pool, 1, sizeof(lg_view));
     if (!out) return LG_ERROR_MEMORY;
@@ -236,12 +193,13 @@ static lg_status add_group(lg_scheduler *scheduler, lg_id root, lg_step *step) {
   bool overwrites = product != LG_NONE && node_at(scheduler, product)->type.dtype == type->dtype &&
                     !scheduler->fusion[root].ends_variable;
   if (overwrites) scheduler->values[root] = scheduler->values[product];
-  LG_TRY(overwrites ? read_value(scheduler, root, out) : write_value(scheduler, root, out));
+  LG_TRY(overwrites ? lg_read_value(scheduler, root, out) : lg_write_value(scheduler, root, out));
 
   slot_list slots = list_slots(scheduler, root);
   LG_TRY(add_program(scheduler, &slots, step->call, out));
-  for (int32_t i = slots.inputs; i < slots.count; i++)
+  for (int32_t i = slots.inputs; i < slots.count; i++) {
     covered[count++] = node_at(scheduler, slots.ids[i])->origin;
+  }
   const char *name = product != LG_NONE ? kind_of(scheduler, product)
                      : count == 1       ? kind_of(scheduler, root)
                                         : "elementwise";
@@ -250,13 +208,14 @@ static lg_status add_group(lg_scheduler *scheduler, lg_id root, lg_step *step) {
 
 lg_status lg_add_kernel(lg_scheduler *scheduler, lg_id root) {
   const lg_node *node = node_at(scheduler, root);
-  if (lg_size(&node->type) == 0 && !node->custom)
+  if (lg_size(&node->type) == 0 && !node->custom) {
     return lg_place_value(scheduler, root, (lg_buffer){.home = LG_HOME_ARENA});
+  }
   lg_step step;
   if (node->op->lanes) LG_TRY(add_group(scheduler, root, &step));
   else {
     LG_TRY(begin_kernel(scheduler, node, &step));
-    LG_TRY(write_value(scheduler, root, &step.call->out));
+    LG_TRY(lg_write_value(scheduler, root, &step.call->out));
     LG_TRY(report_kernel(scheduler->plan, &step, kind_of(scheduler, root), &node->origin, 1));
   }
   step.output = scheduler->values[root].buffer;
