@@ -354,3 +354,14 @@ test("Clip with one bound passes the whole gradient to an element on it", () => 
   const [slope] = new lg.Session().run(lg.gradients(outputs[0], inputs), { x: [-1, 0, 1] });
   assert.deepEqual(slope.toArray(), [0, 1, 1]);
 });
+
+test("no helper node takes the name of one of the model's values", () => {
+  // Elu needs several nodes, and each of these names is one that they would get by default or from its scope.
+  for (const name of ["constant_2", "less_3", "exp_6", "a/less", "a/constant_1"]) {
+    const [first, second] = name.startsWith("a/") ? ["a", name] : [name, "y"];
+    const nodes = [node("Elu", ["x"], first), node("Neg", [first], second)];
+    const { graph, outputs } = importOnnx(makeModel({ nodes, inputs: { x: {} }, outputs: [first, second] }));
+    assert.deepEqual(outputs.map(String), [first, second]);
+    assert.deepEqual([graph.node(first).kind, graph.node(second).kind], ["where", "negative"]);
+  }
+});

@@ -29,6 +29,9 @@ class Lowering {
   readonly unsupported = new Map<string, string>();
   readonly builder = new Builder();
 
+  /** `reserved` has the names of all the model's values. */
+  constructor(private readonly reserved: ReadonlySet<string>) {}
+
   /** Makes the nodes for some values of the model. Past something unsupported, it goes on to find the rest. */
   define(what: string, names: string[], make: () => Node | (Node | undefined)[]): void {
     const place = names.find(Boolean) ?? "";
@@ -50,17 +53,26 @@ class Lowering {
   private name(names: string[], results: (Node | undefined)[]): void {
     const { builder } = this;
     const fresh = new Set(builder.added);
-    const named = new Set<Node>();
+    const named = new Map<Node, string>();
     names.forEach((name, i) => {
       let node = results[i];
       if (!name) return;
       if (!node) throw formatError(`it has no output ${i}`);
       if (!fresh.delete(node)) node = inAnyLayout(builder, [node], (x) => builder.apply("identity", x));
-      this.values.set(name, node.named(name));
-      named.add(node);
+      named.set(node, name);
     });
     const scope = names.find(Boolean);
-    for (const node of builder.added) if (scope && !named.has(node)) node.named(`${scope}/${node.kind}`);
+    // Helpers move first, because a default name such as "add_3" may be one that a value needs.
+    for (const node of builder.added) {
+      if (scope && (!named.has(node) || this.reserved.has(node.name))) this.moveInto(scope, node);
+    }
+    for (const [node, name] of named) this.values.set(name, node.named(name));
+  }
+
+  private moveInto(scope: string, node: Node): void {
+    let name = `${scope}/${node.kind}`;
+    // The name that results may have a suffix, so it is the one to check.
+    while (this.reserved.has(node.named(name).name)) name += "_";
   }
 
   add(step: Step): void {
@@ -107,7 +119,7 @@ export function lower(
   const steps = stepsOf(model, proto, given);
   const roles = trainable ? rolesOf(steps) : undefined;
 
-  const lowering = new Lowering();
+  const lowering = new Lowering(new Set([...given, ...steps.flatMap(({ outputs }) => outputs)]));
   const { builder } = lowering;
   for (const input of inputs) {
     lowering.define("the input", [input.name], () => {
