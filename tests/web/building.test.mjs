@@ -111,6 +111,18 @@ print(Session().run(loss, feed_dict={X: np.array([[1.], [2.]]), Y: np.array([[2.
   await ui.page.getByRole("img", { name: "Fitted curve" }).waitFor();
 });
 
+scenario("a sparse feed_dict feeds the page's runs too", async (ui) => {
+  await ui.open();
+  await ui.type(`s = sparse_placeholder([2, 2])
+loss = reduce_sum(sparse_matmul(s, Constant([[1.0], [10.0]])))
+Session().run(loss, {s: sparse_tensor(rows=[0, 1], cols=[1, 0], values=[2.0, 3.0], shape=[2, 2])})
+`);
+  assert.equal(await ui.valueOn("loss"), "23");
+  await ui.select("s");
+  assert.equal(await ui.field("Value as numbers").textContent(), "0230");
+  assert.match(String(await ui.download(/as JavaScript/)), /sparseTensor.*const feeds = \{ s\b/s);
+});
+
 scenario("an endless loop gets a message, and the page lives on", async (ui) => {
   await ui.open();
   await ui.type("n = 0\nfor i in range(10 ** 12):\n    n = n + 1\n");

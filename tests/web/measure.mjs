@@ -1,6 +1,6 @@
 // node tests/web/measure.mjs, after npm run build: prints the figures of docs/playground.md.
 import { readFileSync } from "node:fs";
-import { cpus } from "node:os";
+import { cpus, loadavg } from "node:os";
 import { gzipSync } from "node:zlib";
 import { launchChromium } from "../support/chromium.mjs";
 import { serve } from "../support/server.mjs";
@@ -33,18 +33,20 @@ async function firstLoad(ui) {
 /** @param {Playground} ui */
 async function mainThread(ui) {
   await ui.lesson("xor-and-spirals");
-  await ui.page.evaluate(() => {
-    globalThis.longTasks = [];
-    new PerformanceObserver((list) =>
-      longTasks.push(...list.getEntries().map((task) => task.duration)),
-    ).observe({ type: "longtask" });
-  });
-  await ui.button("Play").click();
+  const browser = ui.page.context().browser();
+  const play = await ui.button("Play").boundingBox();
+  await browser.startTracing(ui.page, { categories: ["disabled-by-default-devtools.timeline"] });
+  await ui.page.mouse.click(play.x + play.width / 2, play.y + play.height / 2);
   await ui.page.waitForTimeout(PLAY_MS);
-  const long = await ui.page.evaluate(() => longTasks);
+  const { traceEvents } = JSON.parse(await browser.stopTracing());
   await ui.press("Pause");
+  const threadOf = ({ pid, tid }) => `${pid} ${tid}`;
+  const main = new Set(traceEvents.filter(({ args }) => args?.name === "CrRendererMain").map(threadOf));
+  const tasks = traceEvents.filter((event) => event.name === "RunTask" && main.has(threadOf(event)));
+  const longest = (field) =>
+    Math.round(tasks.reduce((most, task) => Math.max(most, task[field] ?? 0), 0) / 1000);
   console.log(
-    `spirals, ${await ui.readout("steps")} steps in ${PLAY_MS / 1000} s: ${long.length} tasks over 50 ms [${long}]`,
+    `spirals, ${await ui.readout("steps")} steps: the longest task took ${longest("dur")} ms (${longest("tdur")} ms of processor time)`,
   );
 }
 
@@ -59,8 +61,12 @@ async function largeGraph(ui, name, program) {
   for (let round = 0; round < ROUNDS; round++) {
     await ui.lesson("xor-and-spirals");
     await ui.press("Expand all groups");
+    await ui.editor.click();
+    await ui.page.keyboard.press("ControlOrMeta+a");
+    await ui.settled();
     const start = performance.now();
-    await ui.type(program);
+    await ui.page.keyboard.insertText(program);
+    await ui.settled();
     times.push(performance.now() - start);
   }
   const median = times.sort((a, b) => a - b)[ROUNDS >> 1];
@@ -71,7 +77,9 @@ async function largeGraph(ui, name, program) {
 
 const [browser, server] = await Promise.all([launchChromium(), serve(DIST)]);
 const ui = new Playground(await browser.newPage({ viewport: { width: 1440, height: 900 } }), server.url);
-console.log(`Chromium ${browser.version()}, ${cpus().length} cores of ${cpus()[0].model}`);
+console.log(
+  `Chromium ${browser.version()}, ${cpus().length} cores of ${cpus()[0].model}, load ${loadavg()[0]}`,
+);
 await firstLoad(ui);
 await mainThread(ui);
 for (const [name, program] of Object.entries(LARGE)) await largeGraph(ui, name, program);

@@ -30,7 +30,7 @@ export interface Program {
   printed: Printed[];
   runs: ProgramRun[];
   /** What the program's own `feed_dict`s gave each placeholder. */
-  feeds: Map<lg.Node, lg.Tensor>;
+  feeds: Map<lg.Node, lg.Tensor | lg.SparseTensor>;
   /** The last `minimize` or `apply_gradients`. */
   training: Training | null;
 }
@@ -98,15 +98,12 @@ function gather(world: World, interpreter: Interpreter, locate: Locate): Omit<Pr
       editable: world.editable.has(node),
     });
   }
-  const feeds = new Map<lg.Node, lg.Tensor>();
+  const feeds = new Map<lg.Node, lg.Tensor | lg.SparseTensor>();
   for (const [node, { value }] of world.feeds) {
-    if (node.graph !== graph || value instanceof lg.SparseTensor) continue;
-    feeds.set(
-      node,
-      value instanceof lg.Tensor
-        ? lg.cast(value, node.dtype)
-        : lg.tensor(value as number[], { dtype: node.dtype }),
-    );
+    if (node.graph !== graph) continue;
+    if (value instanceof lg.SparseTensor) feeds.set(node, value);
+    else if (value instanceof lg.Tensor) feeds.set(node, lg.cast(value, node.dtype));
+    else feeds.set(node, lg.tensor(value as number[], { dtype: node.dtype }));
   }
   const runs = Array.from(world.runs.values(), ({ site, fetches, evaluated, times }) => {
     return { line: locate(site).line, fetches: fetches.map(({ name }) => name), evaluated, times };

@@ -1,6 +1,6 @@
 import type { Node, Tensor } from "lazygrad";
 import { formatNumber } from "./format";
-import { numbersOf } from "./tensor-view";
+import { numbersOf, shownValue } from "./tensor-view";
 
 interface Step {
   node: Node;
@@ -38,7 +38,8 @@ function causeOf(node: Node, inputs: Float64Array[], dtype: string): string {
 }
 
 /** The first node of a run that made something infinite or NaN out of finite inputs, and why. */
-export function firstNonFinite(steps: readonly Step[]): { node: Node; explanation: string } | null {
+export function firstNonFinite(traced: readonly Step[]): { node: Node; explanation: string } | null {
+  const steps = traced.map(({ node, value }) => ({ node, value: shownValue(value) }));
   const values = new Map(steps.map(({ node, value }) => [node, value]));
   const broken = steps.filter(({ value }) => !isFiniteTensor(value));
   // A mask of -inf is a constant by design, and so is what is added to it.

@@ -1,5 +1,5 @@
 /** Decides which data feeds which placeholder, and deals it out in batches. */
-import { type Node, type Tensor, tensor } from "lazygrad";
+import { type Node, type SparseTensor, Tensor, tensor } from "lazygrad";
 import type { batches } from "lazygrad/data";
 import { DataError, type DataSet, type Split, sizeOf } from "../data/dataset";
 import type { Numbers } from "../document/types";
@@ -85,9 +85,10 @@ function dataFeeds(nodes: Node[], features: Node, data: DataSet, split: Split): 
 }
 
 /** The program's own x and y as a data set, so that they can be drawn too. */
-function fedDataSet(features?: Tensor, target?: Tensor): DataSet | null {
-  const count = features?.shape[0];
-  if (!features || !target || !count || features.rank > 2 || target.size !== count) return null;
+function fedDataSet(features: unknown, target: unknown): DataSet | null {
+  if (!(features instanceof Tensor && target instanceof Tensor)) return null;
+  const [count] = features.shape;
+  if (!count || features.rank > 2 || target.size !== count) return null;
   const width = features.size / count;
   const targets = numbersOf(target);
   return {
@@ -182,7 +183,7 @@ export class Feeder {
     return new Map([...this.train, ...this.batched.map((node, at) => [node, batch[at]] as const)]);
   }
 
-  private give(node: Node, value: Tensor, label: string): void {
+  private give(node: Node, value: Tensor | SparseTensor, label: string): void {
     this.train.set(node, value);
     this.labels.set(node, label);
   }

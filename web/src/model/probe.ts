@@ -1,5 +1,6 @@
 import { type Graph, loadWeights, type Node, Session, saveWeights, type Tensor } from "lazygrad";
 import { ancestorsOf, type Feeds, isAssignment } from "./subject";
+import { shownValue } from "./tensor-view";
 
 /** Reads values without moving a variable or a random stream, so looking never changes a run. */
 export class Probe {
@@ -11,7 +12,9 @@ export class Probe {
       ? this.session.trace(node, feeds).result
       : this.session.run(node, feeds);
     if (!value) throw new Error(`${node.name} only runs its inputs; it has no value of its own.`);
-    return value;
+    const shown = shownValue(value);
+    if (!shown) throw new Error(`${node.name} is sparse, and too large to show.`);
+    return shown;
   }
 
   delete(): void {

@@ -5,7 +5,7 @@ import { messageOf } from "./format";
 import { checkpoint } from "./probe";
 import { type Rewrite, rewrite } from "./rewrite";
 import type { Feeds, Subject } from "./subject";
-import { brief } from "./tensor-view";
+import { brief, shownValue } from "./tensor-view";
 import type { Cost, CostView, Failure, RunView } from "./views";
 
 export interface Run {
@@ -47,7 +47,7 @@ export class Runner {
         const shown = rewritten.shownAs.get(node);
         if (!shown) continue;
         // After a real run, a variable shows what the run left in it.
-        const current = commit && shown.kind === "variable" ? shown.value : value;
+        const current = commit && shown.kind === "variable" ? shown.value : shownValue(value);
         const text = brief(current);
         values.set(shown, current);
         view.order.push(this.idOf(shown));

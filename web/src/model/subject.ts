@@ -1,4 +1,4 @@
-import type { Graph, Node, Tensor } from "lazygrad";
+import type { Graph, Node, SparseTensor, Tensor } from "lazygrad";
 import type { Origin, ProgramRun } from "../language/types";
 
 /** A graph to look at: a program's, or an imported model's. */
@@ -10,7 +10,7 @@ export interface Subject {
   bindings: Map<string, Node>;
   runs: ProgramRun[];
   /** Values that came with it, and what to call their source. */
-  feeds: Map<Node, Tensor>;
+  feeds: Feeds;
   feedsLabel: string;
   loss: Node | null;
   train: Node | null;
@@ -18,7 +18,7 @@ export interface Subject {
   source: string | null;
 }
 
-export type Feeds = Map<Node, Tensor>;
+export type Feeds = Map<Node, Tensor | SparseTensor>;
 
 /** The roots and all that they need. */
 export function ancestorsOf(roots: Iterable<Node>): Set<Node> {

@@ -1,10 +1,18 @@
-import type { Tensor } from "lazygrad";
+import { SparseTensor, type Tensor } from "lazygrad";
 import { formatNumber } from "./format";
 import { BRIEF_SIZE, type Plane, type TensorView } from "./views";
 
 const MAX_PLANES = 16;
 const MAX_SIDE = 200;
 const MAX_LITERAL_SIZE = 400;
+
+const MAX_DENSIFIED_SIZE = 2 ** 20;
+
+/** A trace gives a sparse node's value as it is stored. It is shown dense, if that is not too large. */
+export function shownValue(value: Tensor | SparseTensor | null): Tensor | null {
+  if (!(value instanceof SparseTensor)) return value;
+  return value.shape[0] * value.shape[1] <= MAX_DENSIFIED_SIZE ? value.toDense() : null;
+}
 
 export const numbersOf = (tensor: Tensor): Float64Array =>
   Float64Array.from(tensor.data as ArrayLike<number | bigint>, Number);

@@ -10,6 +10,8 @@ function Goal(): JSX.Element | null {
   const [{ goal }, progress] = [doc.value, observation.value?.progress];
   if (!goal || !progress) return null;
   const reachedAt = progress.steps[progress.trainLoss.findIndex((loss) => loss <= goal.loss)];
+  // A goal met before any step was set for another program.
+  if (reachedAt === 0) return null;
   return reachedAt === undefined ? (
     <p class="goal">
       Goal: a loss under {goal.loss} within {formatCount(goal.steps)} steps.

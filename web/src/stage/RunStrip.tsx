@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import { compared } from "../state/engine";
-import { isSecret, namesOf, sameSet } from "../state/fetches";
+import { chosenFetches, isSecret, namesOf, sameSet } from "../state/fetches";
 import { fetchNodes } from "../state/running";
 import { graph, observation } from "../state/store";
 import { Button } from "../ui/Button";
@@ -11,6 +11,7 @@ import { FetchDialog } from "./FetchDialog";
 export function RunStrip(): JSX.Element {
   const [choosing, setChoosing] = useState(false);
   const total = graph.value?.nodes.length ?? 0;
+  const chosen = graph.value ? chosenFetches(graph.value) : [];
   const seen = observation.value;
   return (
     <div class="runs">
@@ -26,7 +27,7 @@ export function RunStrip(): JSX.Element {
               <input
                 type="radio"
                 name="run"
-                checked={sameSet(fetches, seen?.run.fetches ?? [])}
+                checked={sameSet(fetches, chosen)}
                 onChange={() => fetchNodes(fetches)}
               />
               <span class="clip">{names}</span> <b>{count ?? "?"}</b>

@@ -7,7 +7,7 @@ import { indented, key, rolled, Writer } from "./writer.ts";
 
 export interface ExportOptions extends RunOptions {
   /** Values for placeholders, by name. */
-  feeds?: Record<string, lg.Tensor>;
+  feeds?: Record<string, lg.Tensor | lg.SparseTensor>;
   /** The names of the nodes to print at the end. */
   fetches?: string[];
   /** Steps to take first, of the node named `step` or else the last `minimize`.
