@@ -12,7 +12,8 @@ typedef struct lg_indexing {
 } lg_indexing;
 
 void lg_gather_rows(const lg_indexing *indexing, void *picked, const void *table);
-// Floats only. Adds to what `table` holds.
-void lg_scatter_add_rows(const lg_indexing *indexing, void *table, const void *picked);
+// Floats only. Sets each row of `table` to the sum of the rows that were picked from it.
+void lg_scatter_add_rows(const lg_indexing *indexing, void *table, const void *picked, void *scratch);
+size_t lg_scatter_scratch_bytes(const lg_indexing *indexing);
 
 #endif

@@ -69,10 +69,16 @@ static lg_status infer_scatter_add(const lg_inputs *inputs, lg_type *out) {
   return lg_infer_backward(inputs, infer_gather, out);
 }
 
+static lg_status prepare_scatter_add(lg_call *call, lg_pool *pool) {
+  (void)pool;
+  lg_indexing indexing = indexing_of(call, &call->out.type);
+  call->shared_bytes = lg_scatter_scratch_bytes(&indexing);
+  return LG_OK;
+}
+
 static lg_status run_scatter_add(const lg_call *call) {
   lg_indexing indexing = indexing_of(call, &call->out.type);
-  memset(call->out.data, 0, lg_bytes(&call->out.type));
-  lg_scatter_add_rows(&indexing, call->out.data, call->in[0].data);
+  lg_scatter_add_rows(&indexing, call->out.data, call->in[0].data, call->shared_scratch);
   return LG_OK;
 }
 
@@ -88,6 +94,7 @@ const lg_op lg_op_scatter_add = {
     INDEXED,
     .infer = infer_scatter_add,
     .gradient = scatter_add_gradient,
+    .prepare = prepare_scatter_add,
     .run = run_scatter_add,
 };
 

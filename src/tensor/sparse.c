@@ -40,8 +40,7 @@ lg_status lg_check_coo(const lg_tensor *matrix) {
 
 typedef struct entry {
   union {
-    float float32;
-    double float64;
+    double real;      // for float32 too, so that a sum of many duplicates stays accurate
     uint64_t integer; // unsigned, so that sums wrap
     uint32_t small_integer;
   } value;
@@ -57,8 +56,7 @@ static int by_cell(const void *left, const void *right) {
 }
 
 static void add_value(entry *sum, const entry *more, lg_dtype dtype) {
-  if (dtype == LG_FLOAT32) sum->value.float32 += more->value.float32;
-  else if (dtype == LG_FLOAT64) sum->value.float64 += more->value.float64;
+  if (lg_is_float(dtype)) sum->value.real += more->value.real;
   else if (dtype == LG_INT32) sum->value.small_integer += more->value.small_integer;
   else sum->value.integer += more->value.integer;
 }
@@ -73,7 +71,8 @@ lg_status lg_sparse_canonicalize(lg_tensor *matrix) {
   if (!entries) return LG_ERROR_MEMORY;
   for (size_t i = 0; i < coo.count; i++) {
     entries[i] = (entry){.row = coo.rows[i], .column = coo.columns[i], .place = (int32_t)i};
-    memcpy(&entries[i].value, (char *)coo.values + i * size, size);
+    if (lg_is_float(dtype)) entries[i].value.real = lg_read(coo.values, dtype, i);
+    else memcpy(&entries[i].value, (char *)coo.values + i * size, size);
   }
   qsort(entries, coo.count, sizeof(entry), by_cell);
 
@@ -88,7 +87,8 @@ lg_status lg_sparse_canonicalize(lg_tensor *matrix) {
   ((int32_t *)matrix->data)[0] = kept;
   coo = lg_coo_of(matrix->data, dtype);
   for (size_t i = 0; i < coo.count; i++) {
-    memcpy((char *)coo.values + i * size, &entries[i].value, size);
+    if (lg_is_float(dtype)) lg_write(coo.values, dtype, i, entries[i].value.real);
+    else memcpy((char *)coo.values + i * size, &entries[i].value, size);
     coo.rows[i] = entries[i].row;
     coo.columns[i] = entries[i].column;
   }

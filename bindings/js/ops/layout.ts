@@ -86,6 +86,24 @@ export const slice: Op<[axes: Axes, ranges: Range | readonly Range[]]> = op("sli
   return applySized("slice", x, sizes);
 });
 
+const MOST_LISTED_SIZES = 64;
+
+/**
+ * Makes each piece the middle one of three: what is before it, itself, and what is after. If every node held a long
+ * list of sizes whole, memory would grow with the square of its length. `free` is the place of the -1, or -1.
+ */
+function splitInThirds(x: Operand, axis: number, lengths: readonly number[], free: number) {
+  const total = lengths.reduce((sum, length) => sum + Math.max(length, 0), 0);
+  let end = 0;
+  return lengths.map((length, index) => {
+    const start = end;
+    end += Math.max(length, 0);
+    const before = free >= 0 && free < index ? -1 : start;
+    const after = free > index ? -1 : total - end;
+    return applySized("split", x, new Sizes("split", axis, 1, 3, before, length, after));
+  });
+}
+
 /** Cuts `axis` (default 0) into a number of equal pieces, or pieces of the given sizes, one of which may be -1. */
 export const split: Op<[countOrSizes: number | readonly Size[], axis?: number], "list"> = op(
   "split",
@@ -99,6 +117,10 @@ export const split: Op<[countOrSizes: number | readonly Size[], axis?: number], 
       throw mustBe("The number of pieces of split", `at most ${MAX_PIECES}`, count, "limit");
     const sizes = new Sizes("split", checkAxis(axis ?? 0, "split"), 0, count);
     for (const size of list) sizes.size(size, "Each size", -1);
+    const [along = 0, , , ...lengths] = sizes.numbers;
+    const free = lengths.indexOf(-1);
+    if (list.length > MOST_LISTED_SIZES && sizes.nodes.length === 0 && free === lengths.lastIndexOf(-1))
+      return allOrNothing([x], () => splitInThirds(x, along, lengths, free));
     return allOrNothing([x, ...sizes.nodes], () =>
       Array.from({ length: count }, (_, index) => {
         sizes.numbers[1] = index;

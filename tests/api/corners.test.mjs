@@ -1,8 +1,8 @@
-// Corners of planning and differentiation: long chains, feeds that cut a graph, and ranks that only a run knows.
+// Corners of the engine: long chains and sums, feeds that cut a graph, and ranks that only a run knows.
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import * as lg from "lazygrad";
-import { bothWays, fails, fresh, holds, inOwnProcess } from "./helpers.mjs";
+import { bothWays, fails, fresh, holds, inOwnProcess, near } from "./helpers.mjs";
 
 const times = (count, make) => Array.from({ length: count }, (_, index) => make(index));
 
@@ -105,4 +105,46 @@ bothWays("a gradient whose size only a run knows is not broadcast to its variabl
   fails(() => run(train, [[gradient, [1]]]), "shape", /must have shape \[3\], got \[1\]/);
   run(train, [[gradient, [1, 1, 2]]]);
   holds(v.value, [0, 1, 1]);
+});
+
+bothWays("a million gradients that meet in one gathered row add up accurately", (run) => {
+  const table = lg.variable([1, 2]);
+  const picked = table.gather(lg.zeros([1e6], { dtype: "int32" }));
+  near(run(lg.gradients(picked.mul(0.1), [table])[0]), [100_000, 0]);
+});
+
+bothWays("gather's gradient sums wide rows in every slice", (run) => {
+  const table = lg.variable(lg.zeros([2, 3, 70]));
+  const upstream = lg.arange(2 * 3 * 70).reshape([2, 3, 70]);
+  const [gradient] = lg.gradients(table.gather([2, 0, -1], 1).mul(upstream), [table]);
+  const expected = upstream
+    .toArray()
+    .map(([a, b, c]) => [b, times(70, () => 0), a.map((value, i) => value + c[i])]);
+  holds(run(gradient), expected);
+});
+
+test("a million sparse entries in one cell add up accurately", () => {
+  const zeros = new Int32Array(1e6);
+  const matrix = lg.sparseTensor({
+    rows: zeros,
+    cols: zeros,
+    values: new Float32Array(1e6).fill(0.1),
+    shape: [1, 1],
+  });
+  near(matrix.toDense(), [[100_000]]);
+});
+
+bothWays("a split by thousands of sizes takes memory in proportion to them", (run) => {
+  const x = lg.constant(lg.arange(10_000));
+  const pairs = times(5000, (index) => [2 * index, 2 * index + 1]);
+  const sizes = times(5000, () => 2);
+  for (const given of [sizes, sizes.with(7, -1)]) {
+    const before = lg.engineInfo().liveBytes;
+    const pieces = x.split(given);
+    assert.ok(lg.engineInfo().liveBytes - before < 5000 * 1000);
+    holds(run(lg.stack(pieces)), pairs);
+  }
+  fails(() => x.split(sizes.with(0, 3)), "shape", /add up to 10001/);
+  fails(() => x.split(sizes.with(0, 5).with(7, -1)), "shape", /add up to 10001/);
+  fails(() => x.split(sizes.with(0, -1).with(7, -1)), "shape", /only one size can be -1/);
 });
