@@ -45,8 +45,8 @@ static lg_status sum_with(checker *check, lg_id y, double *element, double value
 static lg_status central_difference(checker *check, lg_id y, double *element, double *slope) {
   double middle = *element;
   double step = RELATIVE_STEP * (fabs(middle) > 1 ? fabs(middle) : 1);
-  double above;
-  double below;
+  double above = 0;
+  double below = 0;
   LG_TRY(sum_with(check, y, element, middle + step, &above));
   LG_TRY(sum_with(check, y, element, middle - step, &below));
   *element = middle;
@@ -66,7 +66,7 @@ static lg_status check_one(checker *check, lg_id y, lg_id x, lg_id gradient, lg_
   check->feeds[place] = (lg_feed){x, point};
   check->request.feed_count += place == given;
   for (size_t i = 0, size = lg_size(&point.type); i < size; i++) {
-    double slope;
+    double slope = 0;
     LG_TRY(central_difference(check, y, (double *)point.data + i, &slope));
     double rule = claimed.data ? ((const double *)claimed.data)[i] : 0;
     double scale = fabs(rule) > fabs(slope) ? fabs(rule) : fabs(slope);
