@@ -5,7 +5,8 @@
 #include "tensor/sparse.h"
 
 // Computes rows [begin, end) of `out`. It and `dense` are contiguous, with `width` columns.
-void lg_spmm(void *out, const lg_coo *sparse, const void *dense, size_t width, lg_dtype dtype, size_t begin,
-             size_t end);
+// `scratch` is as large as `out`.
+void lg_spmm(void *out, void *scratch, const lg_coo *sparse, const void *dense, size_t width, lg_dtype dtype,
+             size_t begin, size_t end);
 
 #endif

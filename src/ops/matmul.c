@@ -109,5 +109,6 @@ const lg_op lg_op_sparse_matmul = {
     .flags = LG_TAKES_SPARSE,
     .infer = infer_sparse_matmul,
     .gradient = sparse_matmul_gradient,
+    .prepare = lg_prepare_sparse_matmul,
     .run = lg_run_sparse_matmul,
 };

@@ -17,8 +17,14 @@ static void multiply_rows(const void *context, size_t task, int worker) {
   const sparse_product *product = context;
   const lg_view *out = &product->call->out;
   size_t begin = task * product->task_rows, end = lg_min_size(begin + product->task_rows, product->rows);
-  lg_spmm(out->data, &product->entries, product->call->in[1].data, product->width, out->type.dtype, begin,
-          end);
+  lg_spmm(out->data, product->call->shared_scratch, &product->entries, product->call->in[1].data,
+          product->width, out->type.dtype, begin, end);
+}
+
+lg_status lg_prepare_sparse_matmul(lg_call *call, lg_pool *pool) {
+  (void)pool;
+  call->shared_bytes = lg_bytes(&call->out.type);
+  return LG_OK;
 }
 
 lg_status lg_run_sparse_matmul(const lg_call *call) {

@@ -123,6 +123,17 @@ bothWays("gather's gradient sums wide rows in every slice", (run) => {
   holds(run(gradient), expected);
 });
 
+bothWays("a million sparse products in one result add up accurately, and keep an infinity", (run) => {
+  const values = new Float32Array(1e6).fill(0.1);
+  const [zeros, each] = [new Int32Array(1e6), Int32Array.from(values, (_, index) => index)];
+  const row = lg.sparseTensor({ rows: zeros, cols: each, values, shape: [1, 1e6] });
+  near(run(lg.sparseMatmul(row, lg.constant(lg.ones([1e6])))), [100_000], 1e-5);
+  const column = lg.sparseTensor({ rows: each, cols: zeros, values, shape: [1e6, 1] });
+  const w = lg.variable(lg.ones([1, 2]));
+  near(run(lg.gradients(lg.sparseMatmul(column, w), [w])[0]), [[100_000, 100_000]], 1e-5);
+  holds(run(lg.sparseMatmul(row, lg.constant(lg.concat([[Infinity], lg.ones([1e6 - 1])])))), [Infinity]);
+});
+
 test("a million sparse entries in one cell add up accurately", () => {
   const zeros = new Int32Array(1e6);
   const matrix = lg.sparseTensor({

@@ -90,6 +90,11 @@ static void check_same_bits(kernel op, lg_view a, lg_view b, lg_type out) {
   free(alone);
 }
 
+static lg_status prepare_sparse(lg_call *call, const lg_window *window, lg_pool *pool) {
+  (void)window;
+  return lg_prepare_sparse_matmul(call, pool);
+}
+
 static lg_status prepare_matmul(lg_call *call, const lg_window *window, lg_pool *pool) {
   (void)window;
   return lg_prepare_matmul(call, pool);
@@ -126,7 +131,8 @@ static void check_sparse(void) {
   for (int i = 0; i < ENTRIES; i++)
     ((float *)coo.values)[i] = 0.1F * draw(9), coo.rows[i] = draw(SIDE), coo.columns[i] = draw(SIDE);
   lg_view dense = draw_tensor((lg_type){LG_FLOAT32, 0, 2, {SIDE, SIDE}}, 0.7);
-  check_same_bits((kernel){.run = lg_run_sparse_matmul}, (lg_view){.data = block}, dense, dense.type);
+  check_same_bits((kernel){lg_run_sparse_matmul, prepare_sparse, NULL}, (lg_view){.data = block}, dense,
+                  dense.type);
   free(block), free(dense.data);
 }
 

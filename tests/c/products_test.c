@@ -134,7 +134,9 @@ static void check_sparse(lg_dtype dtype) {
   }
   lg_call call = new_call(in, 2, (lg_type){dtype, 0, 2, {rows, width}});
   call.attributes = (lg_attributes){&transposed, 1};
-  run_call(&call, lg_run_sparse_matmul, &(lg_pool){0}, false);
+  lg_pool pool = {0};
+  REQUIRE(lg_prepare_sparse_matmul(&call, &pool) == LG_OK, "%s", lg_last_error()->message);
+  run_call(&call, lg_run_sparse_matmul, &pool, false);
   for (int32_t at = 0; at < rows * width; at++) {
     REQUIRE(lg_read(call.out.data, dtype, (size_t)at) == expected[at / width][at % width], "%s at %d",
             lg_dtype_name(dtype), at);
