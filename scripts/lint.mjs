@@ -1,7 +1,5 @@
 // npm run lint [-- CHECK ...]: every static check, or the named ones.
 import { execFile } from "node:child_process";
-import { existsSync } from "node:fs";
-import { join } from "node:path";
 import { promisify } from "node:util";
 import { buildPackage } from "./lib/build.mjs";
 import { JOBS } from "./lib/cmake.mjs";
@@ -43,9 +41,7 @@ async function clangTidy(files) {
 async function checkTypes() {
   // The playground is checked against the package's built declarations.
   await buildPackage();
-  for (const project of [".", "web", "bench"]) {
-    if (existsSync(join(ROOT, project, "tsconfig.json"))) run(npmProgram("tsc"), ["-p", project]);
-  }
+  for (const project of [".", "web"]) run(npmProgram("tsc"), ["-p", project]);
 }
 
 /** @type {Record<string, () => unknown>} */
