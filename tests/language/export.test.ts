@@ -118,6 +118,21 @@ Session().run(data, {report: 4})`;
   assertSameResult(source, ["data"]);
 });
 
+test("names that are not identifiers in JavaScript are written as they were given", () => {
+  const source = `x = Placeholder([], name="x²")
+with name_scope("s"):
+    y = add(x, 1, name="½\\u2028b")
+Session().run(y, {x: 4})`;
+  assertSameResult(source, ["x²", "s/½\u2028b"]);
+});
+
+test("a sparse feed that the page hands over is written out", () => {
+  const source = `m = sparse_placeholder([2, 2])
+y = sparse_matmul(m, Constant([1, 10]))`;
+  const m = lg.sparseTensor({ rows: [0, 1], cols: [1, 0], values: [2, 3], shape: [2, 2], dtype: "float32" });
+  assert.match(runInNode(exportJavaScript(source, { feeds: { m }, fetches: ["y"] })), /^y = \[ 20, 3 \]$/m);
+});
+
 test("what cannot be exported says why", () => {
   const branching = "def f(x):\n    return x if x > 0 else -x\ny = define_op(f)(Constant(1))";
   assert.throws(() => exportJavaScript(branching), /reads an array's numbers/);

@@ -30,3 +30,12 @@ i = "kept"
 squares = [i * i for i in range(3)]
 squares.append(squares)
 print(i, squares, 3 not in squares)
+queue = [1, 2, 1]
+queue.remove(1)
+print(queue)
+queue.clear()
+print(queue)
+try:
+    dict([(1,)])
+except ValueError:
+    print("not a pair")

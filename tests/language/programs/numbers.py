@@ -12,3 +12,4 @@ print(int(-3.9), int("42"), float("1e-2"), float(3), bool([]), bool("0"), abs(-3
 print(min(3, 1, 2), max([1, 2.5]), max(["aa", "b"], key=len), sum([1, 2, 3]), sum([0.5], 1), pow(2, 5))
 print(math.pi, math.sqrt(16), math.floor(-0.5), math.ceil(0.5), math.isnan(math.nan), math.prod([2, 3]))
 print(type(1), type(1.0).__name__, isinstance(True, int), isinstance(1, (float, str)), isinstance((), tuple))
+print(math.log(8, 2), math.log(1))

@@ -42,7 +42,7 @@ export function mentions(roots: Syntax[], name: string): Of<"name">[] {
 }
 
 /** The statements that run once, in order: those at the top level and in its `with` blocks. */
-export function straightLine(statements: Statement[]): Statement[] {
+function straightLine(statements: Statement[]): Statement[] {
   return statements.flatMap((statement) =>
     statement.type === "with" ? straightLine(statement.body) : [statement],
   );

@@ -14,7 +14,7 @@ const RESERVED = (
   "lg batches data loadData report console feeds pageSession batch epoch taken repeat shapes"
 ).split(" ");
 
-const isIdentifier = (text: string) => /^[\p{L}_][\p{L}\p{N}_]*$/u.test(text);
+const isIdentifier = (text: string) => /^[\p{ID_Start}_]\p{ID_Continue}*$/u.test(text);
 
 export function literal(value: unknown): string {
   if (Array.isArray(value)) return `[${value.map(literal).join(", ")}]`;
@@ -26,7 +26,8 @@ export function key(name: string): string {
   return isIdentifier(name) && name !== "__proto__" ? name : `[${literal(name)}]`;
 }
 
-export const indented = (text: string): string => text.replace(/^(?=.)/gm, "  ");
+/** Not the `m` flag, whose `^` also matches after the Unicode line separators that a name may hold. */
+export const indented = (text: string): string => text.replace(/(?<=^|\n)(?=.)/g, "  ");
 
 function numberText(value: number | bigint, single: boolean): string {
   if (!single || typeof value === "bigint" || !Number.isFinite(value) || value === 0) return literal(value);
@@ -41,6 +42,13 @@ function tensorText(tensor: lg.Tensor): string {
   const rows = numbers.match(/\S.{0,92}(?:,|$)/g) ?? [];
   const values = size > SMALL_ARRAY ? `[\n${indented(rows.join("\n"))}\n]` : `[${numbers}]`;
   return `lg.tensor(${values}, { shape: ${literal(shape)}, dtype: "${dtype}" })`;
+}
+
+function sparseText({ rows, cols, values, shape, dtype }: lg.SparseTensor): string {
+  const fields = Object.entries({ rows, cols, values, shape }).map(
+    ([name, numbers]) => `${name}: ${literal([...numbers])}`,
+  );
+  return `lg.sparseTensor({ ${fields.join(", ")}, dtype: "${dtype}" })`;
 }
 
 interface Written {
@@ -112,6 +120,7 @@ export class Writer {
 
   #literal(value: unknown): string {
     if (value instanceof lg.Node) return `lg.defaultGraph().node(${literal(value.name)})`;
+    if (value instanceof lg.SparseTensor) return sparseText(value);
     if (!(value instanceof lg.Tensor)) return literal(value);
     if (value.size <= SMALL_ARRAY && !this.#labels.has(value)) return tensorText(value);
     if (!this.#names.has(value)) {
@@ -172,7 +181,7 @@ export class Writer {
   }
 
   #fresh(wanted: string, prefix = ""): string {
-    const plain = camelCase(wanted.replace(/[^\p{L}\p{N}]+/gu, "_").replace(/^_|_$/g, ""));
+    const plain = camelCase(wanted.replace(/[\P{ID_Continue}_]+/gu, "_").replace(/^_|_$/g, ""));
     const stem = prefix + (isIdentifier(plain) ? plain : `node${plain}`);
     let name = stem;
     while (this.#taken.has(name)) {

@@ -91,12 +91,13 @@ function composed(world: World): Builtin[] {
   const shape = (x: Value) =>
     (nodeOf(x) ?? asTensor(engine, x)).shape ?? fail("The rank of this node is not known.");
   const asMatrix = (x: Value, layout: bigint[]) => (shape(x).length < 2 ? world.op("reshape", x, layout) : x);
-  const close = (a: Value, b: Value, relative: Value, absolute: Value) =>
-    world.op(
-      "less_equal",
-      world.op("abs", world.op("subtract", a, b)),
-      binary("+", absolute ?? 1e-8, binary("*", relative ?? 1e-5, world.op("abs", b))),
-    );
+  const close = (a: Value, b: Value, relative: Value, absolute: Value) => {
+    const gap = world.op("abs", world.op("subtract", a, b));
+    const allowed = binary("+", absolute ?? 1e-8, binary("*", relative ?? 1e-5, world.op("abs", b)));
+    // Beside an infinity the allowance is infinite too, yet only its equal is close to it.
+    const near = binary("&", world.op("less_equal", gap, allowed), world.op("less", gap, Infinity));
+    return binary("|", near, world.op("equal", a, b));
+  };
   const triangle = (name: string, comparison: string) =>
     builtin(`${name}(x, k?)`, (x, k) => {
       const [rows, columns] = shape(x)

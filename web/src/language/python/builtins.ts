@@ -169,11 +169,16 @@ function real(name: string, compute: (x: number) => number): Builtin {
   });
 }
 
+const NATURAL_LOG = real("log", Math.log);
+
 export const MATH = new Namespace("math", [
   ...Object.entries({ pi: Math.PI, e: Math.E, inf: Infinity, nan: Number.NaN }),
   ...byName([
-    ...(["sqrt", "exp", "log", "log2", "log10", "log1p", "sin", "cos", "tan", "tanh"] as const).map((name) =>
+    ...(["sqrt", "exp", "log2", "log10", "log1p", "sin", "cos", "tan", "tanh"] as const).map((name) =>
       real(name, Math[name]),
+    ),
+    builtin("log(x, base?)", (x, base) =>
+      base === null ? apply(NATURAL_LOG, x) : binary("/", apply(NATURAL_LOG, x), apply(NATURAL_LOG, base)),
     ),
     real("fabs", Math.abs),
     builtin("floor(x)", (x) => toInteger(Math.floor(floatOf(x)))),

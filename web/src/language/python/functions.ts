@@ -23,7 +23,8 @@ export function bind(
   if (args.positional.length > plainCount && !slots.some(({ role }) => role === "*")) {
     const takes =
       plainCount === 0 ? "no arguments" : `at most ${plainCount} (${names.slice(0, plainCount).join(", ")})`;
-    fail(`${callee} was given ${args.positional.length} arguments, and takes ${takes}.`);
+    const given = args.positional.length === 1 ? "1 argument" : `${args.positional.length} arguments`;
+    fail(`${callee} was given ${given}, and takes ${takes}.`);
   }
   const values = slots.map(({ role }, i): Value | undefined => {
     if (role === "*") return new Tuple(args.positional.slice(plainCount));

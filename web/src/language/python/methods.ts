@@ -40,8 +40,9 @@ export function sorted(items: Value[], key: Value, reverse: Value): Value[] {
 export function pairsOf(source: Value): [Value, Value][] {
   if (source instanceof Dict && source.typeName === "dict") return source.entries();
   return listOf(source).map((pair) => {
-    const [key = null, value = null, ...rest] = listOf(pair);
-    return rest.length > 0 ? fail("A dict is made from pairs of a key and a value.") : [key, value];
+    const items = listOf(pair);
+    const [key = null, value = null] = items;
+    return items.length === 2 ? [key, value] : fail("A dict is made from pairs of a key and a value.");
   });
 }
 
@@ -50,13 +51,15 @@ export function extend(list: Value[], items: Value[]): void {
   for (const item of items) list.push(item);
 }
 
+function indexOf(items: Value[], item: Value): bigint {
+  const index = items.findIndex((each) => equals(each, item));
+  return index < 0 ? fail(`${repr(item)} is not in the list.`) : BigInt(index);
+}
+
 function searchMethods(items: Value[]): Builtin[] {
   return [
     builtin("count(item)", (item) => BigInt(items.filter((each) => equals(each, item)).length)),
-    builtin("index(item)", (item) => {
-      const index = items.findIndex((each) => equals(each, item));
-      return index < 0 ? fail(`${repr(item)} is not in the list.`) : BigInt(index);
-    }),
+    builtin("index(item)", (item) => indexOf(items, item)),
   ];
 }
 
@@ -74,6 +77,8 @@ function listMethods(list: Value[]): Builtin[] {
       else deleteItem(list, index);
       return item;
     }),
+    procedure("remove(item)", (item) => deleteItem(list, indexOf(list, item))),
+    procedure("clear()", () => replaceAll(list, [])),
     procedure("reverse()", () => replaceAll(list, listOf(list).reverse())),
     procedure("sort(key?, reverse?)", (key, reverse) => replaceAll(list, sorted(listOf(list), key, reverse))),
     builtin("copy()", () => listOf(list)),
