@@ -9,7 +9,6 @@ import {
   EditError,
   renameNode,
   setArgument,
-  setValue,
 } from "../../web/src/language/editor.ts";
 import { build, originOf, output } from "./support.ts";
 
@@ -119,7 +118,7 @@ test("arguments are changed, added and cleared in place", () => {
     /matmul1 = x @ w\nh = relu\(matmul1\)/,
   );
   assert.match(
-    result(MODEL, setValue(MODEL, at("w"), [[0.5], [Number.NaN]])),
+    result(MODEL, setArgument(MODEL, at("w"), "value", '[[0.5], [float("NaN")]]')),
     /Variable\(\[\[0.5\], \[float\("NaN"\)\]\]\)/,
   );
 });

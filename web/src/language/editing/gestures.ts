@@ -19,7 +19,6 @@ import {
 } from "./names.ts";
 
 type Given = Operand | Operand[];
-export type NestedNumbers = number | boolean | bigint | NestedNumbers[];
 
 const LOOSE = ["binary", "unary", "compare", "logical", "conditional", "lambda"];
 
@@ -103,11 +102,6 @@ export function setArgument(
   else if (!cleared && expression.type === "call")
     appendArgument(draft, expression, `${parameterName}=${text}`);
   return draft.finish();
-}
-
-/** Writes a new starting value into a `Variable` or `Constant`. */
-export function setValue(source: string, origin: Origin, value: NestedNumbers): Edit {
-  return setArgument(source, origin, "value", pythonLiteral(value));
 }
 
 export function renameNode(source: string, origin: Origin, name: string): Edit {
@@ -258,10 +252,4 @@ function checkedExpression(text: string): Expression {
     if (!(error instanceof EditError)) throw error;
   }
   throw new EditError(`${text} is not a Python value. Write, for example, 0.5, [2, 3] or "same".`);
-}
-
-function pythonLiteral(value: NestedNumbers): string {
-  if (Array.isArray(value)) return `[${value.map(pythonLiteral).join(", ")}]`;
-  if (typeof value === "boolean") return value ? "True" : "False";
-  return typeof value === "bigint" || Number.isFinite(value) ? String(value) : `float("${value}")`;
 }
