@@ -1,5 +1,6 @@
 // Reading and writing the engine's memory. Growth replaces the views, so none is kept across an engine call.
 import { ARRAY_TYPES, type DataOf, DTYPES, type DType, type TensorData } from "../values/dtype.ts";
+import { keepingMemoryWarm } from "../values/warm-memory.ts";
 import type { Pointer } from "./abi.ts";
 
 const SHORT_COPY = 1024;
@@ -76,7 +77,7 @@ export function readData(address: Pointer, dtype: DType, count: number): TensorD
   const start = address / view.BYTES_PER_ELEMENT;
   // slice() fills its result with zeros first, which costs a long copy a third of its time.
   if (count < SHORT_COPY) return view.slice(start, start + count);
-  return new ARRAY_TYPES[dtype](view.subarray(start, start + count));
+  return keepingMemoryWarm(new ARRAY_TYPES[dtype](view.subarray(start, start + count)));
 }
 
 export function readText(address: Pointer): string {

@@ -3,6 +3,7 @@ import { LazygradError, mustBe, show, showShape } from "../errors.ts";
 import { ARRAY_TYPES, type DType, dtypeOfArray, isFloat, type TensorData } from "./dtype.ts";
 import { checkRank, countElements, fitsShape, type Shape } from "./shape.ts";
 import { type Scalar, Tensor } from "./tensor.ts";
+import { keepingMemoryWarm } from "./warm-memory.ts";
 
 function isScalar(value: unknown): value is Scalar {
   return typeof value === "number" || typeof value === "boolean" || typeof value === "bigint";
@@ -164,7 +165,7 @@ export function flatten(
 export function allocateData(shape: Shape, dtype: DType, what: string, source?: TensorData): TensorData {
   const count = countElements(shape, dtype, what);
   try {
-    return new ARRAY_TYPES[dtype](source ?? count);
+    return keepingMemoryWarm(new ARRAY_TYPES[dtype](source ?? count));
   } catch (cause) {
     throw new LazygradError("memory", `There is no room for ${dtype} of shape ${showShape(shape)}.`, {
       cause,
