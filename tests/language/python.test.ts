@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { readdirSync, readFileSync } from "node:fs";
 import { test } from "node:test";
-import { output } from "./support.ts";
+import { output, problemOf } from "./support.ts";
 
 const folder = new URL("programs/", import.meta.url);
 const read = (name: string) => readFileSync(new URL(name, folder), "utf8").replaceAll("\r\n", "\n");
@@ -24,4 +24,9 @@ test("the manual's examples print what their comments say", () => {
   const examples = [...read("../../../docs/language.md").matchAll(/```python\n([\s\S]*?)```/g)];
   assert.ok(examples.length > 0);
   for (const [, source] of examples) assert.equal(output(source), /# (.*)\n$/.exec(source)?.[1]);
+});
+
+test("a whole number or a quotient that no float can hold is an error", () => {
+  for (const source of ["10**400 / 3", "10**400 * 0.0", "1.0 / 10**400", "(10**400) ** -1"])
+    assert.match(problemOf(source).message, /too large for a float/);
 });

@@ -13,3 +13,5 @@ print(min(3, 1, 2), max([1, 2.5]), max(["aa", "b"], key=len), sum([1, 2, 3]), su
 print(math.pi, math.sqrt(16), math.floor(-0.5), math.ceil(0.5), math.isnan(math.nan), math.prod([2, 3]))
 print(type(1), type(1.0).__name__, isinstance(True, int), isinstance(1, (float, str)), isinstance((), tuple))
 print(math.log(8, 2), math.log(1))
+print(10**400 / 10**399, -(10**400) / (3 * 10**398), 1 / 10**400, 0 / -5, 10**308 / 1, (2**53 + 1) / 3)
+print(1.0 ** float("nan"), (-1.0) ** float("inf"), (-1.0) ** float("nan"))

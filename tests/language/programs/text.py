@@ -16,3 +16,4 @@ print(" same line")
 print()
 损失 = 0.5
 print(f"损失 = {损失:.3f}", str(), str(None), [1.0, "a", None, (1,), {"k": ()}])
+print("ab".replace("", "-"), "".replace("", "-"), "a😀".replace("", "-"))

@@ -128,7 +128,9 @@ function stringMethods(text: string): Builtin[] {
     builtin("split(sep?)", (separator) =>
       separator === null ? [...(text.match(/\S+/g) ?? [])] : text.split(textOf(separator)),
     ),
-    builtin("replace(old, new)", (old, fresh) => join(text.split(textOf(old)), textOf(fresh))),
+    builtin("replace(old, new)", (old, fresh) =>
+      join(textOf(old) === "" ? ["", ...text, ""] : text.split(textOf(old)), textOf(fresh)),
+    ),
     builtin("strip()", () => text.trim()),
     builtin("upper()", () => text.toUpperCase()),
     builtin("lower()", () => text.toLowerCase()),

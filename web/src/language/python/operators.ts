@@ -26,6 +26,27 @@ function tooLarge(): never {
   return exceed(`A whole number may have at most ${LIMITS.integerBits} bits here.`);
 }
 
+function asFloat(value: boolean | bigint | number): number {
+  const float = Number(value);
+  if (typeof value === "bigint" && !Number.isFinite(float))
+    fail("This whole number is too large for a float.");
+  return float;
+}
+
+/** Divides before rounding, since the quotient may fit a float where the operands do not. */
+function trueQuotient(a: bigint, b: bigint): number {
+  const [top, bottom] = [a < 0n ? -a : a, b < 0n ? -b : b];
+  const exponent = top.toString(2).length - bottom.toString(2).length;
+  const shift = BigInt(64 - exponent);
+  const [dividend, divisor] = shift > 0n ? [top << shift, bottom] : [top, bottom << -shift];
+  // A remainder sets the last bit, so that it is not rounded as a tie.
+  const digits = (dividend / divisor) | BigInt(dividend % divisor !== 0n);
+  const half = exponent >> 1;
+  const size = Number(digits) * 2 ** -64 * 2 ** half * 2 ** (exponent - half);
+  if (!Number.isFinite(size)) fail("This quotient is too large for a float.");
+  return a < 0n !== b < 0n ? -size : size;
+}
+
 function integerOperation(operator: string, a: bigint, b: bigint): Value | undefined {
   const remainder = () => ((a % b) + b) % b;
   switch (operator) {
@@ -35,12 +56,14 @@ function integerOperation(operator: string, a: bigint, b: bigint): Value | undef
       return a - b;
     case "*":
       return a * b;
+    case "/":
+      return trueQuotient(a, b);
     case "//":
       return (a - remainder()) / b;
     case "%":
       return remainder();
     case "**":
-      if (b < 0n) return floatOperation(operator, Number(a), Number(b));
+      if (b < 0n) return floatOperation(operator, asFloat(a), asFloat(b));
       if (a >= -1n && a <= 1n) return b === 0n ? 1n : a ** (2n - (b % 2n));
       return BigInt(a.toString(2).length - 2) * b > LIMITS.integerBits || b > LIMITS.integerBits
         ? tooLarge()
@@ -56,7 +79,7 @@ function integerOperation(operator: string, a: bigint, b: bigint): Value | undef
     case "^":
       return a ^ b;
     default:
-      return floatOperation(operator, Number(a), Number(b));
+      return undefined;
   }
 }
 
@@ -77,6 +100,8 @@ function floatOperation(operator: string, a: number, b: number): Value | undefin
     case "%":
       return remainder;
     case "**":
+      // JavaScript gives NaN for these.
+      if (a === 1 || (a === -1 && Math.abs(b) === Number.POSITIVE_INFINITY)) return 1;
       if (a === 0 && b < 0) fail("Division by zero.");
       if (a < 0 && Number.isFinite(b) && !Number.isInteger(b))
         fail("A negative number has no real fractional power.");
@@ -88,7 +113,7 @@ function floatOperation(operator: string, a: number, b: number): Value | undefin
 
 function arithmetic(operator: string, a: boolean | bigint | number, b: typeof a): Value | undefined {
   if (["/", "//", "%"].includes(operator) && Number(b) === 0) fail("Division by zero.");
-  if (typeof a === "number" || typeof b === "number") return floatOperation(operator, Number(a), Number(b));
+  if (typeof a === "number" || typeof b === "number") return floatOperation(operator, asFloat(a), asFloat(b));
   const result = integerOperation(operator, BigInt(a), BigInt(b));
   if (typeof result !== "bigint") return result;
   if (result > LARGEST_INTEGER || result < -LARGEST_INTEGER) tooLarge();
