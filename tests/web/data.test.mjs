@@ -111,3 +111,71 @@ scenario("data that does not fit the program says so, and an unreadable file cha
   await ui.set("Feed your own value", "[1, 2, 4]");
   assert.equal(await ui.valueOn("loss"), "7");
 });
+
+scenario("replacing a table keeps the saved work that holds it", async (ui) => {
+  await ui.lesson("linear-regression");
+  await ui.drop("antelopes.csv", CLEAN);
+  const first = new URL(ui.page.url()).hash;
+  await ui.drop("doses.csv", "dose,effect\n1,2\n3,4\n");
+  assert.match(await ui.text(".notice"), /antelopes\.csv is kept/);
+  const second = new URL(ui.page.url()).hash;
+  await ui.page.getByText("Read it another way").click();
+  await ui.choose("Header", "Has one");
+  assert.equal(new URL(ui.page.url()).hash, second);
+  await ui.choose("Data set", "Moons");
+  await ui.reload();
+  assert.equal(await ui.field("Data set").inputValue(), "moons");
+
+  await ui.open(first);
+  assert.deepEqual(await tableOf(ui), { columns: HEADER, rows: ROWS });
+  await ui.open(second);
+  assert.deepEqual((await tableOf(ui)).columns, ["dose", "effect"]);
+});
+
+scenario("a table that is still being read stays out of the next document", async (ui) => {
+  await ui.lesson("linear-regression");
+  await ui.page.evaluate(() => {
+    const post = Worker.prototype.postMessage;
+    Worker.prototype.postMessage = function (request) {
+      if (request.method !== "readCsv") return post.call(this, request);
+      addEventListener("hashchange", () => setTimeout(() => post.call(this, request)), { once: true });
+      location.hash = "lesson=logistic-regression";
+    };
+  });
+  await ui.drop("antelopes.csv", CLEAN);
+  assert.match(await ui.text(".notice"), /antelopes\.csv was not used/);
+  assert.equal(new URL(ui.page.url()).hash, "#lesson=logistic-regression");
+});
+
+scenario("after the engine crashes, the page says so and Reset brings it back", async (ui) => {
+  await ui.lesson("linear-regression");
+  await ui.page.evaluate(() => {
+    const post = Worker.prototype.postMessage;
+    Worker.prototype.postMessage = function (request) {
+      if (request.method !== "advance") return post.call(this, request);
+      Worker.prototype.postMessage = post;
+      setTimeout(() => this.dispatchEvent(new ErrorEvent("error", { message: "Out of memory" })));
+    };
+  });
+  await ui.step();
+  assert.match(await ui.text(".build-error"), /engine stopped unexpectedly/);
+  assert.ok(await ui.button("Step").isDisabled());
+  await ui.press("Reset");
+  const loss = await ui.readout("loss");
+  await ui.step();
+  assert.ok((await ui.readout("loss")) < loss);
+});
+
+scenario("a number field takes a decimal comma, unless it could mark thousands", async (ui) => {
+  await ui.lesson("linear-regression");
+  const rate = ui.field("Learning rate");
+  for (const [typed, read] of [
+    ["1,5", "1.5"],
+    ["0,125", "0.125"],
+  ]) {
+    await ui.set("Learning rate", typed);
+    assert.equal(await rate.inputValue(), read);
+  }
+  await ui.set("Learning rate", "1,000");
+  assert.equal(await rate.getAttribute("aria-invalid"), "true");
+});

@@ -2,7 +2,7 @@ import { DocumentError, parseDocument } from "./parse";
 import type { PlaygroundDocument } from "./types";
 
 /** Chat and mail programs cut longer links. */
-export const MAX_LINK_LENGTH = 16_000;
+const MAX_LINK_LENGTH = 16_000;
 const MAX_UNPACKED_BYTES = 4 * 2 ** 20;
 const DAMAGED = "it is damaged or was cut short";
 

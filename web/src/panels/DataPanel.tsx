@@ -2,7 +2,7 @@ import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import { DATA_SETS, type DataSetName } from "../document/types";
 import { formatCount, plural } from "../model/format";
-import { edit } from "../state/documents";
+import { replaceData } from "../state/documents";
 import { chooseFile, openCsv } from "../state/files";
 import { buildError, doc, graph, imported, opening } from "../state/store";
 import { Button } from "../ui/Button";
@@ -100,9 +100,9 @@ export function DataPanel(): JSX.Element {
   ];
   if (table) options.push(["csv", table.name]);
   const choose = (name: string) => {
-    if (name === "csv" && table) edit({ data: table });
+    if (name === "csv" && table) replaceData({ data: table });
     else
-      edit({
+      replaceData({
         data: name === "none" ? { kind: "none" } : { kind: "builtin", name: name as DataSetName },
         goal: null,
       });

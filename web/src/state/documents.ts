@@ -121,6 +121,16 @@ export function edit(changes: Partial<PlaygroundDocument>): void {
   if (!embedded) save(workId(), doc.value);
 }
 
+/** An edit that brings other data. Saved work may hold the only copy of a table, so it is left as it was. */
+export function replaceData(changes: Partial<PlaygroundDocument> & Pick<PlaygroundDocument, "data">): void {
+  const { data } = doc.value;
+  if (data.kind === "csv" && workId() !== null && !embedded) {
+    tell(`Continuing in a copy. Your work with ${data.name} is kept under Lessons.`);
+    doc.value = { ...doc.value, ...changes };
+    save(null, doc.value);
+  } else edit(changes);
+}
+
 export function editSettings(changes: Partial<Settings>): void {
   edit({ settings: { ...doc.value.settings, ...changes } });
 }

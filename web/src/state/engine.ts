@@ -24,9 +24,11 @@ import {
 const TYPING_PAUSE_MS = 250;
 const SLOW_MS = 1200;
 
-export const engine = new Remote<Studio>(workerUrl);
+export const engine = new Remote<Studio>(workerUrl, () =>
+  disconnect("The engine stopped unexpectedly. Press Reset to run the program again."),
+);
 
-/** Whether the worker holds the graph on show. It does not after it was stopped. */
+/** Whether the worker holds the graph on show. It does not after it was stopped or has crashed. */
 export const connected = signal(false);
 /** Whether a task has run for long enough to offer a way out. */
 export const slow = signal(false);
@@ -143,18 +145,24 @@ export function rebuild(delayMs = 0): void {
   else typingTimer = setTimeout(start, delayMs);
 }
 
-/** Ends whatever the worker is doing. */
-export function stopEngine(): void {
+function disconnect(message: string): void {
   stops++;
-  engine.stop();
   batch(() => {
     playing.value = false;
     connected.value = false;
-    buildError.value = {
-      message: "Stopped. Edit the program, or press Reset to run it again.",
-      problem: null,
-    };
+    buildError.value = { message, problem: null };
   });
+}
+
+/** Ends whatever the worker is doing. */
+export function stopEngine(): void {
+  engine.stop();
+  disconnect("Stopped. Edit the program, or press Reset to run it again.");
+}
+
+/** Inside a task that needs the worker to hold the graph on show. */
+export function requireGraph(): void {
+  if (!connected.value) throw new Error("The program is not running. Press Reset to run it.");
 }
 
 /** Set while a keystroke changes the program, whose rebuild can wait for a pause. */

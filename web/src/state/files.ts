@@ -5,9 +5,20 @@ import { createDocument } from "../document/types";
 import { exportSvg } from "../graph/export-svg";
 import { messageOf } from "../model/format";
 import type { CsvHints } from "../model/studio";
-import { edit, openAsWork } from "./documents";
-import { connected, engine, enqueue, observe, pending } from "./engine";
-import { doc, graph, history, imported, notice, observation, playing, selectedName, tell } from "./store";
+import { edit, openAsWork, replaceData } from "./documents";
+import { connected, engine, enqueue, observe, pending, requireGraph } from "./engine";
+import {
+  doc,
+  graph,
+  history,
+  imported,
+  notice,
+  observation,
+  opening,
+  playing,
+  selectedName,
+  tell,
+} from "./store";
 
 const ONNX_NAME = /\.onnx$/i;
 const MEGABYTE = 2 ** 20;
@@ -67,23 +78,33 @@ export const csvOriginal = signal<{
   rows: unknown;
 } | null>(null);
 
+/** Whether a file that was meant for the document `opened` comes too late. If so, the student is told. */
+function cameTooLate(name: string, opened: number): boolean {
+  if (opened === opening.value) return false;
+  tell(`${name} was not used, because another document was opened while it was being read.`, "error");
+  return true;
+}
+
 export async function openCsv(
   name: string,
   content: string | Uint8Array,
   hints: CsvHints = {},
 ): Promise<boolean> {
+  const opened = opening.value;
   const data = await enqueue(
     () => engine.call("readCsv", name, content, hints),
     `${name} could not be read.`,
   );
-  if (!data) return false;
-  const { settings } = doc.value;
+  if (!data || cameTooLate(name, opened)) return false;
+  const { settings, data: before } = doc.value;
+  const original = csvOriginal.value;
+  const rereading = before.kind === "csv" && original?.rows === before.rows && original.content === content;
   const batchSize = settings.batchSize ?? (data.rows.length > MAX_FULL_BATCH ? LARGE_TABLE_BATCH : null);
   batch(() => {
     notice.value = null;
     imported.value = null;
     csvOriginal.value = { name, content, hints, rows: data.rows };
-    edit({ data, goal: null, settings: { ...settings, batchSize, tab: "data" } });
+    (rereading ? edit : replaceData)({ data, goal: null, settings: { ...settings, batchSize, tab: "data" } });
   });
   return true;
 }
@@ -115,6 +136,7 @@ export function closeImported(): void {
 
 function openWeights(name: string, bytes: Uint8Array): Promise<void> {
   return enqueue(async () => {
+    requireGraph();
     await engine.call("loadWeights", bytes);
     await observe();
     tell(`Loaded the weights in ${name}.`);
@@ -153,13 +175,12 @@ export async function openFiles(files: File[]): Promise<void> {
   const file = files.find(({ name }) => ONNX_NAME.test(name)) ?? files.at(0);
   if (!file) return;
   const [, limit, read] = READERS.find(([pattern]) => pattern.test(file.name)) as (typeof READERS)[number];
+  const companions = files.filter((other) => other !== file);
+  const opened = opening.value;
   pending.value++;
   try {
-    await read(
-      file.name,
-      await bytesOf(file, limit),
-      files.filter((other) => other !== file),
-    );
+    const bytes = await bytesOf(file, limit);
+    if (!cameTooLate(file.name, opened)) await read(file.name, bytes, companions);
   } catch (error) {
     tell(`${file.name} could not be opened: ${messageOf(error)}.`, "error");
   }

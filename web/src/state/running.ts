@@ -2,7 +2,7 @@
 import { batch } from "@preact/signals";
 import type { Numbers } from "../document/types";
 import { edit, look } from "./documents";
-import { connected, engine, enqueue, observe, rebuild } from "./engine";
+import { connected, engine, enqueue, observe, rebuild, requireGraph } from "./engine";
 import { namesOf } from "./fetches";
 import { doc, graph, history, imported, observation, playing, selectedName, tell, walked } from "./store";
 
@@ -32,6 +32,7 @@ export function toggleFetch(id: number): void {
 
 export function runFetches(): void {
   enqueue(async () => {
+    requireGraph();
     const fetches = observation.value?.run.fetches ?? [];
     const run = await engine.call("commit", fetches, doc.value.settings.passes);
     const results = namesOf(fetches).map((name, at) => {
@@ -92,6 +93,7 @@ export function reset(): void {
 
 export function setVariableCell(id: number, index: number, value: number): void {
   enqueue(async () => {
+    requireGraph();
     await engine.call("setVariableCell", id, index, value);
     await observe();
   });

@@ -43,9 +43,12 @@ export function useDraft(value: string): [string, (text: string) => void] {
   return [draft, setDraft];
 }
 
+/** 1,000 is a thousand to some and one to others. */
+const AMBIGUOUS_COMMA = /^\s*[+-]?[1-9]\d{0,2},\d{3}\s*$/;
+
 /** Reads a number as people type it, with a decimal point or a decimal comma. NaN if it is none. */
 export const readNumber = (text: string): number =>
-  text.trim() === "" ? Number.NaN : Number(text.replace(/^(-?0),/, "$1."));
+  text.trim() === "" || AMBIGUOUS_COMMA.test(text) ? Number.NaN : Number(text.replace(",", "."));
 
 interface TextProps {
   label: string;

@@ -11,7 +11,11 @@ export class Remote<Service> {
   private nextId = 0;
   private readonly waiting = new Map<number, { resolve(value: unknown): void; reject(error: Error): void }>();
 
-  constructor(private readonly url: string) {}
+  /** `onCrash` hears that the worker, and all it held, is gone. */
+  constructor(
+    private readonly url: string,
+    private readonly onCrash?: () => void,
+  ) {}
 
   get busy(): boolean {
     return this.waiting.size > 0;
@@ -47,6 +51,7 @@ export class Remote<Service> {
     this.worker.onerror = (event) => {
       event.preventDefault();
       this.stop(new Error(event.message || "A part of the page could not be loaded. Reload to try again."));
+      this.onCrash?.();
     };
     return this.worker;
   }
