@@ -20,8 +20,8 @@ function checkAgreement(name, values, ours) {
 }
 
 /**
- * Median milliseconds a call for each entrant. A peer that cannot do the work is left out, with a note.
- * @type {(entrants: Entrant[], workload: Workload, settings: Settings, notes: Set<string>) => Promise<Map<string, number>>}
+ * Milliseconds a call in each round, for each entrant. A peer that cannot do the work is left out, with a note.
+ * @type {(entrants: Entrant[], workload: Workload, settings: Settings, notes: Set<string>) => Promise<Map<string, number[]>>}
  */
 async function race(entrants, workload, { peers, rounds }, notes) {
   /** @type {(Entrant & { values: number[], times: number[] })[]} */
@@ -50,12 +50,18 @@ async function race(entrants, workload, { peers, rounds }, notes) {
     }
   }
   for (const { send } of ready) await send("dispose");
-  return new Map(ready.map(({ name, times }) => [name, median(times)]));
+  return new Map(ready.map(({ name, times }) => [name, times]));
 }
 
-/** @type {(workload: Workload, times: Map<string, number>, peers: string[], target?: number) => string[]} */
-function rowOf({ name, flops }, times, peers, target) {
-  const [ours, limit, threaded] = ["lazygrad", "limit", THREADED].map((entrant) => times.get(entrant));
+/** @type {(workload: Workload, rounds: Map<string, number[]>, peers: string[], target?: number) => string[]} */
+function rowOf({ name, flops }, rounds, peers, target) {
+  const times = new Map([...rounds].map(([entrant, each]) => [entrant, median(each)]));
+  const ours = times.get("lazygrad");
+  // What the hardware allows shows in the fastest rounds. On a shared machine, medians of the limit can
+  // even fall below ours.
+  const [best, limit, threaded] = ["lazygrad", "limit", THREADED].map((entrant) =>
+    Math.min(...(rounds.get(entrant) ?? [Number.NaN])),
+  );
   const ratio = Math.min(...peers.map((peer) => times.get(peer) ?? Infinity)) / ours;
   const verdict = target ? `${ratio >= target ? "meets" : "MISSES"} ${target}` : "";
   return [
@@ -63,8 +69,8 @@ function rowOf({ name, flops }, times, peers, target) {
     figure(ours),
     ...peers.map((peer) => (times.has(peer) ? figure(times.get(peer)) : "cannot")),
     ...(peers.length === 0 ? [] : Number.isFinite(ratio) ? [figure(ratio), verdict] : ["", ""]),
-    limit ? `${((100 * limit) / ours).toFixed(0)}% of ${(flops / limit / 1e6).toFixed(0)} GFLOP/s` : "",
-    threaded ? `${(ours / threaded).toFixed(2)}x` : "",
+    limit ? `${((100 * limit) / best).toFixed(0)}% of ${(flops / limit / 1e6).toFixed(0)} GFLOP/s` : "",
+    threaded ? `${(best / threaded).toFixed(2)}x` : "",
   ];
 }
 
