@@ -82,7 +82,8 @@ static lg_status run_once(const lg_graph *graph, const lg_node *node, lg_call *c
     return run_with_scratch(call, op->run);
   }
   lg_instruction only = {.kernel = lg_lanes_of(graph, node), .dtype = node->type.dtype};
-  for (int32_t i = 0; i < call->count; i++) only.operands[i] = (uint8_t)i;
+  for (size_t i = 0; i < sizeof only.operands; i++)
+    only.operands[i] = i < (size_t)call->count ? (uint8_t)i : 0;
   lg_program program = {.inputs = call->in,
                         .input_count = call->count,
                         .instructions = &only,
