@@ -14,5 +14,5 @@ const firstItems = (name, headerBytes, itemBytes) =>
 
 const labels = firstItems("train-labels-idx1-ubyte.gz", 8, 1);
 const pixels = firstItems("train-images-idx3-ubyte.gz", 16, 28 * 28);
-const target = new URL("../web/src/lessons/fashion-sample.bin", import.meta.url);
+const target = new URL("../web/src/data/fashion-sample.bin", import.meta.url);
 writeFileSync(target, gzipSync(Buffer.concat([labels, pixels]), { level: 9 }));

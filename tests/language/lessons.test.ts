@@ -2,8 +2,8 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import * as lg from "lazygrad";
+import { loadFashionSample } from "../../web/src/data/fashion.ts";
 import { setSetting } from "../../web/src/language/editor.ts";
-import { loadFashionSample } from "../../web/src/lessons/fashion.ts";
 import { FIRST_LESSON_ID, LESSONS } from "../../web/src/lessons/index.ts";
 import { openLesson, serveFilesToFetch } from "./open-lesson.ts";
 import { output } from "./support.ts";

@@ -5,17 +5,25 @@ import { layerViolations } from "../../scripts/lib/layers.mjs";
 test("a folder may include itself, earlier folders and the C library", () => {
   const source =
     '#include "graph/graph.h"\n#include "base/memory.h"\n#include "lazygrad.h"\n#include <math.h>';
-  assert.deepEqual(layerViolations("graph/walk.c", source), []);
+  assert.deepEqual(layerViolations("src", "graph/walk.c", source), []);
 });
 
 test("including a later folder is caught, however it is spelt", () => {
   for (const line of ['#include "graph/op.h"', '  # include "../graph/op.h"', "#include <graph/op.h>"]) {
-    assert.deepEqual(layerViolations("kernels/gemm.c", line), [
-      "src/kernels/gemm.c includes graph/op.h, which is in a later layer",
+    assert.deepEqual(layerViolations("src", "kernels/gemm.c", line), [
+      "src/kernels/gemm.c uses graph/op.h, which is in a later layer",
     ]);
   }
 });
 
 test("a new folder must be given a place in the order", () => {
-  assert.match(layerViolations("gpu/shader.c", "")[0], /none of the layers/);
+  assert.match(layerViolations("src", "gpu/shader.c", "")[0], /none of the layers/);
+});
+
+test("a TypeScript file may not import from a later floor, even a type or on first use", () => {
+  const source = 'import type { A } from "../state/store";\nimport "../data/table";\nimport("../app/App");';
+  assert.deepEqual(layerViolations("web/src", "model/model.ts", source), [
+    "web/src/model/model.ts uses state/store, which is in a later layer",
+    "web/src/model/model.ts uses app/App, which is in a later layer",
+  ]);
 });

@@ -1,8 +1,8 @@
 import { render } from "preact";
+import { App } from "./app/App";
 import { startDocuments } from "./state/documents";
 import { engine, startEngine } from "./state/engine";
 import { layoutWorker, startScene } from "./state/scene";
-import { App } from "./ui/App";
 import "./styles/index.css";
 
 /** A module whose one function makes a SIMD vector. */

@@ -2,7 +2,7 @@ import type { JSX } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { formatNumber } from "../model/format";
 import type { TensorView } from "../model/views";
-import { dark, themeColour } from "../ui/theme";
+import { dark, themeColour } from "../widgets/theme";
 
 /** The theme's colours are all written as #rgb or #rrggbb. */
 function channelsOf(name: string): number[] {

@@ -3,7 +3,7 @@ import { useState } from "preact/hooks";
 import { formatNumber, formatShape } from "../model/format";
 import type { Plane, TensorView } from "../model/views";
 import { tell } from "../state/store";
-import { readNumber, Select, useDraft } from "../ui/fields";
+import { readNumber, Select, useDraft } from "../widgets/fields";
 import { HeatMap } from "./HeatMap";
 
 const MAX_CELLS = 512;

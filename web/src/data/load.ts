@@ -6,7 +6,7 @@ import { tableDataSet } from "./table";
 let fashion: DataSet | undefined;
 
 async function loadFashion(): Promise<DataSet> {
-  const { loadFashionSample } = await import("../lessons/fashion");
+  const { loadFashionSample } = await import("./fashion");
   const { pixels, labels, count, side, classes, credit } = await loadFashionSample();
   const take = (from: number, to: number): Split => ({
     count: to - from,

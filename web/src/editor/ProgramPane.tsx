@@ -2,7 +2,7 @@ import type { JSX } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { text } from "../state/gestures";
 import { buildError, graph, imported, printed } from "../state/store";
-import { IconButton } from "../ui/Button";
+import { IconButton } from "../widgets/Button";
 import { canRedo, canUndo, connectEditor } from "./connect";
 
 function Output(): JSX.Element {

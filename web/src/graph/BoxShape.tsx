@@ -1,10 +1,10 @@
 import type { JSX } from "preact";
 import { useMemo } from "preact/hooks";
+import type { Rect } from "../diagram/geometry";
+import { LINE_HEIGHT, VALUE_CHARACTER_WIDTH } from "../diagram/labels";
+import type { Box } from "../diagram/outline";
 import { shorten } from "../model/format";
-import type { Rect } from "./geometry";
-import { LINE_HEIGHT, VALUE_CHARACTER_WIDTH } from "./labels";
 import { type Look, lookOf } from "./look";
-import type { Box } from "./outline";
 import type { Paint } from "./paint";
 import { RoleShape } from "./RoleShape";
 

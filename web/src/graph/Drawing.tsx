@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
+import { type Rect, sidewaysArrow } from "../diagram/geometry";
 import type { Scene } from "../state/scene";
 import { BoxShape } from "./BoxShape";
-import { type Rect, sidewaysArrow } from "./geometry";
 import type { Paint } from "./paint";
 
 const KERNEL_MARGIN = 6;

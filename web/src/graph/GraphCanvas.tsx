@@ -1,15 +1,15 @@
 import type { JSX } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import type { Box } from "../diagram/outline";
 import type { NodeView } from "../model/views";
 import { chooseNode, picker, removeNode } from "../state/gestures";
 import { focus } from "../state/reveal";
 import { fetchNodes, toggleFetch } from "../state/running";
 import { canOpenAll, scene, setAllOpen, setOpen } from "../state/scene";
 import { graph, imported, opening, selected, selectedName } from "../state/store";
-import { IconButton } from "../ui/Button";
+import { IconButton } from "../widgets/Button";
 import { Camera } from "./camera";
 import { Drawing } from "./Drawing";
-import type { Box } from "./outline";
 import { paint as currentPaint } from "./paint";
 
 const ZOOM_STEP = 1.3;

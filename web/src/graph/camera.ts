@@ -1,6 +1,6 @@
 import { select } from "d3-selection";
 import { type D3ZoomEvent, zoom, zoomIdentity, zoomTransform } from "d3-zoom";
-import { centreOf, type Rect } from "./geometry";
+import { centreOf, type Rect } from "../diagram/geometry";
 
 const MARGIN = 18;
 const MAX_FIT_SCALE = 1.25;

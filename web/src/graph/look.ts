@@ -1,5 +1,5 @@
+import type { Box } from "../diagram/outline";
 import { formatShape, plural } from "../model/format";
-import type { Box } from "./outline";
 import type { Paint } from "./paint";
 
 /** All that can change about a box without a new layout. */

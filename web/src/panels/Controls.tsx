@@ -5,7 +5,7 @@ import type { OptimizerName } from "../language/types";
 import { edit, editSettings } from "../state/documents";
 import { stateInText } from "../state/gestures";
 import { doc, graph } from "../state/store";
-import { readNumber, Select, TextField } from "../ui/fields";
+import { readNumber, Select, TextField } from "../widgets/fields";
 
 const OPTIMIZER_OPTIONS = OPTIMIZERS.map(
   (name) => [name, name.replace("Optimizer", "").replace("tD", "t d")] as const,

@@ -9,8 +9,8 @@ import { edit, look } from "../state/documents";
 import { csvOriginal, openCsv } from "../state/files";
 import { text } from "../state/gestures";
 import { buildError, doc, graph } from "../state/store";
-import { Button } from "../ui/Button";
-import { Check, Select } from "../ui/fields";
+import { Button } from "../widgets/Button";
+import { Check, Select } from "../widgets/fields";
 
 const PREVIEW_ROWS = 5;
 const PREVIEW_COLUMNS = 40;

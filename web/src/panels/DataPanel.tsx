@@ -5,9 +5,9 @@ import { formatCount, plural } from "../model/format";
 import { replaceData } from "../state/documents";
 import { chooseFile, openCsv } from "../state/files";
 import { buildError, doc, graph, imported, opening } from "../state/store";
-import { Button } from "../ui/Button";
-import { Dialog } from "../ui/Dialog";
-import { Select } from "../ui/fields";
+import { Button } from "../widgets/Button";
+import { Dialog } from "../widgets/Dialog";
+import { Select } from "../widgets/fields";
 import { CsvColumns } from "./CsvColumns";
 import { NodeLinks } from "./NodeLinks";
 

@@ -1,13 +1,13 @@
 import type { JSX } from "preact";
 import { useLayoutEffect, useState } from "preact/hooks";
-import { lastSegment } from "../graph/groups";
+import { lastSegment } from "../diagram/groups";
 import { gradientRule } from "../language/editor";
 import { formatNumber, plural } from "../model/format";
 import type { NodeView } from "../model/views";
 import { connected, engine, enqueue } from "../state/engine";
 import { currentStage, gradientStages, revealedCount } from "../state/reveal";
 import { graph, observation, revealed } from "../state/store";
-import { Button } from "../ui/Button";
+import { Button } from "../widgets/Button";
 import { Stepper } from "./Stepper";
 
 function ruleFor(forward: NodeView): string {

@@ -6,8 +6,8 @@ import { formatShape } from "../model/format";
 import type { NodeView } from "../model/views";
 import { setFeed, setVariableCell } from "../state/running";
 import { doc, graph, imported, observation, selected } from "../state/store";
-import { Button } from "../ui/Button";
-import { useDraft } from "../ui/fields";
+import { Button } from "../widgets/Button";
+import { useDraft } from "../widgets/fields";
 import { NodeLinks } from "./NodeLinks";
 
 function parseNumbers(text: string): unknown {

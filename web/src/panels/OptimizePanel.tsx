@@ -5,7 +5,7 @@ import type { Cost, CostView } from "../model/views";
 import { look } from "../state/documents";
 import { namesOf, runIsSecret } from "../state/fetches";
 import { activeKernel, doc, observation } from "../state/store";
-import { Check } from "../ui/fields";
+import { Check } from "../widgets/fields";
 
 const MAX_LISTED_KERNELS = 100;
 

@@ -1,5 +1,5 @@
 import type { JSX } from "preact";
-import { Button } from "../ui/Button";
+import { Button } from "../widgets/Button";
 
 interface Props {
   noun: string;

@@ -3,7 +3,7 @@ import { LossChart } from "../charts/LossChart";
 import { PictureFigure } from "../charts/PictureFigure";
 import { formatCount } from "../model/format";
 import { doc, graph, imported, observation } from "../state/store";
-import { Icon } from "../ui/Icon";
+import { Icon } from "../widgets/Icon";
 import { Controls } from "./Controls";
 
 function Goal(): JSX.Element | null {

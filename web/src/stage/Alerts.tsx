@@ -2,7 +2,7 @@ import type { JSX } from "preact";
 import { look } from "../state/documents";
 import { slow, stopEngine } from "../state/engine";
 import { buildError, graph, observation, selectedName } from "../state/store";
-import { Button } from "../ui/Button";
+import { Button } from "../widgets/Button";
 
 /** Why the graph is not running as asked. */
 export function Alerts(): JSX.Element | null {

@@ -1,7 +1,7 @@
 import type { ComponentChildren, JSX } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { card } from "../state/gestures";
-import { IconButton } from "../ui/Button";
+import { IconButton } from "../widgets/Button";
 
 /** A panel beside the graph. It is not modal, because inputs are picked on the graph while it is open. */
 export function Card({ title, children }: { title: string; children: ComponentChildren }): JSX.Element {

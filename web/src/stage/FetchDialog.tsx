@@ -2,9 +2,9 @@ import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import { fetchNodes } from "../state/running";
 import { graph, observation } from "../state/store";
-import { Button } from "../ui/Button";
-import { Dialog } from "../ui/Dialog";
-import { Check } from "../ui/fields";
+import { Button } from "../widgets/Button";
+import { Dialog } from "../widgets/Dialog";
+import { Check } from "../widgets/fields";
 
 const MAX_LISTED = 200;
 

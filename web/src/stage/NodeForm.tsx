@@ -6,8 +6,8 @@ import type { OpEntry, Parameter } from "../language/types";
 import type { NodeView } from "../model/views";
 import { applyEdit, card, operandOf, originOf, picker } from "../state/gestures";
 import { graph, selected, selectedName } from "../state/store";
-import { Button } from "../ui/Button";
-import { TextField } from "../ui/fields";
+import { Button } from "../widgets/Button";
+import { TextField } from "../widgets/fields";
 import { Card } from "./Card";
 
 const isPicked = (parameter: Parameter): boolean => parameter.takes !== "value";

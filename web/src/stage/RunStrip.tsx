@@ -4,7 +4,7 @@ import { compared } from "../state/engine";
 import { chosenFetches, isSecret, namesOf, sameSet } from "../state/fetches";
 import { fetchNodes } from "../state/running";
 import { graph, observation } from "../state/store";
-import { Button } from "../ui/Button";
+import { Button } from "../widgets/Button";
 import { FetchDialog } from "./FetchDialog";
 
 /** The history of fetches, side by side with what each one evaluates. Choosing one fetches it. */

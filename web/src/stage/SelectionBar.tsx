@@ -2,7 +2,7 @@ import type { JSX } from "preact";
 import { card, removeNode } from "../state/gestures";
 import { fetchNodes, toggleFetch } from "../state/running";
 import { imported, observation, selected } from "../state/store";
-import { Button, IconButton } from "../ui/Button";
+import { Button, IconButton } from "../widgets/Button";
 
 /** What can be done with the selected node. */
 export function SelectionBar({ fallback }: { fallback: JSX.Element }): JSX.Element {

@@ -3,7 +3,7 @@ import { GraphCanvas } from "../graph/GraphCanvas";
 import { route } from "../state/documents";
 import { card } from "../state/gestures";
 import { buildError, embedded, graph, imported } from "../state/store";
-import { Button } from "../ui/Button";
+import { Button } from "../widgets/Button";
 import { Alerts } from "./Alerts";
 import { Legend } from "./Legend";
 import { AddForm, EditForm } from "./NodeForm";

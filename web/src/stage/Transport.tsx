@@ -4,7 +4,7 @@ import { connected } from "../state/engine";
 import { runIsSecret } from "../state/fetches";
 import { play, reset, runFetches, step } from "../state/running";
 import { graph, observation, playing } from "../state/store";
-import { Button } from "../ui/Button";
+import { Button } from "../widgets/Button";
 
 function Evaluated(): JSX.Element | null {
   const run = observation.value?.run;

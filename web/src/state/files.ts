@@ -1,8 +1,8 @@
 /** Files that come in, by a drop or a chooser, and files that go out. */
 import { batch, signal } from "@preact/signals";
+import { exportSvg } from "../diagram/export-svg";
 import { MAX_DOCUMENT_BYTES, parseDocument, serializeDocument } from "../document/parse";
 import { createDocument } from "../document/types";
-import { exportSvg } from "../graph/export-svg";
 import { messageOf } from "../model/format";
 import type { CsvHints } from "../model/studio";
 import { edit, openAsWork, replaceData } from "./documents";

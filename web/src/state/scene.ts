@@ -1,8 +1,8 @@
 /** Which groups are open, and the laid-out picture that follows. Layout runs in a worker of its own. */
 import { computed, effect, signal, untracked } from "@preact/signals";
-import { type Group, groupPaths, MAX_BOXES, openAtFirst } from "../graph/groups";
-import type { Layout, layOut } from "../graph/layout";
-import { type Outline, outline } from "../graph/outline";
+import { type Group, groupPaths, MAX_BOXES, openAtFirst } from "../diagram/groups";
+import type { Layout, layOut } from "../diagram/layout";
+import { type Outline, outline } from "../diagram/outline";
 import { messageOf } from "../model/format";
 import type { GraphView } from "../model/views";
 import workerUrl from "../workers/layout.worker.ts?worker&url";

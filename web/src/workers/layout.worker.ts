@@ -1,4 +1,4 @@
-import { layOut } from "../graph/layout";
+import { layOut } from "../diagram/layout";
 import { serve } from "./serve";
 
 serve(Promise.resolve({ layOut }));

@@ -6,8 +6,8 @@ import { compared } from "../state/engine";
 import { resolveNames, sameSet } from "../state/fetches";
 import { fetchNames } from "../state/running";
 import { doc, graph, guesses, observation } from "../state/store";
-import { Button } from "./Button";
-import { Inline } from "./Prose";
+import { Button } from "../widgets/Button";
+import { Inline } from "../widgets/Prose";
 
 /** The answer is the engine's count for the program as it now stands. */
 function Verdict({ fetches, guess }: { fetches: string[]; guess: number | null }): JSX.Element | null {

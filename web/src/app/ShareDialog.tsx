@@ -3,8 +3,8 @@ import { useEffect, useState } from "preact/hooks";
 import { encodeLink } from "../document/link";
 import { saveDocument } from "../state/files";
 import { doc, imported } from "../state/store";
-import { Button } from "./Button";
-import { Dialog } from "./Dialog";
+import { Button } from "../widgets/Button";
+import { Dialog } from "../widgets/Dialog";
 
 function Copyable({ label, text }: { label: string; text: string }): JSX.Element {
   const [outcome, setOutcome] = useState("Copy");

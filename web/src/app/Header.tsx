@@ -2,12 +2,12 @@ import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import { LESSONS } from "../lessons";
 import { lessonId, saved, workId } from "../state/documents";
-import { Button, IconButton } from "./Button";
+import { Button, IconButton } from "../widgets/Button";
+import { Icon } from "../widgets/Icon";
+import { dark, toggleTheme } from "../widgets/theme";
 import { FileMenu } from "./FileMenu";
-import { Icon } from "./Icon";
 import { LessonDialog } from "./LessonDialog";
 import { ShareDialog } from "./ShareDialog";
-import { dark, toggleTheme } from "./theme";
 
 export function Header(): JSX.Element {
   const [dialog, setDialog] = useState<"lessons" | "share" | null>(null);

@@ -3,8 +3,8 @@ import { useState } from "preact/hooks";
 import { edit } from "../state/documents";
 import { namesOf } from "../state/fetches";
 import { doc, guesses, observation } from "../state/store";
-import { Button, IconButton } from "./Button";
-import { Dialog } from "./Dialog";
+import { Button, IconButton } from "../widgets/Button";
+import { Dialog } from "../widgets/Dialog";
 
 /** Where an instructor turns a program into a lesson. */
 export function NotesDialog({ onClose }: { onClose(): void }): JSX.Element {

@@ -8,7 +8,7 @@ import { openFiles } from "../state/files";
 import { card, text } from "../state/gestures";
 import { layingOut } from "../state/scene";
 import { doc, embedded, imported, notice } from "../state/store";
-import { IconButton } from "./Button";
+import { IconButton } from "../widgets/Button";
 import { Header } from "./Header";
 import { Notes } from "./Notes";
 

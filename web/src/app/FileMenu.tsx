@@ -9,7 +9,7 @@ import {
   saveSvg,
   saveWeights,
 } from "../state/files";
-import { Icon } from "./Icon";
+import { Icon } from "../widgets/Icon";
 
 type Item = [label: string, hint: string, action: () => unknown, needsGraph?: boolean];
 

@@ -3,8 +3,8 @@ import { useState } from "preact/hooks";
 import { createDocument } from "../document/types";
 import { LESSONS } from "../lessons";
 import { openAsWork, route, shelf, workId } from "../state/documents";
-import { Button, IconButton } from "./Button";
-import { Dialog } from "./Dialog";
+import { Button, IconButton } from "../widgets/Button";
+import { Dialog } from "../widgets/Dialog";
 
 const BLANK = createDocument({
   title: "My graph",

@@ -2,9 +2,9 @@ import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import { closeImported } from "../state/files";
 import { doc, embedded, imported } from "../state/store";
-import { Button, IconButton } from "./Button";
+import { Button, IconButton } from "../widgets/Button";
+import { Prose } from "../widgets/Prose";
 import { NotesDialog } from "./NotesDialog";
-import { Prose } from "./Prose";
 import { Quiz } from "./Quiz";
 
 export function Notes(): JSX.Element {
