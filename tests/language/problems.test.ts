@@ -62,6 +62,24 @@ for (const [source, line, marked, message] of MISTAKES) {
   });
 }
 
+const LAYERS = `def dense(x, n):
+    return x @ Variable(zeros([n, 2]))
+def block(x, n):
+    return dense(x, n)
+`;
+
+test("an error inside a def lists the calls that led to it", () => {
+  const { line, calls } = problemOf(`${LAYERS}h = block(Placeholder([None, 2]), 2)\nblock(h, 3)`);
+  assert.deepEqual([line, ...calls.map((call) => call.line)], [2, 4, 6]);
+});
+
+test("an error that a run finds belongs to the line that made the node", () => {
+  const run = "def go():\n    Session().run(h, {x: [[1, 2]]})\ngo()";
+  const { line, calls } = problemOf(`${LAYERS}x = Placeholder()\nh = block(x, 3)\n${run}`);
+  assert.deepEqual([line, ...calls.map((call) => call.line)], [2, 4, 6]);
+  assert.deepEqual(problemOf(`x = Placeholder()\nh = x @ zeros([3, 1])\n${run}`).calls, []);
+});
+
 test("no-break spaces, as pasted from slides, are spaces", () => {
   assert.equal(output("if 1:\n\u00A0\u00A0x\u00A0=\u00A02\n  print(x)"), "2");
 });

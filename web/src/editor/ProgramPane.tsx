@@ -1,5 +1,6 @@
 import type { JSX } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
+import { trailText } from "../language/problem";
 import { text } from "../state/gestures";
 import { buildError, graph, imported, printed } from "../state/store";
 import { IconButton } from "../widgets/Button";
@@ -18,7 +19,7 @@ function Output(): JSX.Element {
       )}
       {error && (
         <p class="build-error" role="alert">
-          {error.problem && <b>Line {error.problem.line}: </b>}
+          {error.problem && <b>{trailText(error.problem)}: </b>}
           {error.message}
           {graph.value && <small>The last good graph is still on show.</small>}
         </p>

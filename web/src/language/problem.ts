@@ -1,9 +1,13 @@
-import type { Place, Problem, Range } from "./types.ts";
+import type { Place, Problem, Range, Trail } from "./types.ts";
+
+const MOST_CALLS_NAMED = 6;
 
 /** A fault in the student's program. The innermost expression that sees it supplies `range`. */
 export class ProgramError extends Error {
   readonly kind: Problem["kind"];
   range: Range | undefined;
+  /** The calls that were under way at `range`, innermost first. */
+  calls: readonly Range[] | undefined;
 
   constructor(message: string, kind: Problem["kind"] = "runtime", range?: Range) {
     super(message);
@@ -36,6 +40,15 @@ export function placesIn(source: string): (range: Range) => Place {
     }
     return { from, to, line: low + 1 };
   };
+}
+
+/** "Line 2, called from line 5, from line 9". */
+export function trailText({ line, calls }: Trail): string {
+  const lines = calls.map((call) => call.line).filter((each, i, all) => each !== (all[i - 1] ?? line));
+  const named = lines.map((each) => `from line ${each}`);
+  if (named.length > MOST_CALLS_NAMED)
+    named.splice(MOST_CALLS_NAMED - 1, named.length - MOST_CALLS_NAMED, "…");
+  return named.length > 0 ? `Line ${line}, called ${named.join(", ")}` : `Line ${line}`;
 }
 
 /** A sentence that offers the nearest of `known` to a misspelt name, or nothing. */

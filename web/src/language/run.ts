@@ -70,6 +70,12 @@ function hostFor(world: World, write: (text: string) => void, globals: Record<st
     set site(range) {
       engine.site = range;
     },
+    get calls() {
+      return engine.calls;
+    },
+    set calls(ranges) {
+      engine.calls = ranges;
+    },
     produced(value, range) {
       const node = nodeOf(value);
       if (node && engine.births.get(node)?.site === range) world.editable.add(node);
@@ -91,9 +97,10 @@ function gather(world: World, interpreter: Interpreter, locate: Locate): Omit<Pr
   }
   const origins = new Map<lg.Node, Origin>();
   for (const node of graph.nodes) {
-    const place = locate(births.get(node)?.site ?? { from: 0, to: 0 });
+    const { site = { from: 0, to: 0 }, calls = [] } = births.get(node) ?? {};
     origins.set(node, {
-      ...place,
+      ...locate(site),
+      calls: calls.map(locate),
       variable: variables.get(node) ?? null,
       editable: world.editable.has(node),
     });
@@ -119,10 +126,13 @@ function gather(world: World, interpreter: Interpreter, locate: Locate): Omit<Pr
 }
 
 function problemOf(error: unknown, locate: Locate, site: Range): Problem {
-  if (error instanceof ProgramError)
-    return { ...locate(error.range ?? site), kind: error.kind, message: error.message };
-  if (overflowed(error)) return { ...locate(site), kind: "limit", message: TOO_DEEP };
-  return { ...locate(site), kind: "runtime", message: `The playground failed here: ${String(error)}` };
+  if (error instanceof ProgramError) {
+    const { range = site, calls = [], kind, message } = error;
+    return { ...locate(range), calls: calls.map(locate), kind, message };
+  }
+  const trail = { ...locate(site), calls: [] };
+  if (overflowed(error)) return { ...trail, kind: "limit", message: TOO_DEEP };
+  return { ...trail, kind: "runtime", message: `The playground failed here: ${String(error)}` };
 }
 
 export function runProgram(source: string, options: RunOptions = {}, journal?: Journal): Outcome {

@@ -11,8 +11,14 @@ export interface Place extends Range {
   line: number;
 }
 
+/** A place, and the calls of the program's own functions that led there. */
+export interface Trail extends Place {
+  /** Innermost first. A call that recursion repeats is listed once. */
+  calls: Place[];
+}
+
 /** The expression that made a node. Gradient nodes point at the `gradients` or `minimize` call. */
-export interface Origin extends Place {
+export interface Origin extends Trail {
   /** A name that holds this node when the program ends, if there is one. */
   variable: string | null;
   /** False inside a `def`, a loop or a comprehension, and for the by-products of a call. */
@@ -20,7 +26,7 @@ export interface Origin extends Place {
 }
 
 /** Why a program stopped. */
-export interface Problem extends Place {
+export interface Problem extends Trail {
   kind: "syntax" | "runtime" | "limit";
   message: string;
 }

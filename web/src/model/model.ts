@@ -126,7 +126,7 @@ export class Model {
       const gradient = this.gradientAt(node);
       inspection.gradient = gradient && viewTensor(gradient);
     } catch (error) {
-      inspection.failure = messageOf(error);
+      inspection.failure = this.runner.failureOf(error).message;
     }
     return inspection;
   }

@@ -1,6 +1,7 @@
 /** Runs the student's chosen fetches and reports what they needed. */
 import { LazygradError, type Node, type RunReport, Session, type Tensor } from "lazygrad";
 import type { Pass } from "../document/types";
+import { trailText } from "../language/problem";
 import { messageOf } from "./format";
 import { checkpoint } from "./probe";
 import { type Rewrite, rewrite } from "./rewrite";
@@ -86,8 +87,13 @@ export class Runner {
   }
 
   failureOf(error: unknown): Failure {
-    const node = error instanceof LazygradError ? error.node : undefined;
-    return { message: messageOf(error), node: (node && this.ids.get(node)) ?? null };
+    const blamed = error instanceof LazygradError ? error : undefined;
+    const copies = [...this.rewrites.values()].map(({ shownAs }) => blamed?.node && shownAs.get(blamed.node));
+    const node = copies.find(Boolean) ?? blamed?.node;
+    // An error in an op of the program's own names its line already.
+    const origin = node && !blamed?.cause && this.subject.origins.get(node);
+    const message = origin ? `${trailText(origin)}: ${messageOf(error)}` : messageOf(error);
+    return { message, node: (node && this.ids.get(node)) ?? null };
   }
 
   delete(): void {

@@ -18,6 +18,7 @@ export interface Birth {
   /** How many nodes the program had made before this one. */
   order: number;
   site: Range;
+  calls: readonly Range[];
 }
 
 /** A call into the engine takes about as long as this many steps. */
@@ -25,6 +26,8 @@ const CALL_STEPS = 30;
 
 /** Calls that can add nodes which their result does not lead back to. */
 const MAKES_MANY = ["gradients", "minimize", "applyGradients", "constantFold", "optimize", "shard"];
+
+const RUNS = ["run", "checkGradients"];
 
 export class Engine {
   readonly births = new Map<lg.Node, Birth>();
@@ -36,6 +39,7 @@ export class Engine {
   #passing: unknown;
   graph: lg.Graph;
   site: Range = { from: 0, to: 0 };
+  calls: readonly Range[] = [];
 
   constructor(settings: GraphSettings, journal?: Journal) {
     this.journal = journal;
@@ -121,7 +125,7 @@ export class Engine {
 
   #perform<Result>(step: Omit<Step, "result" | "site">, action: () => unknown): Result {
     spend(CALL_STEPS);
-    const result = this.#translating(() => this.graph.asDefault(action));
+    const result = this.#translating(() => this.graph.asDefault(action), RUNS.includes(step.name));
     this.journal?.record({ ...step, result, site: this.site });
     if (result instanceof lg.Tensor) allocateArray(result.shape);
     else if (MAKES_MANY.includes(step.name))
@@ -130,7 +134,7 @@ export class Engine {
     return result as Result;
   }
 
-  #translating<Result>(action: () => Result): Result {
+  #translating<Result>(action: () => Result, running = false): Result {
     this.#passing = undefined;
     try {
       return action();
@@ -138,10 +142,12 @@ export class Engine {
       const cause = this.#passing ?? error;
       this.#passing = undefined;
       if (!(cause instanceof lg.LazygradError)) throw cause;
-      throw new ProgramError(
-        inPython(cause.message),
-        ["limit", "memory"].includes(cause.code) ? "limit" : "runtime",
-      );
+      const kind = ["limit", "memory"].includes(cause.code) ? "limit" : "runtime";
+      const problem = new ProgramError(inPython(cause.message), kind);
+      // A run finds the fault, but the line that made the node has it. A bad feed is the run's own.
+      const birth = running && cause.code !== "feed" && cause.node && this.births.get(cause.node);
+      if (birth) [problem.range, problem.calls] = [birth.site, birth.calls];
+      throw problem;
     }
   }
 
@@ -152,7 +158,7 @@ export class Engine {
     for (const node of nodes) {
       if (this.births.has(node)) continue;
       this.#claim(node.inputs);
-      this.births.set(node, { order: this.births.size, site: this.site });
+      this.births.set(node, { order: this.births.size, site: this.site, calls: this.calls });
       checkNodeSize(node);
     }
     if (this.births.size > LIMITS.nodes) exceed(`A program may make at most ${LIMITS.nodes} nodes.`);

@@ -68,12 +68,18 @@ export class Interpreter extends Evaluator {
     if (this.#callDepth >= LIMITS.callDepth) {
       exceed(`Calls are nested more than ${LIMITS.callDepth} deep. Does a function call itself without end?`);
     }
+    const { site, calls } = this.host;
+    if (!calls.includes(site)) this.host.calls = [site, ...calls];
     this.#callDepth++;
     try {
       const jump = this.repeatedly(() => this.#block(body, scope));
       if (jump?.statement.type !== "return") stray(jump);
       return jump?.value ?? null;
+    } catch (error) {
+      if (error instanceof ProgramError) error.calls ??= this.host.calls;
+      throw error;
     } finally {
+      this.host.calls = calls;
       this.#callDepth--;
     }
   }
