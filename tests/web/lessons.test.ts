@@ -13,9 +13,6 @@ function expectedCounts(document, names) {
   return [needed.size, program.graph.nodes.length];
 }
 
-const overflow = (page) =>
-  page.evaluate(() => document.documentElement.scrollWidth - document.documentElement.clientWidth);
-
 for (const { id, document } of LESSONS) {
   scenario(`the lesson ${id} runs, counts rightly and fits a phone`, async (ui) => {
     await ui.lesson(id);
@@ -41,10 +38,11 @@ for (const { id, document } of LESSONS) {
       assert.ok(reachedBy <= document.goal.steps, `reached at step ${reachedBy}`);
     }
 
-    await ui.page.setViewportSize({ width: 390, height: 844 });
+    await ui.page.setViewportSize({ width: 320, height: 640 });
+    await ui.widenText();
     for (const name of ["Inspect", "Walk", "Gradients", "Optimize", "Data", "Train"]) {
       await ui.tab(name);
-      assert.equal(await overflow(ui.page), 0, `${name} scrolls sideways`);
+      assert.equal(await ui.overflow(), 0, `${name} scrolls sideways`);
       assert.equal(await ui.page.locator(".notice").count(), 0);
     }
   });

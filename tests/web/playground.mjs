@@ -41,6 +41,18 @@ export class Playground {
     await this.settled();
   }
 
+  /** Sets all text far wider than any installed font would, so that a layout which holds here holds anywhere. */
+  widenText() {
+    return this.page.addStyleTag({ content: "body :not(svg, svg *) { letter-spacing: 0.2em !important }" });
+  }
+
+  /** By how many pixels the page scrolls sideways. */
+  overflow() {
+    return this.page.evaluate(
+      () => document.documentElement.scrollWidth - document.documentElement.clientWidth,
+    );
+  }
+
   button(name, within = this.page) {
     return within.getByRole("button", { name, exact: typeof name === "string" });
   }
@@ -189,6 +201,8 @@ export function useScenarios() {
         const context = await browser.newContext({
           viewport: { width: 1440, height: 900 },
           reducedMotion: "reduce",
+          locale: "en-US",
+          timezoneId: "UTC",
           ...options,
         });
         contexts.push(context);

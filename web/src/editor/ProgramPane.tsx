@@ -35,7 +35,7 @@ export function ProgramPane(): JSX.Element {
     <section class="program" aria-labelledby="program-title" hidden={imported.value !== null}>
       <div class="pane-title">
         <h2 id="program-title">Program</h2>
-        <span class="muted small">Python, rebuilt as you type</span>
+        <span class="muted small clip">Python, rebuilt as you type</span>
         <span class="row tight push">
           <IconButton icon="undo" label="Undo" disabled={!canUndo.value} onClick={() => text.value?.undo()} />
           <IconButton icon="redo" label="Redo" disabled={!canRedo.value} onClick={() => text.value?.redo()} />
