@@ -12,6 +12,40 @@ export function isRecord(value: unknown): value is Record<string, unknown> {
   return Object.prototype.toString.call(value) === "[object Object]";
 }
 
+/** Whether the last arguments are the item, key and collection that map(), reduce() and forEach() pass. */
+export function isCalledByCollection(args: ArrayLike<unknown>): boolean {
+  const [item, key, collection] = Array.from(args).slice(-3);
+  if (collection instanceof Set || collection instanceof Map) return collection.has(key);
+  const isList = Array.isArray(collection) || ArrayBuffer.isView(collection);
+  return (
+    isList && typeof key === "number" && key in collection && Object.is(Reflect.get(collection, key), item)
+  );
+}
+
+const nextIndices = new Map<string, number>();
+
+/** Whether `owner` was handed to a function that adds arguments of its own, as in `nodes.map(toDot)`. */
+export function isCallback(owner: string, args: ArrayLike<unknown>): boolean {
+  // Array.from() and iterators add only an index, which shows itself by counting up from 0.
+  if (args.length === 2 && typeof args[1] === "number" && [0, nextIndices.get(owner)].includes(args[1])) {
+    nextIndices.set(owner, args[1] + 1);
+    return true;
+  }
+  return isCalledByCollection(args) || (typeof Event === "function" && args[0] instanceof Event);
+}
+
+export function tooManyArguments(owner: string, most: number, got: number, advice = ""): LazygradError {
+  const taken = most === 0 ? "no arguments" : `at most ${most} argument${most === 1 ? "" : "s"}`;
+  return new LazygradError("argument", `${owner} takes ${taken}, but got ${got}.${advice && ` ${advice}`}`);
+}
+
+/** Refuses arguments past the first `most`, which would otherwise be dropped without a word. */
+export function checkCount(owner: string, args: ArrayLike<unknown>, most: number): void {
+  if (args.length <= most || Array.from(args).every((arg, index) => index < most || arg === undefined))
+    return;
+  if (!isCallback(owner, args)) throw tooManyArguments(owner, most, args.length);
+}
+
 /** Returns the options, or {} for none, and refuses keys that are not `known`. */
 export function checkOptions<T extends object>(
   options: T | null | undefined,

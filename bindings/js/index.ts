@@ -4,7 +4,7 @@ import "./ops/methods.ts";
 export { type ErrorCode, LazygradError } from "./errors.ts";
 export type { Bytes } from "./files/bytes.ts";
 export { toDot } from "./files/dot.ts";
-export { loadWeights, saveWeights } from "./files/weights.ts";
+export { type LoadReport, loadWeights, readWeights, saveWeights } from "./files/weights.ts";
 export { defaultGraph, resetDefaultGraph } from "./graph/default-graph.ts";
 export type { Attributes } from "./graph/describe.ts";
 export { Graph, type GraphOptions } from "./graph/graph.ts";

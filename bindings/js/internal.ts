@@ -10,10 +10,11 @@ import { readIdList, readRawAttributes } from "./graph/describe.ts";
 import type { Graph } from "./graph/graph.ts";
 import { idIn, type Node } from "./graph/node.ts";
 
-export { checkBoolean, checkOptions, isRecord } from "./arguments.ts";
+export { checkBoolean, checkCount, checkOptions, isRecord } from "./arguments.ts";
 export { mustBe, show, showShape } from "./errors.ts";
 export { SOURCE_KINDS } from "./graph/node.ts";
 export { addNode } from "./ops/apply.ts";
+export { ownershipByName, ownershipOf, setOwnership } from "./training/state.ts";
 export { DTYPES, EXTREMES, isFloat } from "./values/dtype.ts";
 
 /** What the engine knows of a node beyond its public fields. */

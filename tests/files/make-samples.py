@@ -54,6 +54,23 @@ def export(model: nn.Module, example: torch.Tensor, path: Path, dynamo: bool) ->
     onnx.save(proto, path)
 
 
+def narrow_tensors() -> dict[str, torch.Tensor]:
+    """Bit patterns of each type that lazygrad widens, and under NAME.wide what PyTorch makes of them."""
+    every_byte = torch.arange(256, dtype=torch.uint8)
+    special = torch.tensor([0, 1, 0x3FF, 0x7BFF, 0x7C00, 0x7F80, -0x8000, -0x400, -0x80], dtype=torch.int16)
+    floats = "float16 bfloat16 float8_e5m2 float8_e4m3fn float8_e5m2fnuz float8_e4m3fnuz float8_e8m0fnu"
+    wider = {floats: torch.float32, "int8 uint8 int16 uint16": torch.int32, "uint32 uint64": torch.int64}
+    tensors = {}
+    for names, wide in wider.items():
+        for name in names.split():
+            bits = every_byte[:128] if name == "uint64" else every_byte
+            if name.endswith("float16"):
+                bits = torch.cat([bits, special.view(torch.uint8)])
+            tensors[name] = bits.clone().view(getattr(torch, name))
+            tensors[f"{name}.wide"] = tensors[name].to(wide)
+    return tensors
+
+
 def main() -> None:
     torch.manual_seed(0)
     mlp = nn.Sequential(nn.Linear(6, 8), nn.ReLU(), nn.Linear(8, 8), nn.Tanh(), nn.Linear(8, 3))
@@ -80,6 +97,7 @@ def main() -> None:
         "half": torch.ones(3, dtype=torch.bfloat16),
     }
     save_file(tensors, SAMPLES / "python.safetensors", metadata={"format": "pt"})
+    save_file(narrow_tensors(), SAMPLES / "narrow.safetensors")
 
 
 if __name__ == "__main__":

@@ -25,11 +25,17 @@ test("training that is saved, loaded into a fresh graph and continued equals tra
   assert.deepEqual(lg.saveWeights(second.graph), lg.saveWeights(unbroken.graph));
 });
 
-test("a file of version 1 goes on training", () => {
-  const resumed = buildTraining(77);
-  lg.loadWeights(resumed.graph, sample("training-v1.safetensors"));
-  assertClose(lg.tensor(trainFor(4, resumed)), lg.tensor(trainFor(7, buildTraining()).slice(3)));
-});
+for (const version of [1, 2]) {
+  test(`a file of version ${version} goes on training, as bytes and as tensors`, () => {
+    const bytes = sample(`training-v${version}.safetensors`);
+    assert.equal(headerOf(bytes).__metadata__["lazygrad.version"], String(version));
+    for (const weights of [bytes, lg.readWeights(bytes)]) {
+      const resumed = buildTraining(77);
+      lg.loadWeights(resumed.graph, weights);
+      assertClose(lg.tensor(trainFor(4, resumed)), lg.tensor(trainFor(7, buildTraining()).slice(3)));
+    }
+  });
+}
 
 test("the bytes follow the safetensors specification", () => {
   const bytes = lg.saveWeights(
@@ -40,7 +46,7 @@ test("the bytes follow the safetensors specification", () => {
     ]),
   );
   assert.deepEqual(headerOf(bytes), {
-    __metadata__: { "lazygrad.version": "1" },
+    __metadata__: { "lazygrad.version": "2" },
     n: { dtype: "I64", shape: [], data_offsets: [0, 8] },
     w: { dtype: "F32", shape: [1, 2], data_offsets: [8, 16] },
     flag: { dtype: "BOOL", shape: [1], data_offsets: [16, 17] },
@@ -172,6 +178,101 @@ test("wrong arguments and later versions are refused", () => {
   assertFails(() => lg.saveWeights(), "argument", /must be a graph/);
   assertFails(() => lg.loadWeights(graph, "weights.safetensors"), "argument", /bytes of a file/);
   assertFails(() => lg.loadWeights(graph, saved, { strikt: false }), "argument", /no option "strikt"/);
-  saved.write('"2"', saved.indexOf('"1"'));
-  assertFails(() => lg.loadWeights(graph, saved), "format", /version "2"/);
+  saved.write('"3"', saved.indexOf('"2"'));
+  assertFails(() => lg.loadWeights(graph, saved), "format", /version "3"/);
+});
+
+test("the report lists what was loaded, missing and unexpected", () => {
+  const graph = graphOf(Object.entries({ "fc/weight": 0, "fc/bias": 0 }));
+  const weights = { "fc.weight": lg.tensor(1), "fc/bias": lg.tensor(2) };
+  assert.deepEqual(lg.loadWeights(graph, weights, { strict: false }), {
+    loaded: ["fc/bias"],
+    missing: ["fc/weight"],
+    unexpected: ["fc.weight"],
+  });
+  assert.deepEqual(valuesOf(graph), [0, 2]);
+});
+
+test("a strict load suggests a near name, and no far one", () => {
+  const graph = graphOf([["fc/weight", 0]]);
+  const load = (name) => () => lg.loadWeights(graph, { "head.bias": lg.tensor(1), [name]: lg.tensor(1) });
+  for (const near of ["fc.weight", "FC_Weight", "model.fc.weight", "fc/wieght", "fc/weights"])
+    assertFails(load(near), "format", new RegExp(`Did you mean "${near}" for "fc/weight"\\? Pass`));
+  assertFails(load("embedding"), "format", /"embedding"\. Pass/);
+});
+
+test("a list saves and loads those variables alone, under the keys they have in their graph", () => {
+  const source = graphOf([
+    [undefined, 1],
+    ["b", 2],
+    [undefined, 3],
+  ]);
+  lg.dropout(source.variables[0], 0.5);
+  const part = lg.saveWeights(source.variables.slice(1));
+  assert.deepEqual(Object.keys(lg.readWeights(part)), ["b", "lazygrad:unnamed:1"]);
+
+  const graph = graphOf([
+    [undefined, 0],
+    ["b", 0],
+    [undefined, 0],
+  ]);
+  lg.dropout(graph.variables[0], 0.5);
+  assert.deepEqual(lg.loadWeights(graph, part, { strict: false }).missing, ["lazygrad:unnamed:0"]);
+  assert.deepEqual(valuesOf(graph), [0, 2, 3]);
+  assertFails(
+    () => lg.loadWeights([graph.node("b")], part),
+    "format",
+    /list has no place for "lazygrad:unnamed:1"/,
+  );
+  assert.deepEqual(lg.loadWeights(graph.variables, lg.saveWeights(source)).unexpected, []);
+  assert.deepEqual(valuesOf(graph), [1, 2, 3]);
+
+  assertFails(() => lg.saveWeights([]), "argument", /at least one variable/);
+  assertFails(() => lg.saveWeights([lg.constant(1)]), "argument", /is a constant node/);
+  assertFails(() => lg.saveWeights([graph.node("b"), source.node("b")]), "graph", /different graph/);
+});
+
+test("metadata is written beside the version, and must be text", () => {
+  const graph = graphOf([["w", 1]]);
+  const { __metadata__ } = headerOf(lg.saveWeights(graph, { metadata: { epoch: "3", größe: '"' } }));
+  assert.deepEqual(__metadata__, { epoch: "3", größe: '"', "lazygrad.version": "2" });
+  assertFails(() => lg.saveWeights(graph, { metadata: { epoch: 3 } }), "argument", /"epoch" must be text/);
+  assertFails(
+    () => lg.saveWeights(graph, { metadata: { "lazygrad.version": "1" } }),
+    "argument",
+    /start with/,
+  );
+});
+
+test("every narrow type is widened to the values that PyTorch gives it", () => {
+  const tensors = lg.readWeights(sample("narrow.safetensors"));
+  const narrow = Object.keys(tensors).filter((name) => !name.endsWith(".wide"));
+  assert.equal(narrow.length, 13);
+  for (const name of narrow) assertClose(tensors[name], tensors[`${name}.wide`], name, 0);
+
+  const graph = graphOf(narrow.map((name) => [name, tensors[name].map(() => 0)]));
+  lg.loadWeights(graph, sample("narrow.safetensors"), { strict: false });
+  for (const name of narrow) assertClose(graph.node(name).value, tensors[`${name}.wide`], name, 0);
+});
+
+function fileOf(dtype, shape, data) {
+  const header = Buffer.from(JSON.stringify({ t: { dtype, shape, data_offsets: [0, data.length] } }));
+  return Buffer.concat([Buffer.from(BigUint64Array.of(BigInt(header.length)).buffer), header, data]);
+}
+
+test("all float16 values read the same in one large tensor as in small ones", () => {
+  const bytes = Buffer.from(new Uint16Array(2 ** 16).map((_, bits) => bits).buffer);
+  const read = (part) => [...lg.readWeights(fileOf("F16", [part.length / 2], part)).t.data];
+  assert.deepEqual(read(bytes), [...read(bytes.subarray(0, 2 ** 16)), ...read(bytes.subarray(2 ** 16))]);
+});
+
+test("a tensor that no dtype can hold is an error, unless it is not wanted", () => {
+  const complex = fileOf("C64", [1], Buffer.alloc(8));
+  assertFails(() => lg.readWeights(complex), "format", /"t" is C64/);
+  assertFails(
+    () => lg.readWeights(fileOf("U64", [1], Buffer.alloc(8, 255))),
+    "format",
+    /too large for int64/,
+  );
+  assert.deepEqual(lg.loadWeights(graphOf([]), complex, { strict: false }).unexpected, ["t"]);
 });

@@ -119,7 +119,7 @@ test("every op of the catalogue has a case above", () => {
 });
 
 test("every function of the package that builds a graph has a Python name", () => {
-  const hostOnly = words("init engineInfo toDot saveWeights loadWeights");
+  const hostOnly = words("init engineInfo toDot saveWeights loadWeights readWeights");
   const functions = documentedIn("api.md", Object.keys(lg)).filter(
     (name) => /^[a-z]/.test(name) && !hostOnly.includes(name),
   );

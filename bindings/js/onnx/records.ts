@@ -27,6 +27,9 @@ export interface NodeRecord {
   versioned?: number[];
   /** The index of the forward node. */
   gradientOf?: number;
+  /** For optimizer state: the index of its variable, and what it holds. Without them, its name tells. */
+  stateOf?: number;
+  role?: string;
   named?: boolean;
   trainable?: boolean;
   sparse?: boolean;
@@ -45,6 +48,8 @@ const CHECKS: Record<keyof NodeRecord, (value: unknown) => boolean> = {
   attributes: isText,
   versioned: (value) => Array.isArray(value) && value.every(isCount),
   gradientOf: isCount,
+  stateOf: isCount,
+  role: isText,
   named: isFlag,
   trainable: isFlag,
   sparse: isFlag,

@@ -10,6 +10,7 @@ import type { Graph } from "../graph/graph.ts";
 import { checkNode, checkNodes, type Group, idIn, idsIn, Node } from "../graph/node.ts";
 import { addConstant } from "../graph/sources.ts";
 import type { Operand } from "../ops/op.ts";
+import { ownershipByName, setOwnership } from "./state.ts";
 
 // In the order of lg_method.
 const METHODS = [
@@ -28,6 +29,20 @@ interface Settings {
 }
 
 let optimizersMade = 0;
+
+/** `add` gives the id of a new train step. The variables that it made are state. */
+function addTrainStep(graph: Graph, add: () => number): Group {
+  const start = graph.size;
+  return building(graph, () => {
+    const step = graph.nodeAt(add());
+    for (let id = start; id < step.id; id++) {
+      const node = graph.nodeAt(id);
+      const ownership = node.kind === "variable" && ownershipByName(node);
+      if (ownership) setOwnership(node, ownership);
+    }
+    return step as Group;
+  });
+}
 
 /** What the four optimizers share. Train steps made by one optimizer share its state. */
 export abstract class Optimizer {
@@ -51,10 +66,9 @@ export abstract class Optimizer {
     const { variables } = checkOptions(options, ["variables"], "minimize");
     const ids =
       variables === undefined ? null : idsIn(graph, checkNodes(variables, "The variables of minimize"));
-    return building(graph, () => {
+    return addTrainStep(graph, () => {
       const list = ids ? stageInts(ids) : 0;
-      const id = engine().lg_minimize(graph.pointer, this.#stage(graph), loss.id, list, ids?.length ?? 0);
-      return graph.nodeAt(id) as Group;
+      return engine().lg_minimize(graph.pointer, this.#stage(graph), loss.id, list, ids?.length ?? 0);
     });
   }
 
@@ -69,21 +83,14 @@ export abstract class Optimizer {
       return checkNode(pair[1], "The variable of each [gradient, variable] pair");
     });
     const { graph } = variables[0];
-    return building(graph, () => {
+    return addTrainStep(graph, () => {
       const ids = list.map(([gradient], index) => {
         if (gradient === null) return NONE;
         if (gradient instanceof Node) return idIn(graph, gradient);
         return addConstant(graph, gradient, variables[index].dtype, "A gradient of applyGradients").id;
       });
       const [gradients, targets] = [stageInts(ids), stageInts(idsIn(graph, variables))];
-      const id = engine().lg_apply_gradients(
-        graph.pointer,
-        this.#stage(graph),
-        gradients,
-        targets,
-        ids.length,
-      );
-      return graph.nodeAt(id) as Group;
+      return engine().lg_apply_gradients(graph.pointer, this.#stage(graph), gradients, targets, ids.length);
     });
   }
 

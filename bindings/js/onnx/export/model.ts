@@ -7,7 +7,7 @@ import {
   type SparseTensor,
   type Tensor,
 } from "../../index.ts";
-import { rawNode, readStreams, SOURCE_KINDS, type Stream } from "../../internal.ts";
+import { ownershipOf, rawNode, readStreams, SOURCE_KINDS, type Stream } from "../../internal.ts";
 import {
   ATTRIBUTE,
   AttributeType,
@@ -109,6 +109,7 @@ class ModelWriter {
     const { attributes, versions, named, sparse, stream: streamIndex } = rawNode(node);
     const stream: Stream | undefined = this.streams[streamIndex];
     const versioned = versions.flatMap((version, input) => (version ? [input] : []));
+    const ownership = ownershipOf(node);
     const record: NodeRecord = {
       index: this.indices.get(node) as number,
       kind: node.kind,
@@ -117,6 +118,8 @@ class ModelWriter {
       attributes: attributes.map((value) => (Object.is(value, -0) ? "-0" : value)).join(" ") || undefined,
       versioned: versioned.length ? versioned : undefined,
       gradientOf: node.gradientOf ? this.indices.get(node.gradientOf) : undefined,
+      stateOf: ownership && this.indices.get(ownership.owner),
+      role: ownership?.role,
       named: named || undefined,
       trainable: node.trainable || undefined,
       sparse: sparse || undefined,

@@ -7,12 +7,24 @@ import {
   sparsePlaceholder,
   variable,
 } from "../../index.ts";
-import { addNode, rawNode, restoreLinks, restoreName, SOURCE_KINDS, writeStream } from "../../internal.ts";
+import {
+  addNode,
+  ownershipByName,
+  rawNode,
+  restoreLinks,
+  restoreName,
+  SOURCE_KINDS,
+  setOwnership,
+  writeStream,
+} from "../../internal.ts";
 import { formatError, reading } from "../errors.ts";
 import type { Entry, GraphProto, NodeProto, TensorProto, ValueInfoProto } from "../proto/messages.ts";
 import { readSparseMatrix, readTensor } from "../proto/tensors.ts";
 import { type NodeRecord, readRecord } from "../records.ts";
 import { declaredType, type Pins } from "./inputs.ts";
+
+/** The optimizer state that an export may hold with no `stateOf` in its record. */
+const UNRECORDED_ROLES = ["momentum", "rmsprop_v", "adam_m", "adam_v", "adam_step"];
 
 interface Stored {
   record: NodeRecord;
@@ -75,6 +87,7 @@ class Restorer {
     restoreLinks(node, this.byIndex.get(record.gradientOf ?? -1) ?? null, versions);
     if (record.named) node.named(name);
     else restoreName(node, name);
+    if (node.kind === "variable") this.restoreOwnership(node, record);
     if (record.stream) {
       const [low, high, counter] = record.stream.split(" ");
       writeStream(node.graph, rawNode(node).stream, {
@@ -84,6 +97,15 @@ class Restorer {
     }
     this.values.set(name, node).set(output, node);
     this.byIndex.set(record.index, node);
+  }
+
+  private restoreOwnership(node: Node, { stateOf = -1, role, trainable }: NodeRecord): void {
+    const owner = this.byIndex.get(stateOf);
+    if (owner?.kind === "variable" && role) setOwnership(node, { owner, role });
+    else if (!trainable) {
+      const byName = ownershipByName(node);
+      if (byName && UNRECORDED_ROLES.includes(byName.role)) setOwnership(node, byName);
+    }
   }
 
   private source({ kind, sparse, trainable = false }: NodeRecord, name: string): Node | undefined {

@@ -1,0 +1,66 @@
+// Weights of format version 1 number unnamed variables and their optimizer state in one row, and do not say
+// which is which. In any graph but the one that wrote them, a number may stand for something else.
+import { LazygradError, show } from "../errors.ts";
+import type { Graph } from "../graph/graph.ts";
+import type { Node } from "../graph/node.ts";
+import { ownershipOf } from "../training/state.ts";
+import { keyByName } from "./slots.ts";
+
+const NUMBERED = "lazygrad:variable:";
+const ADAM_STEP = "float64 ";
+
+interface Typed {
+  dtype: string;
+  shape: readonly number[];
+}
+
+export function isNumbered(key: string): boolean {
+  return key.startsWith(NUMBERED);
+}
+
+export function version1Keys({ variables }: Graph): Map<Node, string> {
+  return new Map(variables.map((node, place) => [node, keyByName(node) ?? `${NUMBERED}${place}`]));
+}
+
+/** Whether each of a file's numbered tensors is state, or undefined where their types cannot tell. */
+function findState(types: string[]): (boolean | undefined)[] {
+  const isState: (boolean | undefined)[] = [];
+  // For each type met so far: how many more tensors have it than Adam has trained.
+  const untrained = new Map<string, number>();
+  while (isState.length < types.length) {
+    const [type, next, third] = types.slice(isState.length, isState.length + 3);
+    const mayBeState = untrained.has(type) && type.startsWith("float");
+    const isAdam = mayBeState && next === type && third === ADAM_STEP;
+    untrained.set(type, (untrained.get(type) ?? 0) + (isAdam ? -1 : 1));
+    isState.push(...(isAdam ? [true, true, true] : [mayBeState ? undefined : false]));
+  }
+  // The state of Momentum and RMSProp looks like one more variable, unless Adam's shows that it is one.
+  return isState.map((state, place) => state ?? (untrained.get(types[place]) === 0 ? false : undefined));
+}
+
+/** Throws unless each of `targets` that the file has a number for is surely the variable that was saved there. */
+export function requireSurePlaces(keys: Map<Node, string>, targets: Node[], file: Map<string, Typed>): void {
+  const numberOf = (key: string) => Number(key.slice(NUMBERED.length));
+  const stored = [...file].filter(([key]) => isNumbered(key)).sort(([a], [b]) => numberOf(a) - numberOf(b));
+  const own = [...keys].filter(([, key]) => isNumbered(key));
+  const isWholeFile = (part: typeof own) =>
+    part.length === stored.length && part.every(([, key]) => file.has(key));
+  if (isWholeFile(own) || isWholeFile(own.filter(([node]) => !ownershipOf(node)))) return;
+
+  const isState = findState(stored.map(([, { dtype, shape }]) => `${dtype} ${shape}`));
+  const firstDoubt = own.findIndex(
+    ([node, key], place) => stored[place]?.[0] !== key || isState[place] !== Boolean(ownershipOf(node)),
+  );
+  const wanted = new Set(targets);
+  const [node] =
+    own.find(
+      ([node, key], place) => firstDoubt >= 0 && place >= firstDoubt && wanted.has(node) && file.has(key),
+    ) ?? [];
+  if (!node) return;
+  const problem = `These weights have format version 1, which keeps unnamed variables and optimizer state by position. This graph is not the one that saved them, so ${show(node.name)} might get another's value.`;
+  throw new LazygradError(
+    "format",
+    `${problem} Load them into the graph that saved them, and save them again.`,
+    { node },
+  );
+}
