@@ -18,7 +18,7 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 file(GLOB_RECURSE ENGINE_SOURCES CONFIGURE_DEPENDS src/*.c)
 list(FILTER ENGINE_SOURCES EXCLUDE REGEX "/src/wasm/([^/]+/)?[^/]+$")
-file(GLOB KERNEL_SOURCES CONFIGURE_DEPENDS src/kernels/*.c)
+file(GLOB_RECURSE KERNEL_SOURCES CONFIGURE_DEPENDS src/kernels/*.c)
 
 # What all of our C is compiled with, on every platform.
 function(lazygrad_configure target)

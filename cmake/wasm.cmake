@@ -7,7 +7,7 @@ set(WASM_FEATURES -msimd128 -mbulk-memory -mnontrapping-fptoint)
 set_source_files_properties(${KERNEL_SOURCES} PROPERTIES COMPILE_OPTIONS -O3)
 # These unroll their hot loops themselves. Unrolling the rest too would add 5 KB after gzip, and no speed.
 set(VECTOR_SOURCES ${KERNEL_SOURCES})
-list(FILTER VECTOR_SOURCES INCLUDE REGEX "/(lanes_[a-z]+|fold|reduce|rows|random|copy|program)\\.c$")
+list(FILTER VECTOR_SOURCES INCLUDE REGEX "/(elementwise|reduce|random)/[^/]+$|/copy\\.c$")
 set_source_files_properties(${VECTOR_SOURCES} PROPERTIES COMPILE_OPTIONS "-O2;-fno-unroll-loops;-fno-vectorize")
 
 function(lazygrad_configure_wasm target)
@@ -52,7 +52,7 @@ target_link_options(engine-shared PRIVATE
 # library, so the linker is called directly, and a tile that came to need a stack would trap at once.
 execute_process(COMMAND ${EMSCRIPTEN_ROOT_PATH}/em-config${EMCC_SUFFIX} LLVM_ROOT
   OUTPUT_VARIABLE llvm_root OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
-add_library(relaxed-tiles OBJECT src/kernels/tiles.c)
+add_library(relaxed-tiles OBJECT src/kernels/gemm/tiles.c)
 lazygrad_configure(relaxed-tiles)
 target_compile_options(relaxed-tiles PRIVATE ${WASM_FEATURES} -mrelaxed-simd -matomics -fvisibility=default)
 

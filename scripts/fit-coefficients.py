@@ -1,6 +1,6 @@
-"""Prints src/kernels/coefficients.h. Needs mpmath.
+"""Prints src/kernels/simd/coefficients.h. Needs mpmath.
 
-python scripts/fit-coefficients.py | clang-format > src/kernels/coefficients.h
+python scripts/fit-coefficients.py | clang-format > src/kernels/simd/coefficients.h
 """
 
 from collections.abc import Callable
@@ -49,8 +49,8 @@ def scaled_tail(t: mpf) -> mpf:
 
 
 print("""// Written by scripts/fit-coefficients.py. Polynomials start with their highest power.
-#ifndef LG_KERNELS_COEFFICIENTS_H
-#define LG_KERNELS_COEFFICIENTS_H
+#ifndef LG_KERNELS_SIMD_COEFFICIENTS_H
+#define LG_KERNELS_SIMD_COEFFICIENTS_H
 
 #include <stdint.h>""")
 

@@ -3,7 +3,7 @@
 #define LG_GRAPH_CALL_H
 
 #include "base/memory.h"
-#include "kernels/program.h"
+#include "kernels/elementwise/program.h"
 
 typedef struct lg_attributes {
   const double *at;

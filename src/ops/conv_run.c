@@ -9,8 +9,8 @@
 #include <string.h>
 
 #include "base/parallel.h"
-#include "kernels/conv.h"
-#include "kernels/gemm.h"
+#include "kernels/gemm/gemm.h"
+#include "kernels/window/conv.h"
 #include "ops/windows.h"
 
 enum {

@@ -1,7 +1,7 @@
 // Ops that take indices.
 #include <string.h>
 
-#include "kernels/index.h"
+#include "kernels/move/index.h"
 #include "ops/indices.h"
 #include "ops/rules.h"
 

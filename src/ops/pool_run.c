@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "base/parallel.h"
-#include "kernels/pool.h"
+#include "kernels/window/pool.h"
 #include "ops/windows.h"
 
 enum { TASK_CELLS = 1 << 17 };

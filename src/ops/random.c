@@ -1,5 +1,5 @@
 // Random draws and dropout.
-#include "kernels/random.h"
+#include "kernels/random/random.h"
 
 #include <math.h>
 

@@ -3,7 +3,7 @@
 #define LG_OPS_REDUCE_RUN_H
 
 #include "graph/call.h"
-#include "kernels/reduce.h"
+#include "kernels/reduce/reduce.h"
 
 // Reduces in[0] over a set of axes.
 lg_status lg_prepare_reduction(lg_call *call, lg_reduction reduction, uint32_t axes, lg_pool *pool);

@@ -3,7 +3,7 @@
 #define LG_OPS_ROWS_RUN_H
 
 #include "graph/call.h"
-#include "kernels/rows.h"
+#include "kernels/reduce/rows.h"
 
 // Rows run along `axes` of in[0]. in[1] and the result have the same shape, or one element for each row.
 lg_status lg_prepare_rows(lg_call *call, lg_row_kernel kernel, lg_attributes axes, double epsilon,

@@ -1,6 +1,6 @@
 // A product split among shards, as it would be among devices.
 #include "graph/infer.h"
-#include "kernels/reduce.h"
+#include "kernels/reduce/reduce.h"
 #include "ops/rules.h"
 
 static lg_status prepare_all_reduce(lg_call *call, lg_pool *pool) {

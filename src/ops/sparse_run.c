@@ -1,6 +1,6 @@
 // Shares the rows of a sparse product among threads.
 #include "base/parallel.h"
-#include "kernels/spmm.h"
+#include "kernels/gemm/spmm.h"
 #include "ops/products.h"
 
 // Every task looks through all the entries, which is cheap only beside wide rows and much work.

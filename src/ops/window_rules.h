@@ -2,8 +2,8 @@
 #ifndef LG_OPS_WINDOW_RULES_H
 #define LG_OPS_WINDOW_RULES_H
 
-#include "kernels/window.h"
 #include "ops/rules.h"
+#include "tensor/window.h"
 
 #define LG_WINDOW_ATTRIBUTES "strideH strideW dilationH dilationW padding top bottom left right"
 enum { LG_WINDOW_ATTRIBUTE_COUNT = 9 };

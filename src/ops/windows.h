@@ -3,7 +3,7 @@
 #define LG_OPS_WINDOWS_H
 
 #include "graph/call.h"
-#include "kernels/window.h"
+#include "tensor/window.h"
 
 // All inputs are contiguous floats, and may be empty. Each `prepare` sets call->state for its `run`.
 

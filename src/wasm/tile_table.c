@@ -1,5 +1,5 @@
 // Lets the host replace the matrix tiles with those of the relaxed SIMD module.
-#include "kernels/tiles.h"
+#include "kernels/gemm/tiles.h"
 #include "lazygrad.h"
 
 // In WebAssembly a function pointer is an index into the module's table, which the host can write to.

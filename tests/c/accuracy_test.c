@@ -1,6 +1,6 @@
 // Measures the elementary functions against the C library's long double ones, and prints the largest errors.
 // `accuracy_test N` takes N samples of each function, and `accuracy_test N every` also tries every float32.
-#include "kernels/lanes.h"
+#include "kernels/elementwise/lanes.h"
 #include "numbers.h"
 
 enum { BLOCK = 256 };

@@ -1,6 +1,6 @@
 // Checks the exactly defined lane kernels against scalar C, on every combination of awkward values, in every
 // lane.
-#include "kernels/lanes.h"
+#include "kernels/elementwise/lanes.h"
 #include "numbers.h"
 
 typedef long double number;

@@ -1,5 +1,5 @@
 // Checks strided copies and fused elementwise programs against plain indexing, on random layouts.
-#include "kernels/program.h"
+#include "kernels/elementwise/program.h"
 #include "numbers.h"
 
 static size_t below(size_t limit) {

@@ -1,5 +1,5 @@
-#include "kernels/random.h"
-#include "kernels/threefry.h"
+#include "kernels/random/random.h"
+#include "kernels/random/threefry.h"
 #include "numbers.h"
 
 enum { DRAWS = 200000 };

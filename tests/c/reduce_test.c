@@ -1,6 +1,6 @@
 // Checks every reduction against a plain long double loop, on shapes that reach each path and its ragged
 // ends.
-#include "kernels/reduce.h"
+#include "kernels/reduce/reduce.h"
 #include "numbers.h"
 
 typedef long double number;

@@ -1,5 +1,5 @@
 // Checks the row kernels against their formulas in long double, for short and long rows and ragged ends.
-#include "kernels/rows.h"
+#include "kernels/reduce/rows.h"
 #include "numbers.h"
 
 typedef long double number;

@@ -3,7 +3,7 @@
 import embeddedTiles from "wasm:tiles";
 import { unpack } from "./embedded.ts";
 
-/** In the order of `lg_tiles`, in src/kernels/tiles.h. */
+/** In the order of `lg_tiles`, in src/kernels/gemm/tiles.h. */
 const TILE_TYPES = ["f32", "f64"];
 const TILE_KINDS = ["a_rows", "a_columns", "strided", "narrow", "row", "dots"];
 
