@@ -302,10 +302,22 @@ typedef struct lg_gradient_check {
   lg_id node;   // the x where it was found
 } lg_gradient_check;
 
-// Compares the gradients of sum(y) with central differences, in float64 and with random draws held still.
-// Leaves the graph as it was.
+// Compares the gradients of sum(y), and of a weighted sum, with central differences, in float64 and with
+// random draws held still. On a kink, it compares them on both sides. Leaves the graph as it was.
 LG_API lg_status lg_check_gradients(lg_graph *graph, lg_id y, const lg_id *xs, int32_t count,
                                     const lg_feed *feeds, int32_t feed_count, lg_gradient_check *result);
+
+typedef struct lg_gradient_report {
+  lg_gradient_check check;
+  double elements; // of all the xs
+  double checked;  // how many of them were nudged
+  double kinks;    // how many of those lie within a step of a jump in y or in its slope
+} lg_gradient_report;
+
+// The same check, of at most `samples` elements of each x, or of all if that is 0.
+LG_API lg_status lg_report_gradients(lg_graph *graph, lg_id y, const lg_id *xs, int32_t count,
+                                     const lg_feed *feeds, int32_t feed_count, int32_t samples,
+                                     lg_gradient_report *report);
 
 #ifdef __cplusplus
 }

@@ -52,9 +52,12 @@ AT(lg_pass_report, rewrites, 8);
 AT(lg_pass_report, operations, 12);
 SAME(sizeof(lg_pass_report) == 16);
 
-AT(lg_gradient_check, worst, 0);
-AT(lg_gradient_check, node, 8);
-SAME(sizeof(lg_gradient_check) == 16);
+AT(lg_gradient_report, check.worst, 0);
+AT(lg_gradient_report, check.node, 8);
+AT(lg_gradient_report, elements, 16);
+AT(lg_gradient_report, checked, 24);
+AT(lg_gradient_report, kinks, 32);
+SAME(sizeof(lg_gradient_report) == 40);
 
 AT(lg_optimizer, method, 0);
 AT(lg_optimizer, owner, 4);

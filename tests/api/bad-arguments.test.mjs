@@ -101,7 +101,7 @@ function rightCalls() {
       gradients: [[loss, [w]]],
       checkGradients: [
         [loss, [w]],
-        [new Map(), { tolerance: 1 }],
+        [new Map(), { tolerance: 1, samples: 1 }],
       ],
       toDot: [[loss]],
       saveWeights: [[w.graph], [{ metadata: undefined }]],

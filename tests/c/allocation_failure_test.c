@@ -143,6 +143,14 @@ static void differentiate_twice(void) {
   lg_gradient_check check;
   INSIST(lg_check_gradients(graph, y, &x, 1, NULL, 0, &check) == LG_OK);
   require(check.worst < 1e-6, "the gradients agree", __func__);
+
+  lg_id zeroed = apply("assign_sub", IDS(x, x), NO_ATTRIBUTES);
+  INSIST(lg_push_controls(graph, &zeroed, 1) == LG_OK);
+  y = apply("add", IDS(apply("relu", IDS(x), NO_ATTRIBUTES), zeroed), NO_ATTRIBUTES);
+  lg_pop_controls(graph);
+  lg_gradient_report report;
+  INSIST(lg_report_gradients(graph, y, &x, 1, NULL, 0, 1, &report) == LG_OK);
+  require(report.check.worst < 1e-6 && report.kinks == 1, "they agree beside a kink", __func__);
 }
 
 static void assign_and_rewrite(void) {

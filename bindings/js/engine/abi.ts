@@ -35,7 +35,7 @@ export const KERNEL = {
   SIZE: 32,
 };
 export const PASS_REPORT = { replaced: 0, replacedCount: 4, rewrites: 8, operations: 12, SIZE: 16 } as const;
-export const GRADIENT_CHECK = { worst: 0, node: 8, SIZE: 16 } as const;
+export const GRADIENT_REPORT = { worst: 0, node: 8, elements: 16, checked: 24, kinks: 32, SIZE: 40 } as const;
 export const OPTIMIZER = { method: 0, owner: 4, rateNode: 8, nesterov: 12, numbers: 16, SIZE: 56 } as const;
 export const NODE_INFO = {
   name: 0,
@@ -115,13 +115,14 @@ export interface EngineExports {
   lg_session_run(session: Pointer, request: Pointer): Pointer;
   lg_session_explain(session: Pointer, request: Pointer): Pointer;
   lg_session_stats(session: Pointer): Pointer;
-  lg_check_gradients(
+  lg_report_gradients(
     graph: Pointer,
     y: Id,
     xs: Pointer,
     n: number,
     feeds: Pointer,
     m: number,
+    samples: number,
     out: Pointer,
   ): Status;
   lg_js_stage(): Pointer;

@@ -1,5 +1,5 @@
-import { checkNumber, checkOptions } from "../arguments.ts";
-import { GRADIENT_CHECK } from "../engine/abi.ts";
+import { checkInteger, checkNumber, checkOptions } from "../arguments.ts";
+import { GRADIENT_REPORT } from "../engine/abi.ts";
 import { refuseInCallback } from "../engine/callbacks.ts";
 import { checkStatus } from "../engine/failure.ts";
 import { engine } from "../engine/instance.ts";
@@ -32,33 +32,56 @@ export interface GradientCheck {
   worst: number;
   /** The one of `xs` where it was found. */
   node: Node | null;
+  /** How many elements the `xs` have. */
+  elements: number;
+  /** How many of them were nudged: all, unless `samples` was given. */
+  checked: number;
+  /** How many of those lie within a step of a kink, such as relu's at 0. They are judged beside it. */
+  kinks: number;
 }
 
 /**
  * Compares the gradients of `y` with central differences, in float64 and with random draws held still. It leaves
- * the graph as it was. The tolerance is 1e-5 by default.
+ * the graph as it was. The tolerance is 1e-5 by default. `samples` is the most elements to nudge in each of `xs`.
  */
 export function checkGradients(
   y: Node,
   xs: Node | readonly Node[],
   feeds?: Feeds | null,
-  options?: { tolerance?: number },
+  options?: { tolerance?: number; samples?: number },
 ): GradientCheck {
   const { graph } = checkNode(y, "The first argument of checkGradients");
   const ids = idsIn(graph, checkNodes(xs, "The second argument of checkGradients"));
-  const { tolerance = 1e-5 } = checkOptions(options, ["tolerance"], "checkGradients");
+  const { tolerance = 1e-5, samples } = checkOptions(options, ["tolerance", "samples"], "checkGradients");
   checkNumber(tolerance, "The tolerance of checkGradients", 0);
+  const most = samples === undefined ? 0 : checkInteger(samples, "The samples of checkGradients", 1);
   refuseInCallback("check gradients");
   const fed = flattenFeeds(graph, feeds);
   return building(graph, () => {
-    const [result, staged, nodes] = [stage(GRADIENT_CHECK.SIZE), stageFeeds(graph, fed), stageInts(ids)];
+    const [result, staged, nodes] = [stage(GRADIENT_REPORT.SIZE), stageFeeds(graph, fed), stageInts(ids)];
     const status = withWidenedTensors(() =>
-      engine().lg_check_gradients(graph.pointer, y.id, nodes, ids.length, staged, fed.nodes.length, result),
+      engine().lg_report_gradients(
+        graph.pointer,
+        y.id,
+        nodes,
+        ids.length,
+        staged,
+        fed.nodes.length,
+        most,
+        result,
+      ),
     );
     graph.forgetRemoved();
     checkStatus(status, graph);
-    const worst = readDouble(result + GRADIENT_CHECK.worst);
-    const id = readInt(result + GRADIENT_CHECK.node);
-    return { ok: worst <= tolerance, worst, node: id < 0 ? null : graph.nodeAt(id) };
+    const worst = readDouble(result + GRADIENT_REPORT.worst);
+    const id = readInt(result + GRADIENT_REPORT.node);
+    return {
+      ok: worst <= tolerance,
+      worst,
+      node: id < 0 ? null : graph.nodeAt(id),
+      elements: readDouble(result + GRADIENT_REPORT.elements),
+      checked: readDouble(result + GRADIENT_REPORT.checked),
+      kinks: readDouble(result + GRADIENT_REPORT.kinks),
+    };
   });
 }
