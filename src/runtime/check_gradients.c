@@ -154,9 +154,11 @@ static size_t sampled_index(const double *gradient, size_t size, size_t count, s
 }
 
 static lg_status check_target(checker *check, const target *of, int32_t samples, lg_gradient_report *report) {
+  const lg_tensor *value = fetch(check, of->nudged_x);
+  if (!value) return lg_failure();
   lg_tensor point;
+  LG_TRY(own(check, &point, value));
   lg_tensor claimed[LG_SUMS] = {0};
-  LG_TRY(fetch_copy(check, of->nudged_x, &point));
   for (int sum = 0; sum < LG_SUMS && of->gradient != LG_NONE; sum++) {
     weigh(check, sum);
     LG_TRY(fetch_copy(check, of->gradient, &claimed[sum]));

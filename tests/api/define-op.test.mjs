@@ -65,6 +65,11 @@ fresh("a gradient may be null for an input, and builds in the node's own graph",
   holds(new lg.Session().run(byX), 5);
 });
 
+fresh("a defined op's node says so, even under a built-in op's name", () => {
+  const w = lg.variable(1);
+  assert.deepEqual([lg.defineOp({ name: "square", forward })(w).custom, w.square().custom], [true, false]);
+});
+
 fresh("checkGradients passes a right rule and finds a wrong one", () => {
   const [fine, w] = [lg.variable(1), lg.variable([1, 2])];
   assert.equal(lg.checkGradients(cube(w), [w]).ok, true);

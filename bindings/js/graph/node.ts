@@ -102,6 +102,11 @@ export class Node {
     return id < 0 ? null : this.graph.nodeAt(id);
   }
 
+  /** Whether its op comes from defineOp(). Its kind cannot tell: that may be a built-in op's too. */
+  get custom(): boolean {
+    return this.describe((info) => readInt(info + NODE_INFO.custom) !== 0);
+  }
+
   /** Whether it is a variable that optimizers update. */
   get trainable(): boolean {
     return this.describe((info) => readInt(info + NODE_INFO.trainable) !== 0);
