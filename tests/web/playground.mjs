@@ -167,6 +167,13 @@ export class Playground {
     await this.settled();
   }
 
+  /** Another tab of the same browser. */
+  async otherTab(suffix = "") {
+    const other = new Playground(await this.page.context().newPage(), this.url);
+    await other.open(suffix);
+    return other;
+  }
+
   async download(item) {
     await this.press("File");
     const [download] = await Promise.all([this.page.waitForEvent("download"), this.button(item).click()]);

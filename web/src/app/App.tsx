@@ -6,6 +6,7 @@ import { Stage } from "../stage/Stage";
 import { pending } from "../state/engine";
 import { openFiles } from "../state/files";
 import { card, text } from "../state/gestures";
+import { saveStatus } from "../state/saving";
 import { layingOut } from "../state/scene";
 import { doc, embedded, imported, notice } from "../state/store";
 import { IconButton } from "../widgets/Button";
@@ -65,7 +66,7 @@ function onShortcut(event: KeyboardEvent): void {
 
 /** These follow signals that change at every step, so they are kept out of App's own rendering. */
 function PageState(): null {
-  const busy = pending.value > 0 || layingOut.value;
+  const busy = pending.value > 0 || layingOut.value || saveStatus.value === "saving";
   const { title } = doc.value;
   document.body.dataset.busy = String(busy);
   useEffect(() => {

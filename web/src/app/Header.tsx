@@ -1,12 +1,13 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import { LESSONS } from "../lessons";
-import { lessonId, saved, workId } from "../state/documents";
+import { lessonId } from "../state/documents";
 import { Button, IconButton } from "../widgets/Button";
 import { Icon } from "../widgets/Icon";
 import { dark, toggleTheme } from "../widgets/theme";
 import { FileMenu } from "./FileMenu";
 import { LessonDialog } from "./LessonDialog";
+import { SaveState } from "./SaveState";
 import { ShareDialog } from "./ShareDialog";
 
 export function Header(): JSX.Element {
@@ -43,12 +44,8 @@ export function Header(): JSX.Element {
             />
           </span>
         )}
-        {workId() !== null && (
-          <span class="muted small roomy">
-            {saved.value ? "Your copy, saved in this browser" : "Not saved"}
-          </span>
-        )}
       </nav>
+      <SaveState />
       <div class="row tight push">
         <FileMenu />
         <Button tone="quiet" onClick={() => setDialog("share")}>

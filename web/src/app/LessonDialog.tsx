@@ -2,7 +2,10 @@ import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import { createDocument } from "../document/types";
 import { LESSONS } from "../lessons";
-import { openAsWork, route, shelf, workId } from "../state/documents";
+import { openAsWork, route, workId } from "../state/documents";
+import { closeImported } from "../state/files";
+import { shelf, watchSaving } from "../state/saving";
+import { imported } from "../state/store";
 import { Button, IconButton } from "../widgets/Button";
 import { Dialog } from "../widgets/Dialog";
 
@@ -23,12 +26,19 @@ export function LessonDialog({ onClose }: { onClose(): void }): JSX.Element {
   const link = (target: string) => ({
     href: `#${target}`,
     "aria-current": target === route.value ? ("page" as const) : undefined,
-    onClick: onClose,
+    onClick: () => {
+      // The address does not change when the document under an imported model is chosen.
+      if (imported.value) closeImported();
+      onClose();
+    },
   });
   const remove = (id: string) => {
+    if (id === workId()) {
+      watchSaving(null);
+      location.replace(`#lesson=${LESSONS[0].id}`);
+    }
     shelf.remove(id);
     setWork(shelf.list());
-    if (id === workId()) location.hash = `lesson=${LESSONS[0].id}`;
   };
   const startBlank = () => {
     openAsWork(BLANK);
@@ -62,10 +72,11 @@ export function LessonDialog({ onClose }: { onClose(): void }): JSX.Element {
         <p class="muted">Edit a lesson, and your copy is kept here. The lesson itself never changes.</p>
       )}
       <ul class="work-list">
-        {work.map(({ id, title, createdAt }) => (
+        {work.map(({ id, title, createdAt, saved }) => (
           <li key={id} class="row">
             <a {...link(`work=${id}`)}>
-              <span class="clip">{title}</span> <small class="muted">{dateOf(createdAt)}</small>
+              <span class="clip">{title}</span>{" "}
+              <small class={saved ? "muted" : "problem"}>{saved ? dateOf(createdAt) : "Not saved"}</small>
             </a>
             {doomed === id ? (
               <Button onClick={() => remove(id)}>Delete for good</Button>

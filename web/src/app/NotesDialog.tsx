@@ -1,15 +1,27 @@
 import type { JSX } from "preact";
-import { useState } from "preact/hooks";
-import { edit } from "../state/documents";
+import { useLayoutEffect, useState } from "preact/hooks";
+import type { PlaygroundDocument } from "../document/types";
+import { edit, route } from "../state/documents";
 import { namesOf } from "../state/fetches";
 import { doc, guesses, observation } from "../state/store";
 import { Button, IconButton } from "../widgets/Button";
 import { Dialog } from "../widgets/Dialog";
 
+/** Drafts whose document was left by Back or Forward, by route. They must not be saved into the next one. */
+const interrupted = new Map<string, Pick<PlaygroundDocument, "title" | "notes" | "task" | "quiz">>();
+
 /** Where an instructor turns a program into a lesson. */
 export function NotesDialog({ onClose }: { onClose(): void }): JSX.Element {
   const { title, notes, task, quiz } = doc.value;
-  const [draft, setDraft] = useState({ title, notes, task, quiz });
+  const [owner] = useState(route.value);
+  const [draft, setDraft] = useState(interrupted.get(owner) ?? { title, notes, task, quiz });
+  const unsaved = JSON.stringify(draft) !== JSON.stringify({ title, notes, task, quiz });
+  useLayoutEffect(() => {
+    interrupted.delete(owner);
+    if (route.value === owner) return;
+    interrupted.set(owner, draft);
+    onClose();
+  }, [route.value]);
   const bind = (field: "title" | "notes" | "task") => ({
     value: draft[field],
     onInput: (event: Event) => setDraft({ ...draft, [field]: (event.target as HTMLInputElement).value }),
@@ -22,11 +34,11 @@ export function NotesDialog({ onClose }: { onClose(): void }): JSX.Element {
   const save = (event: Event) => {
     event.preventDefault();
     if (draft.quiz !== quiz) guesses.value = [];
-    edit(draft);
+    if (unsaved) edit(draft);
     onClose();
   };
   return (
-    <Dialog title="Notes" onClose={onClose}>
+    <Dialog title="Notes" unsaved={unsaved} onClose={onClose}>
       <form class="stack" onSubmit={save}>
         <label class="field">
           <span>Title</span>

@@ -89,6 +89,10 @@ export function parseDocument(json: string): PlaygroundDocument {
   } catch (error) {
     throw new DocumentError(`it is not JSON (${(error as Error).message})`);
   }
+  return checkDocument(value);
+}
+
+export function checkDocument(value: unknown): PlaygroundDocument {
   if (!isObject(value)) throw new DocumentError("it does not hold a playground document");
   if (typeof value.version === "number" && value.version > DOCUMENT_VERSION) {
     throw new DocumentError(

@@ -2,10 +2,11 @@
 import type { JSX } from "preact";
 import { starterProgram } from "../data/starter";
 import { isNumericColumn, looksLikeClasses } from "../data/table";
-import type { CsvSource } from "../document/types";
+import type { CsvSource, PlaygroundDocument } from "../document/types";
+import { LESSONS } from "../lessons";
 import { plural } from "../model/format";
 import type { CsvHints } from "../model/studio";
-import { edit, look } from "../state/documents";
+import { edit, editInCopy, look } from "../state/documents";
 import { csvOriginal, openCsv } from "../state/files";
 import { text } from "../state/gestures";
 import { buildError, doc, graph } from "../state/store";
@@ -90,6 +91,13 @@ function Reread({ source }: { source: CsvSource }): JSX.Element | null {
   );
 }
 
+const writingOf = ({ title, notes, task, quiz, program, feeds }: PlaygroundDocument): string =>
+  JSON.stringify([title, notes, task, quiz, program, feeds]);
+
+/** A lesson that has only been given a table is not worth a copy. */
+const holdsOwnWriting = (document: PlaygroundDocument): boolean =>
+  !LESSONS.some((lesson) => writingOf(lesson.document) === writingOf(document));
+
 export function CsvColumns({ source }: { source: CsvSource }): JSX.Element {
   const { columns, features, target, warnings } = source;
   const change = (changes: Partial<CsvSource>) => edit({ data: { ...source, ...changes } });
@@ -108,19 +116,12 @@ export function CsvColumns({ source }: { source: CsvSource }): JSX.Element {
         : features.filter((other) => other !== column),
     });
   const writeModel = () => {
-    text.value?.replace({
-      from: 0,
-      to: doc.value.program.length,
-      insert: starterProgram(source),
-    });
-    edit({
-      title: source.name,
-      notes: "",
-      task: "",
-      quiz: [],
-      feeds: {},
-      data: { ...source, standardize: true },
-    });
+    const { title, program } = doc.value;
+    const data = { ...source, standardize: true };
+    const changes = { title: source.name, notes: "", task: "", quiz: [], goal: null, feeds: {}, data };
+    if (holdsOwnWriting(doc.value)) editInCopy(changes, `“${title || "Untitled"}”`);
+    else edit(changes);
+    text.value?.replace({ from: 0, to: program.length, insert: starterProgram(source) });
     look({ tab: "train", fetches: ["loss"] });
   };
   return (
@@ -174,7 +175,7 @@ export function CsvColumns({ source }: { source: CsvSource }): JSX.Element {
       <Button
         tone="primary"
         onClick={writeModel}
-        title="Replaces the program and standardises the features. Undo brings the program back."
+        title="Writes a program and standardises the features. Your own program and notes are kept under Lessons."
       >
         Write a model for this table
       </Button>

@@ -4,7 +4,7 @@ import { DATA_SETS, type DataSetName } from "../document/types";
 import { formatCount, plural } from "../model/format";
 import { replaceData } from "../state/documents";
 import { chooseFile, openCsv } from "../state/files";
-import { buildError, doc, graph, imported, opening } from "../state/store";
+import { buildError, doc, graph, imported, notice, opening } from "../state/store";
 import { Button } from "../widgets/Button";
 import { Dialog } from "../widgets/Dialog";
 import { Select } from "../widgets/fields";
@@ -24,13 +24,16 @@ const TITLES: Record<DataSetName, string> = {
 
 function PasteDialog({ onClose }: { onClose(): void }): JSX.Element {
   const [text, setText] = useState("");
-  const submit = (event: Event) => {
+  const [problem, setProblem] = useState<string>();
+  const submit = async (event: Event) => {
     event.preventDefault();
-    openCsv("pasted table", text);
-    onClose();
+    if (await openCsv("pasted table", text)) return onClose();
+    // The page's notice would lie behind the dialog.
+    setProblem(notice.value?.text);
+    notice.value = null;
   };
   return (
-    <Dialog title="Paste a table" onClose={onClose}>
+    <Dialog title="Paste a table" unsaved={text.trim() !== ""} onClose={onClose}>
       <form class="stack" onSubmit={submit}>
         <label class="field">
           <span>Cells from a spreadsheet, or CSV text</span>
@@ -42,6 +45,11 @@ function PasteDialog({ onClose }: { onClose(): void }): JSX.Element {
             onInput={(event) => setText(event.currentTarget.value)}
           />
         </label>
+        {problem && (
+          <p class="problem" role="alert">
+            {problem}
+          </p>
+        )}
         <Button tone="primary" submit>
           Read the table
         </Button>

@@ -1,12 +1,12 @@
 import type { JSX } from "preact";
 import { GraphCanvas } from "../graph/GraphCanvas";
-import { route } from "../state/documents";
 import { card } from "../state/gestures";
 import { buildError, embedded, graph, imported } from "../state/store";
 import { Button } from "../widgets/Button";
 import { Alerts } from "./Alerts";
 import { Legend } from "./Legend";
 import { AddForm, EditForm } from "./NodeForm";
+import { OpenOutside } from "./OpenOutside";
 import { Palette } from "./Palette";
 import { RunStrip } from "./RunStrip";
 import { SelectionBar } from "./SelectionBar";
@@ -44,11 +44,7 @@ export function Stage(): JSX.Element {
             </Button>
           )}
           <SelectionBar fallback={<Legend />} />
-          {embedded && (
-            <a class="small" href={`${location.pathname}#${route.value}`} target="_blank" rel="noopener">
-              Open in lazygrad
-            </a>
-          )}
+          {embedded && <OpenOutside />}
         </div>
       </div>
     </section>

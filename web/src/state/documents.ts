@@ -2,27 +2,18 @@
 import { batch, signal } from "@preact/signals";
 import { decodeLink } from "../document/link";
 import { DocumentError } from "../document/parse";
-import { Shelf, type Store } from "../document/shelf";
 import type { PlaygroundDocument, Settings } from "../document/types";
 import { FIRST_LESSON_ID, LESSONS } from "../lessons";
 import { messageOf } from "../model/format";
+import { records, saveStatus, shelf, startSaving, watchSaving } from "./saving";
 import * as store from "./store";
 
 const { doc, embedded, tell } = store;
 
-function browserStore(): Store | null {
-  try {
-    return embedded ? null : localStorage;
-  } catch {
-    return null;
-  }
-}
-
-export const shelf = new Shelf(browserStore());
-
 /** What follows `#`: `lesson=ID`, `work=ID` or a link's `v1=…`. */
 export const route = signal("");
-export const saved = signal(true);
+/** Whether the document has been edited in an embed, where the route cannot follow it. */
+export const editedInEmbed = signal(false);
 
 const idIn = (kind: string, from: string): string | null =>
   from.startsWith(`${kind}=`) ? from.slice(kind.length + 1) : null;
@@ -35,7 +26,8 @@ type Viewpoint = Pick<PlaygroundDocument, "fetches"> & Pick<Settings, "tab" | "p
 function setRoute(next: string, how: "pushState" | "replaceState", viewpoint: Viewpoint | null = null): void {
   route.value = next;
   window.history[how](viewpoint, "", `#${next}`);
-  shelf.remember(next);
+  records.remember(next);
+  watchSaving(workId());
 }
 
 function show(document: PlaygroundDocument): void {
@@ -49,19 +41,19 @@ function show(document: PlaygroundDocument): void {
     store.guesses.value = [];
     store.walked.value = 1;
     store.revealed.value = 1;
-    saved.value = true;
+    editedInEmbed.value = false;
   });
 }
 
 async function documentAt(target: string): Promise<PlaygroundDocument> {
   const [lesson, work] = [idIn("lesson", target), idIn("work", target)];
   if (lesson === null && work === null) return decodeLink(target);
-  const found = work === null ? LESSONS.find(({ id }) => id === lesson)?.document : shelf.open(work);
+  const found = work === null ? LESSONS.find(({ id }) => id === lesson)?.document : await shelf.open(work);
   if (found) return found;
   throw new DocumentError(
     work === null
       ? "there is no such lesson"
-      : "it names work saved in another browser. Its author can press Share for a link that travels",
+      : "it names work that was deleted, or saved in another browser. Share gives a link that travels",
   );
 }
 
@@ -72,63 +64,82 @@ function withViewpoint(
   return { ...document, fetches, settings: { ...document.settings, tab, passes } };
 }
 
+let latestRequest = 0;
+
 /** Opens the first of the routes that works. Only a failure of `asked` is worth a message. */
 async function openFirst(asked: string, fallbacks: (string | null)[]): Promise<void> {
+  const request = ++latestRequest;
   for (const target of [asked, ...fallbacks]) {
     if (!target) continue;
     try {
       const document = await documentAt(target);
+      if (request !== latestRequest) return;
       const viewpoint: Viewpoint | null = target === asked ? window.history.state : null;
       show(viewpoint ? withViewpoint(document, viewpoint) : document);
       setRoute(target, "replaceState", viewpoint);
       return;
     } catch (error) {
+      if (request !== latestRequest) return;
       if (target === asked) tell(`This link could not be opened: ${messageOf(error)}.`, "error");
     }
   }
   setRoute(route.value, "replaceState");
 }
 
+/** Shows the work as another tab has left it. */
+export const reopen = (): Promise<void> => openFirst(route.value, []);
+
 export async function startDocuments(): Promise<void> {
-  await openFirst(location.hash.slice(1), [shelf.lastRoute, `lesson=${FIRST_LESSON_ID}`]);
+  await openFirst(location.hash.slice(1), [records.lastRoute, `lesson=${FIRST_LESSON_ID}`]);
   addEventListener("hashchange", () => {
     store.notice.value = null;
-    if (location.hash.slice(1) !== route.value) openFirst(location.hash.slice(1), []);
+    // Coming back to what is on show calls off whatever is still being opened.
+    if (location.hash.slice(1) === route.value) latestRequest++;
+    else openFirst(location.hash.slice(1), []);
   });
-  addEventListener("beforeunload", (event) => {
-    if (shelf.hasUnsavedWork && !embedded) event.preventDefault();
-  });
+  if (!embedded) startSaving();
 }
 
-function save(id: string | null, document: PlaygroundDocument): void {
-  const result = shelf.save(id, document);
-  if (!result.stored && saved.value && !embedded) {
-    tell("This browser has no room to keep your work. Use File, Save as a file, before you leave.", "error");
+function save(id: string | null): void {
+  if (embedded) {
+    editedInEmbed.value = true;
+    return;
   }
-  saved.value = result.stored;
-  if (result.id !== workId() && !embedded) setRoute(`work=${result.id}`, "pushState");
+  const key = shelf.save(id, doc.value);
+  if (id !== null && key !== id)
+    tell("Another tab has changed this work, so you are continuing in a copy. Both are under Lessons.");
+  if (key === id) watchSaving(key);
+  else setRoute(`work=${key}`, "pushState");
 }
 
 /** Opens a document as new work. */
 export function openAsWork(document: PlaygroundDocument): void {
   show(document);
-  if (!embedded) save(null, document);
+  save(null);
 }
 
 /** The first edit to a lesson or a link makes it the student's own work; the original stays as it was. */
 export function edit(changes: Partial<PlaygroundDocument>): void {
   doc.value = { ...doc.value, ...changes };
-  if (!embedded) save(workId(), doc.value);
+  save(workId());
 }
 
-/** An edit that brings other data. Saved work may hold the only copy of a table, so it is left as it was. */
+/** An edit that undo could not take back. Saved work is left as it was, and `kept` says what it holds. */
+export function editInCopy(changes: Partial<PlaygroundDocument>, kept: string): void {
+  if (workId() !== null) {
+    // What another tab has changed or deleted is on show here alone.
+    if (saveStatus.value === "changed" || saveStatus.value === "deleted") shelf.save(workId(), doc.value);
+    tell(`Continuing in a copy. ${kept} is kept under Lessons.`);
+  }
+  doc.value = { ...doc.value, ...changes };
+  save(null);
+}
+
+/** An edit that brings other data. Saved work may hold the only copy of a table. */
 export function replaceData(changes: Partial<PlaygroundDocument> & Pick<PlaygroundDocument, "data">): void {
   const { data } = doc.value;
-  if (data.kind === "csv" && workId() !== null && !embedded) {
-    tell(`Continuing in a copy. Your work with ${data.name} is kept under Lessons.`);
-    doc.value = { ...doc.value, ...changes };
-    save(null, doc.value);
-  } else edit(changes);
+  if (data.kind === "csv") editInCopy(changes, `Your work with ${data.name}`);
+  else edit(changes);
 }
 
 export function editSettings(changes: Partial<Settings>): void {
@@ -141,6 +152,7 @@ export function look(changes: Partial<Viewpoint>): void {
   const next = { ...viewpoint, ...changes };
   if (JSON.stringify(next) === JSON.stringify(viewpoint)) return;
   doc.value = withViewpoint(doc.value, next);
-  if (workId() === null) window.history.replaceState(next, "");
-  else save(workId(), doc.value);
+  const id = workId();
+  if (id === null) window.history.replaceState(next, "");
+  else shelf.saveViewpoint(id, doc.value);
 }
