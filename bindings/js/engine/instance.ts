@@ -3,14 +3,19 @@ import embeddedEngine from "wasm:engine";
 import { LazygradError } from "../errors.ts";
 import type { CustomCallbacks, EngineExports } from "./abi.ts";
 import { unpack } from "./embedded.ts";
+import { createHeadroomCheck } from "./headroom.ts";
 import { growAhead, useMemory } from "./memory.ts";
 import { installRelaxedTiles } from "./relaxed.ts";
 
 // A module whose one function has a v128 local: valid exactly where SIMD is.
 const SIMD_PROBE = [0, 97, 115, 109, 1, 0, 0, 0, 1, 4, 1, 96, 0, 0, 3, 2, 1, 0, 10, 6, 1, 4, 1, 1, 123, 11];
 
+// The first with SIMD and all of ES2023, which is as far as tsconfig.json lets the package go.
+const OLDEST_HOSTS = "Chrome 110, Firefox 115, Safari 16.4, Node 20";
+
 let current: EngineExports | undefined;
 let relaxed = false;
+let checkHeadroom: (() => void) | undefined;
 
 /** Filled in by defineOp, before the engine has any reason to call. */
 export const customCallbacks = {} as CustomCallbacks;
@@ -26,9 +31,10 @@ export function engineImports(): Record<"env" | "lazygrad", WebAssembly.ModuleIm
 
 /** Makes an initialised instance the engine. No graph or session of an earlier one may be alive. */
 export function useEngine(exports: WebAssembly.Exports, hasRelaxedTiles: boolean): EngineExports {
+  checkHeadroom ??= createHeadroomCheck();
+  useMemory(exports.memory as WebAssembly.Memory);
   current = exports as unknown as EngineExports;
   relaxed = hasRelaxedTiles;
-  useMemory(exports.memory as WebAssembly.Memory);
   return current;
 }
 
@@ -38,10 +44,9 @@ export function usesRelaxedSimd(): boolean {
 
 export function whyNotStarted(cause: unknown): LazygradError {
   if (typeof WebAssembly !== "object" || !WebAssembly.validate(Uint8Array.from(SIMD_PROBE))) {
-    const hosts = "Chrome 91, Firefox 89, Safari 16.4, Node 20 or later";
     return new LazygradError(
       "limit",
-      `lazygrad needs WebAssembly SIMD, which this host lacks. Use ${hosts}.`,
+      `lazygrad needs WebAssembly SIMD, which this host lacks. Use ${OLDEST_HOSTS} or later.`,
       { cause },
     );
   }
@@ -65,6 +70,9 @@ export function startEngine(relaxedSimd: boolean): EngineExports {
   }
 }
 
+/** The engine, for a call that is made at once. It throws if that call could overflow the host's stack. */
 export function engine(): EngineExports {
-  return current ?? startEngine(true);
+  const exports = current ?? startEngine(true);
+  checkHeadroom?.();
+  return exports;
 }

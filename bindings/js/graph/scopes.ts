@@ -25,8 +25,9 @@ export function enterScopes(graph: Graph): void {
   if (open.length === 0 || open[open.length - 1].entered.has(graph)) return;
   for (const scope of open) {
     if (scope.entered.has(graph)) continue;
+    const { size } = graph;
     checkStatus(scope.push(graph), graph);
-    scope.entered.set(graph, graph.size);
+    scope.entered.set(graph, size);
   }
 }
 
