@@ -10,6 +10,7 @@ import {
   whyNotStarted,
 } from "./engine/instance.ts";
 import { heap, readText } from "./engine/memory.ts";
+import type { ThreadedEngine } from "./engine/threads.ts";
 import { LazygradError } from "./errors.ts";
 
 export interface InitOptions {
@@ -33,6 +34,7 @@ export interface EngineInfo {
 const MAX_THREADS = 64;
 
 let chosen: Required<InitOptions> = { threads: 1, relaxedSimd: true };
+let runningPool: ThreadedEngine | null = null;
 let lastInit: Promise<unknown> = Promise.resolve();
 
 function refuseOnceInUse(): void {
@@ -56,10 +58,17 @@ async function choose({
   if (threads !== chosen.threads || relaxedSimd !== chosen.relaxedSimd) {
     refuseOnceInUse();
     const pool = threads > 1 ? await startPool(threads, relaxedSimd) : null;
-    refuseOnceInUse(); // a caller that did not await may have made a graph meanwhile
-    if (pool) useEngine(pool.exports, pool.relaxed);
-    else startEngine(relaxedSimd);
-    chosen = { threads, relaxedSimd };
+    let unused = pool;
+    try {
+      refuseOnceInUse(); // a caller that did not await may have made a graph meanwhile
+      if (pool) useEngine(pool.exports, pool.relaxed);
+      else startEngine(relaxedSimd);
+      chosen = { threads, relaxedSimd };
+      unused = runningPool;
+      runningPool = pool;
+    } finally {
+      await unused?.stop();
+    }
   }
   engine();
 }

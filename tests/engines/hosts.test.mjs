@@ -55,6 +55,23 @@ describe("Node", () => {
     assert.ok(busyShare <= 0.02, `${busyShare}`);
   });
 
+  test("a pool ends when it is replaced, and when it comes too late", () => {
+    const counts = inNode(`
+      let alive = 0;
+      process.on("worker", (worker) => { alive++; worker.on("exit", () => alive--); });
+      const counts = [];
+      for (const threads of [2, 1, 3, 2, 1]) {
+        await lg.init({ threads });
+        lg.matmul(lg.ones([300, 300]), lg.ones([300, 300]));
+        counts.push(alive);
+      }
+      let graph;
+      process.once("worker", () => { graph = new lg.Graph(); });
+      counts.push(await lg.init({ threads: 3 }).catch((error) => error.code), alive);
+      console.log(JSON.stringify(counts));`);
+    assert.deepEqual(counts, [1, 0, 2, 1, 0, "graph", 0]);
+  });
+
   test("a pool can be started from inside a worker", () => {
     const inner = `
       const lg = await import("${new URL("../../dist/index.js", import.meta.url)}");
@@ -98,6 +115,31 @@ describe("Chromium", () => {
     assert.ok(result.error <= 1, `${result.error}`);
     assert.notEqual(result.bits, alone.bits, "fused multiply-adds round differently");
     assert.deepEqual((await workloadInPage(t, { threads: 3 })).result, { ...result, threads: 3 });
+  });
+
+  test("a replaced pool ends, and a stack overflow leaves the engine whole", async (t) => {
+    const server = await serve(ROOT, { headers: CROSS_ORIGIN_ISOLATED });
+    const page = await browser.newPage();
+    t.after(() => page.close().finally(server.close));
+    await page.goto(`${server.url}tests/engines/page.html`);
+    const closed = page
+      .waitForEvent("worker")
+      .then((worker) => new Promise((end) => worker.on("close", end)));
+    const result = await page.evaluate(async () => {
+      const lg = await import("/dist/index.js");
+      for (const threads of [2, 1]) await lg.init({ threads });
+      const [session, y] = [new lg.Session(), lg.variable(3).square()];
+      const descend = () => {
+        try {
+          return descend();
+        } catch {
+          return session.run(y).item();
+        }
+      };
+      return [session.run(y).item(), descend(), session.run(y).item()];
+    });
+    assert.deepEqual(result, [9, 9, 9]);
+    await closed;
   });
 
   test("a page that is not cross-origin isolated has one thread", async (t) => {

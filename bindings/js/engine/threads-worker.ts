@@ -9,6 +9,9 @@ export interface WorkerStart {
   worker: number;
 }
 
+/** Ends a worker, wherever it is. */
+export type StopWorker = () => unknown;
+
 // All that a worker runs. It is text, so that no bundler can lose its file or rewrite it. Kernels call none
 // of the engine's imports, which therefore only have to exist.
 const SERVE = `function serve({ module, memory, tiles, stack, worker }, port) {
@@ -33,7 +36,7 @@ const BROWSER_SCRIPT = `${SERVE}
 onmessage = ({ data }) => serve(data, self);
 onmessageerror = () => postMessage(false);`;
 
-async function startInNode(start: WorkerStart): Promise<boolean> {
+async function startInNode(start: WorkerStart): Promise<StopWorker | null> {
   // Put together at run time, so that a bundler for the browser does not look for it.
   const name = ["node", "worker_threads"].join(":");
   const threads: typeof import("node:worker_threads") = await import(
@@ -47,18 +50,14 @@ async function startInNode(start: WorkerStart): Promise<boolean> {
     worker.once("exit", () => resolve(false));
   });
   worker.unref();
-  return started;
+  return started ? () => worker.terminate() : null;
 }
 
-/** A browser may collect a worker that nothing refers to. */
-const browserWorkers: Worker[] = [];
-
-async function startInBrowser(start: WorkerStart): Promise<boolean> {
+async function startInBrowser(start: WorkerStart): Promise<StopWorker | null> {
   const url = URL.createObjectURL(new Blob([BROWSER_SCRIPT], { type: "text/javascript" }));
   try {
     const worker = new Worker(url, { name: `lazygrad ${start.worker}` });
-    browserWorkers.push(worker);
-    return await new Promise<boolean>((resolve) => {
+    const started = await new Promise<boolean>((resolve) => {
       worker.onmessage = ({ data }) => resolve(data);
       worker.onerror = (event) => {
         event.preventDefault();
@@ -66,14 +65,20 @@ async function startInBrowser(start: WorkerStart): Promise<boolean> {
       };
       worker.postMessage(start);
     });
+    if (started) return () => worker.terminate();
+    worker.terminate();
+    return null;
   } finally {
     URL.revokeObjectURL(url);
   }
 }
 
-/** Resolves to whether the worker is serving tasks. It never keeps a Node process alive. */
-export function startWorker(start: WorkerStart): Promise<boolean> {
-  return (globalThis.process?.versions?.node ? startInNode : startInBrowser)(start).catch(() => false);
+/**
+ * Resolves once the worker is serving tasks, or to null if it cannot. It never keeps a Node process alive.
+ * Keep the result: a browser may collect a worker that nothing refers to.
+ */
+export function startWorker(start: WorkerStart): Promise<StopWorker | null> {
+  return (globalThis.process?.versions?.node ? startInNode : startInBrowser)(start).catch(() => null);
 }
 
 /** Whether this thread may sleep. A page's main thread may not. */

@@ -20,6 +20,8 @@ export interface ThreadedEngine {
   /** Initialised, and with `memory`. */
   exports: WebAssembly.Exports;
   relaxed: boolean;
+  /** Ends the workers, which would otherwise hold the memory for good. */
+  stop(): Promise<unknown>;
 }
 
 /** Shared memory reserves its maximum at once, and phones may refuse the full 4 GB. */
@@ -51,12 +53,14 @@ export async function startThreads(
   const started = await Promise.all(
     Array.from({ length: count - 1 }, (_, index) => {
       const stack = pool.lg_new_stack();
-      return stack !== 0 && startWorker({ module, memory, tiles, stack, worker: index + 1 });
+      return stack === 0 ? null : startWorker({ module, memory, tiles, stack, worker: index + 1 });
     }),
   );
   // Workers are numbered without gaps, so the pool ends at the first that failed.
-  const workers = started.includes(false) ? started.indexOf(false) : started.length;
+  const workers = started.includes(null) ? started.indexOf(null) : started.length;
+  const stopFrom = (first: number) => Promise.all(started.slice(first).map((stop) => stop?.()));
+  await stopFrom(workers);
   if (workers === 0) return null;
   pool.lg_use_threads(workers + 1, Number(mayBlock()));
-  return { exports, relaxed: tiles !== null };
+  return { exports, relaxed: tiles !== null, stop: () => stopFrom(0) };
 }
