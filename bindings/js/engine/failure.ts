@@ -8,6 +8,9 @@ import { readInt, readText } from "./memory.ts";
 // In the order of lg_status, from its first error.
 const CODES: ErrorCode[] = ["shape", "dtype", "feed", "graph", "argument", "limit", "memory"];
 
+const ORIGIN_ADVICE =
+  "\nTo see which line made the node, start with resetDefaultGraph({ recordStacks: true }).";
+
 let thrownInCallback: { cause: unknown } | undefined;
 
 /** Keeps an exception while the engine, which it must not unwind, returns its failure. */
@@ -17,20 +20,25 @@ export function holdException(cause: unknown): void {
 
 /** The error of the call that just failed. `graph` is where the node at fault is looked up. */
 export function engineError(graph?: Graph): LazygradError {
+  const thrown = thrownInCallback;
+  thrownInCallback = undefined;
   const error = engine().lg_last_error() >>> 0;
-  const message = readText(error + ERROR.message);
-  const code = CODES[readInt(error + ERROR.status) - 1] ?? "argument";
   const id = readInt(error + ERROR.node);
   const node = graph && id >= 0 && id < graph.size ? graph.nodeAt(id) : undefined;
-  if (!thrownInCallback) return new LazygradError(code, message, { node });
-
-  const { cause } = thrownInCallback;
-  thrownInCallback = undefined;
-  const reason = cause instanceof Error ? cause.message : show(cause);
-  return new LazygradError(cause instanceof LazygradError ? cause.code : code, `${message}: ${reason}`, {
+  let message = readText(error + ERROR.message);
+  let code = CODES[readInt(error + ERROR.status) - 1] ?? "argument";
+  if (thrown) {
+    const { cause } = thrown;
+    message += `: ${cause instanceof Error ? cause.message : show(cause)}`;
+    if (cause instanceof LazygradError) code = cause.code;
+  }
+  const failure = new LazygradError(code, message + (graph?.origins?.describe(id) ?? ""), {
     node,
-    cause,
+    ...thrown,
   });
+  // In the stack alone, because programs show messages to people who cannot change the code.
+  if (node && code === "shape" && !graph?.origins) failure.stack += ORIGIN_ADVICE;
+  return failure;
 }
 
 export function checkStatus(status: number, graph?: Graph): void {

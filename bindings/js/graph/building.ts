@@ -12,7 +12,9 @@ export function building<T>(graph: Graph, build: () => T): T {
   try {
     return staging(() => {
       enterScopes(graph);
-      return build();
+      const built = build();
+      if (graph.origins && !graph.isDeleted()) graph.origins.record(size, graph.size);
+      return built;
     });
   } catch (error) {
     if (!graph.isDeleted()) {

@@ -1,4 +1,4 @@
-import { checkFunction, checkName, checkOptions, checkSeed, INTERNAL } from "../arguments.ts";
+import { checkBoolean, checkFunction, checkName, checkOptions, checkSeed, INTERNAL } from "../arguments.ts";
 import { FAILED, NODE_INFO } from "../engine/abi.ts";
 import { refuseInCallback } from "../engine/callbacks.ts";
 import { checkStatus, engineError } from "../engine/failure.ts";
@@ -10,12 +10,15 @@ import { checkFloatDtype, DTYPES, type FloatDType } from "../values/dtype.ts";
 import { withDefaultGraph } from "./default-graph.ts";
 import { describing, readIdList } from "./describe.ts";
 import { Node } from "./node.ts";
+import { Origins } from "./origins.ts";
 
 export interface GraphOptions {
   /** The dtype of plain numbers that meet no other: "float32" (default) or "float64". */
   dtype?: FloatDType;
   /** Where random nodes with no seed of their own get theirs: a whole number, 0 by default. */
   seed?: number;
+  /** Whether an error about a node names the line that made it. Off by default, as it slows building. */
+  recordStacks?: boolean;
 }
 
 export interface Graph extends MaybeDisposable {}
@@ -27,6 +30,8 @@ export class Graph extends Handle {
   readonly dtype: FloatDType;
   /** Where random nodes with no seed of their own get theirs. */
   readonly seed: number;
+  /** @internal */
+  readonly origins: Origins | undefined;
 
   // By id. Nodes that the engine adds by itself get their object when first asked for.
   #nodes: (Node | undefined)[] = [];
@@ -38,7 +43,9 @@ export class Graph extends Handle {
 
   constructor(options?: GraphOptions) {
     super("graph");
-    const { dtype = "float32", seed = 0 } = checkOptions(options, ["dtype", "seed"], "Graph");
+    const given = checkOptions(options, ["dtype", "seed", "recordStacks"], "Graph");
+    const { dtype = "float32", seed = 0, recordStacks = false } = given;
+    if (checkBoolean(recordStacks, "The option recordStacks")) this.origins = new Origins();
     this.dtype = checkFloatDtype(dtype, "a graph");
     this.seed = checkSeed(seed, "a graph");
     this.adopt(engine().lg_graph_new(DTYPES.indexOf(this.dtype), this.seed));
@@ -79,6 +86,7 @@ export class Graph extends Handle {
     this.#nodes = [];
     this.#consumers = [];
     this.#startingValues = [];
+    this.origins?.forgetFrom(0);
     this.#byName.clear();
   }
 
@@ -138,6 +146,7 @@ export class Graph extends Handle {
   forgetRemoved(): void {
     const size = this.size;
     for (const node of this.#nodes.splice(size)) node?.markRemoved();
+    this.origins?.forgetFrom(size);
     if (this.#consumers.length > size) this.#consumers = [];
     this.#byName.clear();
   }

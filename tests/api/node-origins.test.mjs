@@ -1,0 +1,45 @@
+import assert from "node:assert/strict";
+import * as lg from "lazygrad";
+import { fails, fresh } from "./helpers.mjs";
+
+const RECORDING = { recordStacks: true };
+const FEEDS = { a: [1, 2], b: [1, 2, 3] };
+
+const thisLine = () => /test\.mjs:\d+:/.exec(new Error().stack.split("\n")[2])[0];
+const inputs = () => ["a", "b"].map((name) => lg.placeholder([null], { name }));
+const framesOf = (error) => error.message.split("\n").slice(2);
+
+fresh(
+  "a shape error in a run names the line that made the node, and then its caller",
+  () => {
+    const [a, b] = inputs();
+    const layer = () => [a.exp().add(b), thisLine()];
+    const [[sum, inner], outer] = [layer(), thisLine()];
+    for (const optimize of [true, false]) {
+      const frames = framesOf(fails(() => new lg.Session({ optimize }).run(sum.mean(), FEEDS), "shape"));
+      assert.ok(frames[0].includes(inner) && frames[1].includes(outer), frames.join("\n"));
+    }
+  },
+  RECORDING,
+);
+
+fresh(
+  "a node inside a composite op, made after a call that failed, has its own line",
+  () => {
+    const [a, b] = inputs();
+    fails(() => a.matmul(1), "shape");
+    const [loss, line] = [lg.sigmoidCrossEntropy(a, b), thisLine()];
+    const frames = framesOf(fails(() => new lg.Session().run(loss, FEEDS), "shape"));
+    assert.ok(frames[0].includes(line), frames.join("\n"));
+    assert.equal(Error.stackTraceLimit, 10);
+  },
+  RECORDING,
+);
+
+fresh("without the option, the error's stack names the option", () => {
+  const [a, b] = inputs();
+  const error = fails(() => new lg.Session().run(a.add(b), FEEDS), "shape");
+  assert.doesNotMatch(error.message, /\n/);
+  assert.match(error.stack, /recordStacks: true/);
+  fails(() => new lg.Graph({ recordStacks: "yes" }), "argument", /true or false/);
+});
