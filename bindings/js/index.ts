@@ -24,7 +24,7 @@ export * from "./ops/chainable.ts";
 export { type CustomOp, defineOp } from "./ops/define-op.ts";
 export type { OpDefinition } from "./ops/definition.ts";
 export { allReduce, concat, group, stack } from "./ops/lists.ts";
-export type { Op, Operand, Output, Shard } from "./ops/op.ts";
+export type { Op, Operand, Output, Shard, Start } from "./ops/op.ts";
 export { sparseMatmul } from "./ops/products.ts";
 export { type RandomOptions, randomNormal, randomUniform } from "./ops/random.ts";
 export type { Axes, ShapeArgument, Size } from "./ops/sizes.ts";
@@ -40,7 +40,7 @@ export {
   type Optimizer,
   RMSPropOptimizer,
 } from "./training/optimizers.ts";
-export type { DType, FloatDType, TensorData } from "./values/dtype.ts";
+export type { DType, Elements, FloatDType, TensorData } from "./values/dtype.ts";
 export { arange, type DTypeOption, eye, full, linspace, ones, tensor, zeros } from "./values/makers.ts";
 export type { PartialShape, Shape } from "./values/shape.ts";
 export { type SparseParts, SparseTensor, sparseTensor } from "./values/sparse.ts";

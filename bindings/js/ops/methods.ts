@@ -4,7 +4,7 @@ import { SparseTensor } from "../values/sparse.ts";
 import { Tensor } from "../values/tensor.ts";
 import * as chainable from "./chainable.ts";
 import { concat, stack } from "./lists.ts";
-import type { Forms, Op, Operand, Output } from "./op.ts";
+import type { Forms, NodeFor, Op, Operand, Output } from "./op.ts";
 import { sparseMatmul } from "./products.ts";
 
 type Ops = typeof chainable & {
@@ -18,9 +18,15 @@ type Ops = typeof chainable & {
   neg: typeof chainable.negative;
 };
 
-type OnNode<O> = O extends Op<infer Rest, infer F> ? (...rest: Rest) => Forms<Node>[F] : never;
+// Both have the same type parameters, or TypeScript could call no method of a `Node | Tensor`.
+type OnNode<O> =
+  O extends Op<infer Rest, infer F>
+    ? <_Args extends Rest, Place>(...rest: Rest) => Forms<NodeFor<Place>>[F]
+    : never;
 type OnTensor<O> =
-  O extends Op<infer Rest, infer F> ? <Args extends Rest>(...rest: Args) => Forms<Output<Args>>[F] : never;
+  O extends Op<infer Rest, infer F>
+    ? <Args extends Rest, Place>(...rest: Args) => Forms<Output<Args, NodeFor<Place>>>[F]
+    : never;
 
 interface Joins<Self> {
   /** Joins this and `others` end to end along `axis` (default 0). */

@@ -16,22 +16,42 @@ export interface Shard<T extends Node | Tensor = Node | Tensor> {
 
 // true, false, or boolean for an argument that may or may not be a node. Shapes and ranges hold nodes two deep.
 type Items<T> = T extends readonly (infer Item)[] ? Item : never;
+// A `Start` is a tensor until a node is assigned to it.
+type Settled<T> = [T] extends [Node] ? T : Exclude<T, Node & Tensor>;
 type HasNode<T> = T extends Node
   ? true
-  : [Extract<Items<T> | Items<Items<T>>, Node>] extends [never]
+  : [Extract<Settled<Items<T>> | Settled<Items<Items<T>>>, Node>] extends [never]
     ? false
     : true;
 type Certain<Args extends readonly unknown[]> = {
-  [K in keyof Args]: [HasNode<Args[K]>] extends [true] ? true : never;
+  [K in keyof Args]: [HasNode<Settled<Args[K]>>] extends [true] ? true : never;
 };
-type Possible<Args extends readonly unknown[]> = { [K in keyof Args]: HasNode<Args[K]> };
+type Possible<Args extends readonly unknown[]> = { [K in keyof Args]: HasNode<Settled<Args[K]>> };
+
+/**
+ * A tensor from zeros() or another maker. A variable of this type may go on to hold the node that an op gives:
+ * `let total = zeros([2]); total = total.add(node)`.
+ */
+export type Start = (Tensor & { readonly kind?: undefined }) | (Node & Tensor);
+
+/**
+ * Node, in a form that suits `Place`, the type of where it goes. That differs only for a `Start`.
+ * The last branch is there to let TypeScript infer `Place`.
+ */
+export type NodeFor<Place> = 0 extends 1 & Place
+  ? Node
+  : [Extract<Place, Node & Tensor>] extends [never]
+    ? Node
+    : [Start] extends [Place]
+      ? Node & Tensor
+      : Node & Place;
 
 /** A node if any argument is one, and a tensor if none is. */
-export type Output<Args extends readonly unknown[]> = true extends Certain<Args>[number]
-  ? Node
+export type Output<Args extends readonly unknown[], N = Node, T = Tensor> = true extends Certain<Args>[number]
+  ? N
   : true extends Possible<Args>[number]
     ? Node | Tensor
-    : Tensor;
+    : T;
 
 /** The forms that an op's result can have. */
 export interface Forms<T extends Node | Tensor> {
@@ -44,8 +64,11 @@ export type Form = keyof Forms<Node>;
 
 /** Given any node, an op adds a node. Given only values, it computes a tensor at once. */
 export interface Op<Rest extends unknown[] = [], F extends Form = "one"> {
-  (x: Node, ...rest: Rest): Forms<Node>[F];
-  <X extends Operand, Args extends Rest>(x: X, ...rest: Args): Forms<Output<[X, ...Args]>>[F];
+  <Place>(x: Node, ...rest: Rest): Forms<NodeFor<Place>>[F];
+  <X extends Operand, Args extends Rest, Place>(
+    x: X,
+    ...rest: Args
+  ): Forms<Output<[X, ...Args], NodeFor<Place>>>[F];
 }
 
 /** Array's map() and reduce() add an index and the array, which `nodes.map(relu)` does not mean to pass. */

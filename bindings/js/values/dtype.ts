@@ -7,6 +7,37 @@ export type FloatDType = "float32" | "float64";
 /** The typed array that holds a tensor's elements. */
 export type TensorData = Float32Array | Float64Array | Int32Array | BigInt64Array | Uint8Array;
 
+// biome-ignore lint/suspicious/noExplicitAny: only a run knows the dtype, and `number | bigint` suits no arithmetic.
+type Element = any;
+type Visitor<Result> = (element: Element, index: number, array: Elements) => Result;
+
+/** A tensor's typed array, whose elements can be used as the numbers or BigInts that they are, without a cast. */
+export type Elements = {
+  [index: number]: Element;
+  [Symbol.iterator](): IterableIterator<Element>;
+  values(): IterableIterator<Element>;
+  entries(): IterableIterator<[number, Element]>;
+  at(index: number): Element;
+  includes(element: Element, from?: number): boolean;
+  indexOf(element: Element, from?: number): number;
+  set(source: ArrayLike<Element>, offset?: number): void;
+  fill(element: Element, start?: number, end?: number): Elements;
+  slice(start?: number, end?: number): Elements;
+  subarray(start?: number, end?: number): Elements;
+  sort(compare?: (a: Element, b: Element) => number): Elements;
+  map(fn: Visitor<Element>): Elements;
+  filter(fn: Visitor<unknown>): Elements;
+  find(fn: Visitor<unknown>): Element;
+  findIndex(fn: Visitor<unknown>): number;
+  every(fn: Visitor<unknown>): boolean;
+  some(fn: Visitor<unknown>): boolean;
+  forEach(fn: Visitor<void>): void;
+  reduce<Total = Element>(
+    fn: (total: Total, ...visit: Parameters<Visitor<void>>) => Total,
+    start?: Total,
+  ): Total;
+} & TensorData;
+
 export type DataOf<D extends DType> = {
   float32: Float32Array;
   float64: Float64Array;

@@ -3,7 +3,7 @@ import { checkNumber, checkOptions, isRecord } from "../arguments.ts";
 import { defaultFloat } from "../graph/default-graph.ts";
 import { Node } from "../graph/node.ts";
 import { allOrNothing, apply } from "../ops/apply.ts";
-import type { Output } from "../ops/op.ts";
+import type { Output, Start } from "../ops/op.ts";
 import { type ShapeArgument, Sizes } from "../ops/sizes.ts";
 import { DTYPES, type DType, optionalDtype } from "./dtype.ts";
 import { allocateData, flatten, ownDtype, plainDtype } from "./flatten.ts";
@@ -35,7 +35,7 @@ function splitOptions(args: unknown[], most: number): [numbers: unknown[], optio
  * Makes a tensor from a copy of `values`. With `shape`, the values are flat, in row-major order.
  * @example tensor([1, 2, 3, 4], { shape: [2, 2], dtype: "int32" })
  */
-export function tensor(values: Value, options?: { shape?: Shape; dtype?: DType }): Tensor {
+export function tensor(values: Value, options?: { shape?: Shape; dtype?: DType }): Start {
   const given = checkOptions(options, ["shape", "dtype"], "tensor");
   const what = "The value of tensor";
   const made = toTensor(values, optionalDtype(given.dtype, "tensor") ?? inferDtype(values, what), what);
@@ -45,26 +45,28 @@ export function tensor(values: Value, options?: { shape?: Shape; dtype?: DType }
   return makeTensor(made.data, shape, made.dtype);
 }
 
-function filled<S>(owner: string, shape: S, value: unknown, options?: DTypeOption): Output<[S]> {
+type Filled<Args extends readonly unknown[]> = Output<Args, Node, Start>;
+
+function filled<S>(owner: string, shape: S, value: unknown, options?: DTypeOption): Filled<[S]> {
   const what = `The value of ${owner}`;
   const sizes = new Sizes(owner).shape(shape);
   const dtype = dtypeOption(options, owner) ?? inferDtype(value, what, sizes.nodes[0]?.graph.dtype);
   const element = toTensor(value, dtype, what);
   if (sizes.nodes.length > 0 || element.rank > 0) {
-    return apply("broadcast_to", [element, ...sizes.nodes], sizes.numbers, "vi") as Output<[S]>;
+    return apply("broadcast_to", [element, ...sizes.nodes], sizes.numbers, "vi") as Filled<[S]>;
   }
   const data = allocateData(sizes.numbers, dtype, `The result of ${owner}`);
   if (!Object.is(element.data[0], 0)) data.fill(element.data[0] as never);
-  return makeTensor(data, sizes.numbers, dtype) as Output<[S]>;
+  return makeTensor(data, sizes.numbers, dtype) as Filled<[S]>;
 }
 
 /** A tensor of zeros, or a node if the shape has one. */
-export function zeros<S extends ShapeArgument>(shape: S, options?: DTypeOption): Output<[S]> {
+export function zeros<S extends ShapeArgument>(shape: S, options?: DTypeOption): Filled<[S]> {
   return filled("zeros", shape, 0, options);
 }
 
 /** A tensor of ones, or a node if the shape has one. */
-export function ones<S extends ShapeArgument>(shape: S, options?: DTypeOption): Output<[S]> {
+export function ones<S extends ShapeArgument>(shape: S, options?: DTypeOption): Filled<[S]> {
   return filled("ones", shape, 1, options);
 }
 
@@ -73,17 +75,17 @@ export function full<S extends ShapeArgument, V extends Scalar | Tensor | Node>(
   shape: S,
   value: V,
   options?: DTypeOption,
-): Output<[S, V]> {
-  if (!(value instanceof Node)) return filled("full", shape, value, options) as Output<[S, V]>;
+): Filled<[S, V]> {
+  if (!(value instanceof Node)) return filled("full", shape, value, options) as Filled<[S, V]>;
   const dtype = dtypeOption(options, "full") ?? value.dtype;
   const fill = () => (dtype === value.dtype ? value : value.cast(dtype)).broadcastTo(shape);
-  return allOrNothing([value], fill) as Output<[S, V]>;
+  return allOrNothing([value], fill) as Filled<[S, V]>;
 }
 
 /** A matrix with ones on its diagonal. It is square unless `columns` is given. */
-export function eye(rows: number, options?: DTypeOption): Tensor;
-export function eye(rows: number, columns: number, options?: DTypeOption): Tensor;
-export function eye(...args: unknown[]): Tensor {
+export function eye(rows: number, options?: DTypeOption): Start;
+export function eye(rows: number, columns: number, options?: DTypeOption): Start;
+export function eye(...args: unknown[]): Start {
   const [[rows, columns], options] = splitOptions(args, 2);
   const shape = [checkSize(rows, "The rows of eye"), checkSize(columns ?? rows, "The columns of eye")];
   const dtype = dtypeOption(options, "eye") ?? defaultFloat();
@@ -93,10 +95,10 @@ export function eye(...args: unknown[]): Tensor {
 }
 
 /** The numbers from `start` (default 0) up to but not including `stop`, `step` (default 1) apart. */
-export function arange(stop: number, options?: DTypeOption): Tensor;
-export function arange(start: number, stop: number, options?: DTypeOption): Tensor;
-export function arange(start: number, stop: number, step: number, options?: DTypeOption): Tensor;
-export function arange(...args: unknown[]): Tensor {
+export function arange(stop: number, options?: DTypeOption): Start;
+export function arange(start: number, stop: number, options?: DTypeOption): Start;
+export function arange(start: number, stop: number, step: number, options?: DTypeOption): Start;
+export function arange(...args: unknown[]): Start {
   const [[first, second, step = 1], options] = splitOptions(args, 3);
   const dtype = dtypeOption(options, "arange") ?? defaultFloat();
   const numbers = [
@@ -109,9 +111,9 @@ export function arange(...args: unknown[]): Tensor {
 }
 
 /** `count` evenly spaced numbers (default 50) from `start` to `stop`, both included. */
-export function linspace(start: number, stop: number, options?: DTypeOption): Tensor;
-export function linspace(start: number, stop: number, count: number, options?: DTypeOption): Tensor;
-export function linspace(...args: unknown[]): Tensor {
+export function linspace(start: number, stop: number, options?: DTypeOption): Start;
+export function linspace(start: number, stop: number, count: number, options?: DTypeOption): Start;
+export function linspace(...args: unknown[]): Start {
   const [[first, last, count = 50], options] = splitOptions(args, 3);
   const start = checkNumber(first, "The start of linspace");
   const stop = checkNumber(last, "The stop of linspace");

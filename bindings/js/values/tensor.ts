@@ -1,7 +1,7 @@
 import { checkFunction, checkInternal, INTERNAL } from "../arguments.ts";
 import { LazygradError, showShape } from "../errors.ts";
 import type { TensorMethods } from "../ops/methods.ts";
-import { ARRAY_TYPES, type DType, type TensorData } from "./dtype.ts";
+import { ARRAY_TYPES, type DType, type Elements, type TensorData } from "./dtype.ts";
 import { allocateData, flatten, shapeOfValue } from "./flatten.ts";
 import { formatTensor } from "./format.ts";
 import type { Shape } from "./shape.ts";
@@ -25,14 +25,14 @@ export class Tensor {
   /** The type of the elements. */
   readonly dtype: DType;
   /** The elements in row-major order. */
-  readonly data: TensorData;
+  readonly data: Elements;
 
   /** @internal Takes `data` and `shape` as its own. */
   constructor(key: typeof INTERNAL, data: TensorData, shape: Shape, dtype: DType) {
     checkInternal(key, "Make a tensor with tensor(values, { shape, dtype }).");
     this.shape = shape;
     this.dtype = dtype;
-    this.data = data;
+    this.data = data as Elements;
   }
 
   /** Where the elements are. */

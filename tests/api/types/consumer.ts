@@ -75,6 +75,36 @@ const twice = lg.defineOp({ name: "twice", forward: (x) => x.mul(2), gradient: (
 isNode(twice(node));
 isTensor(twice([1, 2]));
 
+// Elements serve as numbers, and as BigInts.
+is<number>()(Math.max(...value.data, ...value.data.slice(1), value.data[0] * 2));
+is<number>()(value.data.reduce((total, element) => total + element, 0));
+is<number>()(Math.min(...value.data.map((element) => element * 2), ...Array.from(value.data)));
+is<boolean>()(value.data[0] === 1n);
+is<bigint>()((value.data as BigInt64Array)[0]);
+is<number>()((value.data as Float32Array)[0]);
+if (value.data instanceof Float32Array) value.data satisfies Float32Array;
+value.data satisfies lg.TensorData;
+isTensor(lg.tensor(value.data));
+// @ts-expect-error: a typed array cannot grow.
+value.data.push(1);
+
+// A variable that starts as a tensor may go on as a node, or as another tensor.
+let state = lg.zeros([1, 2]);
+isTensor(lg.add(1, state));
+isTensor(lg.concat([state, state]));
+state = state.add(node);
+isTensor(session.run(state));
+isNode(lg.add(1, state).sum());
+state = lg.tanh(node.add(state));
+state = session.run(node);
+for (let step = 0; step < 3; step++) state = state.add(node).tanh();
+isNode(node.matmul(state));
+let chosen = value.add(node);
+chosen = node;
+isNode(chosen);
+// @ts-expect-error: only a maker's result may be followed by a node.
+session.run(node).add(node) satisfies lg.Tensor;
+
 node.value = [[1, 2]];
 isTensor(node.value);
 session[Symbol.dispose]();
