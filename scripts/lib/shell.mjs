@@ -78,6 +78,11 @@ export function npmProgram(name) {
  */
 export async function main(body) {
   try {
+    if (process.platform === "win32") {
+      throw new ScriptError(
+        "Building lazygrad needs Linux or macOS. On Windows, use WSL (wsl --install), or install a tarball made by npm pack.",
+      );
+    }
     await body();
   } catch (error) {
     if (!(error instanceof ScriptError)) throw error;

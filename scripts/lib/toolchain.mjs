@@ -66,6 +66,11 @@ function installWithConda(conda, home) {
  * @returns {Installation}
  */
 function installWithEmsdk(home) {
+  const needed = ["git", "python3", "tar", "cmake", ...(process.platform === "linux" ? ["xz"] : [])];
+  const missing = needed.filter((program) => !findProgram([program]));
+  if (missing.length > 0) {
+    throw new ScriptError(`Building with emsdk needs programs that are not on PATH: ${missing.join(", ")}.`);
+  }
   const emsdk = join(home, "emsdk");
   const repository = "https://github.com/emscripten-core/emsdk.git";
   run("git", ["clone", "-q", "--depth=1", `--branch=${EMSCRIPTEN_VERSION}`, repository, emsdk]);
@@ -91,7 +96,9 @@ function install(home) {
     ...(conda ? [{ name: conda, attempt: () => installWithConda(conda, home) }] : []),
     { name: "the official emsdk", attempt: () => installWithEmsdk(home) },
   ];
+  let lastFailure = "";
   for (const { name, attempt } of ways) {
+    if (lastFailure) say(lastFailure);
     say(`Installing Emscripten ${EMSCRIPTEN_VERSION} in ${home} with ${name}. This happens once.`);
     rmSync(home, { recursive: true, force: true });
     mkdirSync(home, { recursive: true });
@@ -99,13 +106,13 @@ function install(home) {
       return attempt();
     } catch (error) {
       if (!(error instanceof ScriptError)) throw error;
-      say(error.message);
+      lastFailure = error.message;
     }
   }
   throw new ScriptError(
-    `Emscripten could not be installed. Put emcc ${OLDEST_EMSCRIPTEN_MAJOR} or later on PATH ` +
+    `${lastFailure}\nEmscripten could not be installed. Put emcc ${OLDEST_EMSCRIPTEN_MAJOR} or later on PATH ` +
       "(https://emscripten.org/docs/getting_started/downloads.html), or install micromamba, mamba or " +
-      "conda, or git and Python 3 for emsdk. Then run this command again.",
+      "conda, or what emsdk needs (apt install git python3 cmake xz-utils). Then run this command again.",
   );
 }
 

@@ -19,6 +19,7 @@ function machine(t, programs) {
   mkdirSync(bin);
   writeFileSync(join(home, "log"), "");
   for (const [name, body] of Object.entries({ cmake: "", ...programs })) {
+    if (body === null) continue;
     const script = `#!/bin/sh\nPATH=/usr/bin:/bin\necho ${name} >> "$HOME/log"\n${body}\n`;
     writeFileSync(join(bin, name), script, { mode: 0o755 });
   }
@@ -44,6 +45,9 @@ const emscripten = (version, binaryen) => ({
 });
 const CONDA = { micromamba: "sleep 1", npm: "" };
 const EMSDK = {
+  python3: "",
+  tar: "",
+  xz: "",
   git: `for target; do :; done; mkdir -p "$target"
     printf '#!/bin/sh\\necho "emsdk $1" >> "$HOME/log"\\n' > "$target/emsdk"; chmod +x "$target/emsdk"`,
 };
@@ -84,6 +88,22 @@ test("emsdk is tried when conda fails", async (t) => {
   const { find, calls } = machine(t, { conda: "exit 1", ...EMSDK });
   assert.match((await find()).PATH, /^[^:]*emsdk\/upstream\/emscripten:/);
   assert.deepEqual(calls(), ["conda", "git", "emsdk install", "emsdk activate"]);
+});
+
+for (const missing of ["cmake", "python3", "tar", ...(process.platform === "linux" ? ["xz"] : [])]) {
+  test(`without ${missing}, emsdk says so before it downloads anything`, async (t) => {
+    const { find, calls } = machine(t, { ...EMSDK, [missing]: null });
+    await assert.rejects(find(), new RegExp(`not on PATH: ${missing}\\.`));
+    assert.deepEqual(calls(), [""]);
+  });
+}
+
+test("on Windows, a build says to use WSL", async () => {
+  const windows = 'data:text/javascript,Object.defineProperty(process,"platform",{value:"win32"})';
+  const build = promisify(execFile)(process.execPath, ["--import", windows, "scripts/build.mjs"], {
+    cwd: ROOT,
+  });
+  await assert.rejects(build, { stderr: /^\[lazygrad\] Building .* use WSL/ });
 });
 
 test("when nothing works, the message says what to install", async (t) => {
