@@ -13,7 +13,8 @@ const project = createProject("--offline", "--ignore-scripts", tarball);
 const tool = (name) => join(import.meta.dirname, "node_modules", ".bin", name);
 
 test("it holds only what users need, and needs nothing else", () => {
-  const needed = /^(package\.json|README\.md|LICENSE|bin\/.*\.mjs|dist\/.*\.(js|d\.ts|txt)|web\/dist\/.*)$/;
+  const needed =
+    /^(package\.json|README\.md|LICENSE|bin\/.*\.mjs|dist\/.*\.(js|json|d\.ts|txt)|web\/dist\/.*)$/;
   assert.deepEqual(
     files.filter((file) => !needed.test(file) || file.endsWith(".map")),
     [],
@@ -50,7 +51,7 @@ test("it trains from an esbuild bundle for Node", () => {
 
 test("publint and are-the-types-wrong find nothing", () => {
   runIn(project, tool("publint"), "run", "--strict", tarball);
-  runIn(project, tool("attw"), "--profile", "esm-only", "--no-definitely-typed", tarball);
+  runIn(project, tool("attw"), "--profile", "node16", "--no-definitely-typed", tarball);
 });
 
 for (const [module, resolution, lib] of [
