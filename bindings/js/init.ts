@@ -1,5 +1,5 @@
 // Choosing the engine, and asking about it.
-import { checkBoolean, checkInteger, checkOptions } from "./arguments.ts";
+import { checkBoolean, checkCount, checkInteger, checkOptions } from "./arguments.ts";
 import { engineInUse } from "./engine/handles.ts";
 import {
   engine,
@@ -75,6 +75,7 @@ async function choose({
 
 /** Chooses the engine. It is optional, and must come before the first graph. An option left out stays as it is. */
 export async function init(options?: InitOptions): Promise<void> {
+  checkCount("init", arguments, 1);
   const { threads, relaxedSimd } = checkOptions(options, ["threads", "relaxedSimd"], "init");
   if (threads !== undefined) checkInteger(threads, "The option threads", 1);
   if (relaxedSimd !== undefined) checkBoolean(relaxedSimd, "The option relaxedSimd");
@@ -86,6 +87,7 @@ export async function init(options?: InitOptions): Promise<void> {
 
 /** Facts about the running engine. */
 export function engineInfo(): EngineInfo {
+  checkCount("engineInfo", arguments, 0);
   const exports = engine();
   return {
     version: readText(exports.lg_version()),

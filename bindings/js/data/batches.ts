@@ -1,4 +1,4 @@
-import { checkBoolean, checkInteger, checkList, checkOptions, checkSeed } from "../arguments.ts";
+import { checkBoolean, checkCount, checkInteger, checkList, checkOptions, checkSeed } from "../arguments.ts";
 import { LazygradError, showShape } from "../errors.ts";
 import { bytesOf } from "../files/bytes.ts";
 import { allocateData } from "../values/flatten.ts";
@@ -60,6 +60,7 @@ export function batches<const Tensors extends readonly Value[]>(
   tensors: Tensors,
   options: BatchOptions = {},
 ): Generator<{ -readonly [Index in keyof Tensors]: Tensor }, void, undefined> {
+  checkCount("batches", arguments, 2);
   const known = ["size", "shuffle", "seed", "epoch"] as const;
   const { size = 32, shuffle = false, seed = 0, epoch = 0 } = checkOptions(options, known, "batches");
   const step = checkInteger(size, "The size of batches", 1, 2 ** 53);

@@ -1,4 +1,4 @@
-import { checkBoolean, checkChoice, checkOptions } from "../arguments.ts";
+import { checkBoolean, checkChoice, checkCount, checkOptions } from "../arguments.ts";
 import { LazygradError, mustBe } from "../errors.ts";
 import { type Bytes, checkBytes } from "../files/bytes.ts";
 import { findTable } from "./csv-layout.ts";
@@ -32,6 +32,7 @@ const MAX_FILE_BYTES = 256 * 2 ** 20;
  * A missing cell is null, never 0, and every guess that could be wrong is in `warnings`.
  */
 export function parseCsv(source: string | Bytes, options: CsvOptions = {}): CsvTable {
+  checkCount("parseCsv", arguments, 2);
   const {
     delimiter: given,
     decimal,

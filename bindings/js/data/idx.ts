@@ -1,4 +1,4 @@
-import { checkOptions } from "../arguments.ts";
+import { checkCount, checkOptions } from "../arguments.ts";
 import { LazygradError } from "../errors.ts";
 import { type Bytes, checkBytes } from "../files/bytes.ts";
 import type { DType } from "../values/dtype.ts";
@@ -51,6 +51,7 @@ function readHeader(view: DataView): { type: ElementType; shape: number[]; start
 
 /** Reads the IDX format of MNIST and Fashion-MNIST, uncompressed. */
 export function parseIdx(source: Bytes, options: IdxOptions = {}): Tensor {
+  checkCount("parseIdx", arguments, 2);
   const { dtype } = checkOptions(options, ["dtype"], "parseIdx");
   const bytes = checkBytes(source, "The file of parseIdx");
   const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);

@@ -1,3 +1,4 @@
+import { checkCount } from "../arguments.ts";
 import { showShape } from "../errors.ts";
 import type { Node } from "../graph/node.ts";
 import type { Fetches } from "../session/fetches.ts";
@@ -32,6 +33,7 @@ function statement(node: Node, fetched: boolean): string {
  * and fetches have a double outline.
  */
 export function toDot(fetches: Fetches): string {
+  checkCount("toDot", arguments, 1);
   const roots = new Set(checkFetches(fetches, "toDot"));
   const lines = neededBy([...roots]).flatMap((node) => [
     statement(node, roots.has(node)),

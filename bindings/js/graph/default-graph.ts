@@ -1,4 +1,5 @@
 // Which graph new placeholders, variables and constants join.
+import { checkCount } from "../arguments.ts";
 import type { FloatDType } from "../values/dtype.ts";
 import { Graph, type GraphOptions } from "./graph.ts";
 
@@ -13,11 +14,13 @@ function existingDefault(): Graph | undefined {
 
 /** The graph that new nodes join when no input decides. A new one takes the place of a deleted one. */
 export function defaultGraph(): Graph {
+  checkCount("defaultGraph", arguments, 0);
   return existingDefault() ?? resetDefaultGraph();
 }
 
 /** Makes a new graph the default, and returns it. The old one lives on while something refers to it. */
 export function resetDefaultGraph(options?: GraphOptions): Graph {
+  checkCount("resetDefaultGraph", arguments, 1);
   const graph = new Graph(options);
   if (entered.length > 0) entered[entered.length - 1] = graph;
   else outermost = graph;

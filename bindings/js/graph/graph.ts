@@ -1,4 +1,12 @@
-import { checkBoolean, checkFunction, checkName, checkOptions, checkSeed, INTERNAL } from "../arguments.ts";
+import {
+  checkBoolean,
+  checkCount,
+  checkFunction,
+  checkName,
+  checkOptions,
+  checkSeed,
+  INTERNAL,
+} from "../arguments.ts";
 import { FAILED, NODE_INFO } from "../engine/abi.ts";
 import { refuseInCallback } from "../engine/callbacks.ts";
 import { checkStatus, engineError } from "../engine/failure.ts";
@@ -43,6 +51,7 @@ export class Graph extends Handle {
 
   constructor(options?: GraphOptions) {
     super("graph");
+    checkCount("Graph", arguments, 1);
     const given = checkOptions(options, ["dtype", "seed", "recordStacks"], "Graph");
     const { dtype = "float32", seed = 0, recordStacks = false } = given;
     if (checkBoolean(recordStacks, "The option recordStacks")) this.origins = new Origins();
@@ -63,6 +72,7 @@ export class Graph extends Handle {
 
   /** The node with this full name. It is an error if there is none. */
   node(name: string): Node {
+    checkCount("node", arguments, 1);
     const node = this.find(checkName(name, "The name of a node"));
     if (!node)
       throw new LazygradError("graph", `The graph has no node named ${show(name)}. See graph.nodes.`);
@@ -71,12 +81,14 @@ export class Graph extends Handle {
 
   /** Puts variables, optimizer state and random streams back to their start. */
   reset(): void {
+    checkCount("reset", arguments, 0);
     refuseInCallback("reset a graph");
     checkStatus(engine().lg_graph_reset(this.pointer), this);
   }
 
   /** Calls `fn` with this as the default graph, and returns its result. It does not wait for a promise. */
   asDefault<T>(fn: () => T): T {
+    checkCount("asDefault", arguments, 1);
     void this.pointer; // throws if deleted
     return withDefaultGraph(this, checkFunction(fn, "The argument of asDefault"));
   }

@@ -1,4 +1,4 @@
-import { checkInternal, checkList, checkName, type INTERNAL } from "../arguments.ts";
+import { checkCount, checkInternal, checkList, checkName, type INTERNAL } from "../arguments.ts";
 import { NODE_INFO, type Pointer, TENSOR } from "../engine/abi.ts";
 import { refuseInCallback } from "../engine/callbacks.ts";
 import { checkStatus } from "../engine/failure.ts";
@@ -138,6 +138,7 @@ export class Node {
 
   /** Renames it, inside the name scopes that are open, and returns it. */
   named(name: string): this {
+    checkCount("named", arguments, 1);
     checkName(name, "The name of a node");
     refuseInCallback("rename a node", "gradient");
     staging(() => {
@@ -152,6 +153,7 @@ export class Node {
 
   /** Its name, so that `{ [x]: value }` is a feed. */
   toString(): string {
+    checkCount("toString", arguments, 0);
     return this.name;
   }
 

@@ -1,5 +1,5 @@
 // The passes that users can watch. They add rewritten nodes and leave the old ones, so both can be run.
-import { checkChoice, checkList, checkOptions } from "../arguments.ts";
+import { checkChoice, checkCount, checkList, checkOptions } from "../arguments.ts";
 import { PASS_REPORT } from "../engine/abi.ts";
 import { checkStatus } from "../engine/failure.ts";
 import { engine } from "../engine/instance.ts";
@@ -53,6 +53,7 @@ function runPass(pass: Pass, nodes: Node[]) {
 export function constantFold<const F extends Fetches>(
   fetches: F,
 ): { fetches: Rewritten<F>; folded: number; total: number } {
+  checkCount("constantFold", arguments, 1);
   const flat = flattenFetches(fetches);
   const { nodes, rewrites, operations } = runPass("fold", flat.nodes);
   return { fetches: inFormOf(flat, nodes), folded: rewrites, total: operations };
@@ -63,6 +64,7 @@ export function optimize<const F extends Fetches>(
   fetches: F,
   options?: { passes?: readonly Pass[] },
 ): { fetches: Rewritten<F>; report: PassReport[] } {
+  checkCount("optimize", arguments, 2);
   const flat = flattenFetches(fetches);
   const { passes = PASSES } = checkOptions(options, ["passes"], "optimize");
   const chosen = checkList(passes, "The option passes").map((pass) => checkChoice(pass, PASSES, "Each pass"));

@@ -1,6 +1,6 @@
 // Name scopes and control dependencies. Which graph they apply to is known only when a node is made, so each
 // is pushed in the engine then.
-import { checkFunction, checkName } from "../arguments.ts";
+import { checkCount, checkFunction, checkName } from "../arguments.ts";
 import { checkStatus } from "../engine/failure.ts";
 import { engine } from "../engine/instance.ts";
 import { stageInts, stageText } from "../engine/staging.ts";
@@ -55,6 +55,7 @@ export function outsideScopes<T>(fn: () => T): T {
 
 /** Calls `fn` and returns its result. Nodes made inside are named `name/...`. */
 export function nameScope<T>(name: string, fn: () => T): T {
+  checkCount("nameScope", arguments, 2);
   checkName(name, "The name of nameScope");
   checkFunction(fn, "The second argument of nameScope");
   const push = (graph: Graph): number => engine().lg_push_scope(graph.pointer, stageText(name));
@@ -63,6 +64,7 @@ export function nameScope<T>(name: string, fn: () => T): T {
 
 /** Calls `fn` and returns its result. Nodes made inside run after `nodes`, and see their assignments. */
 export function controlDependencies<T>(nodes: Node | readonly Node[], fn: () => T): T {
+  checkCount("controlDependencies", arguments, 2);
   const controls = checkNodes(nodes, "The first argument of controlDependencies");
   checkFunction(fn, "The second argument of controlDependencies");
   const push = (graph: Graph): number =>

@@ -1,5 +1,5 @@
 // The nodes that have no inputs.
-import { checkBoolean, checkName, checkOptions, isRecord } from "../arguments.ts";
+import { checkBoolean, checkCount, checkName, checkOptions, isRecord } from "../arguments.ts";
 import { TYPE } from "../engine/abi.ts";
 import { engine } from "../engine/instance.ts";
 import { stage, stageText } from "../engine/staging.ts";
@@ -60,11 +60,13 @@ function addPlaceholder(
  * @example const x = placeholder([null, 784], { name: "x" });
  */
 export function placeholder(shape?: PartialShape | null, options?: NodeOptions): Node {
+  checkCount("placeholder", arguments, 2);
   return addPlaceholder("placeholder", shape, options, false);
 }
 
 /** An input that is fed a sparse matrix, for sparseMatmul(). */
 export function sparsePlaceholder(shape?: PartialShape | null, options?: NodeOptions): Node {
+  checkCount("sparsePlaceholder", arguments, 2);
   return addPlaceholder("sparsePlaceholder", shape ?? [null, null], options, true);
 }
 
@@ -76,6 +78,7 @@ export function addConstant(graph: Graph, value: unknown, dtype: DType, what: st
 
 /** A node that always has a copy of `value`. */
 export function constant(value: Value | SparseTensor, options?: NodeOptions): Node {
+  checkCount("constant", arguments, 2);
   const { name, dtype } = nameAndDtype(checkOptions(options, ["name", "dtype"], "constant"), "constant");
   const what = "The value of constant";
   const chosen = dtype ?? (value instanceof SparseTensor ? value.dtype : inferDtype(value, what));
@@ -97,6 +100,7 @@ function evaluateOnce(node: Node): Tensor {
  * @example const w = variable(randomNormal([784, 10], { std: 0.05 }), { name: "w" });
  */
 export function variable(value: Value | Node, options?: VariableOptions): Node {
+  checkCount("variable", arguments, 2);
   const given = checkOptions(options, ["name", "dtype", "trainable"], "variable");
   const { name, dtype } = nameAndDtype(given, "variable");
   const trainable = checkBoolean(given.trainable ?? true, "The option trainable");

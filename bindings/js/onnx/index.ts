@@ -2,7 +2,7 @@
 import { type Bytes, checkBytes } from "../files/bytes.ts";
 import { checkFetches } from "../files/walk.ts";
 import { type Fetches, LazygradError, type Value } from "../index.ts";
-import { checkBoolean, checkOptions, isRecord, mustBe, show } from "../internal.ts";
+import { checkBoolean, checkCount, checkOptions, isRecord, mustBe, show } from "../internal.ts";
 import { reading } from "./errors.ts";
 import { modelOf } from "./export/model.ts";
 import { attachExternalData } from "./import/external.ts";
@@ -36,6 +36,7 @@ function checkModelSize(bytes: number): void {
  * assignments or groups runs in any ONNX runtime; importOnnx() restores every graph exactly.
  */
 export function exportOnnx(fetches: Fetches): Uint8Array<ArrayBuffer> {
+  checkCount("exportOnnx", arguments, 1);
   const model = modelOf(checkFetches(fetches, "exportOnnx"));
   checkModelSize(
     (model.graph?.initializers ?? []).reduce((sum, { rawData }) => sum + (rawData?.length ?? 0), 0),
@@ -50,6 +51,7 @@ export function exportOnnx(fetches: Fetches): Uint8Array<ArrayBuffer> {
  * @example const { inputs: [x], outputs: [y] } = importOnnx(await readFile("model.onnx"));
  */
 export function importOnnx(bytes: Bytes, options?: ImportOptions): ImportedModel {
+  checkCount("importOnnx", arguments, 2);
   const file = checkBytes(bytes, "The first argument of importOnnx");
   const known = ["constants", "trainable", "externalData"] as const;
   const { constants = {}, trainable = false, externalData = {} } = checkOptions(options, known, "importOnnx");

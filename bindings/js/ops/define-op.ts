@@ -1,5 +1,5 @@
 // Ops written in JavaScript. The engine calls back here for their shapes, values and gradients.
-import { checkFunction, checkName, checkOptions } from "../arguments.ts";
+import { checkCount, checkFunction, checkName, checkOptions } from "../arguments.ts";
 import { NONE, type Pointer, TENSOR, TYPE } from "../engine/abi.ts";
 import { shielded } from "../engine/callbacks.ts";
 import { customCallbacks, engine } from "../engine/instance.ts";
@@ -122,6 +122,7 @@ function computeCustom(definition: OpDefinition, inputs: Operand[]): Tensor {
  * });
  */
 export function defineOp(definition: OpDefinition): CustomOp {
+  checkCount("defineOp", arguments, 1);
   const given = checkOptions(definition, ["name", "forward", "gradient", "shape", "dtype"], "defineOp");
   const name = checkName(given.name, "The name of defineOp");
   // Code that walks a graph, ours and users', knows those nodes by their kind.

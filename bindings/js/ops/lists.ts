@@ -1,5 +1,5 @@
 // Ops whose first argument is a list.
-import { checkInteger, checkList, isRecord } from "../arguments.ts";
+import { checkCount, checkInteger, checkList, isCalledByCollection, isRecord } from "../arguments.ts";
 import { MAX_SHARDS } from "../engine/abi.ts";
 import { LazygradError, mustBe } from "../errors.ts";
 import { checkNodes, type Group, type Node } from "../graph/node.ts";
@@ -17,12 +17,14 @@ function join<L extends readonly Operand[]>(kind: string, list: L, axis: number)
 
 /** Joins the items end to end along `axis`. */
 export function concat<L extends readonly Operand[]>(list: L, axis = 0): Output<[L]> {
-  return join("concat", list, axis);
+  checkCount("concat", arguments, 2);
+  return join("concat", list, isCalledByCollection(arguments) ? 0 : axis);
 }
 
 /** Joins items of one shape along a new axis. */
 export function stack<L extends readonly Operand[]>(list: L, axis = 0): Output<[L]> {
-  return join("stack", list, axis);
+  checkCount("stack", arguments, 2);
+  return join("stack", list, isCalledByCollection(arguments) ? 0 : axis);
 }
 
 /** A node with no value, which makes all of `nodes` run. */
@@ -33,6 +35,7 @@ export function group(nodes: Node | readonly Node[], ...more: Node[]): Group {
 
 /** The sum of a complete set of shards, given in any order. */
 export function allReduce<T extends Node | Tensor>(shards: readonly Shard<T>[]): T {
+  checkCount("allReduce", arguments, 1);
   const what = "The argument of allReduce";
   const needed = "a list of { tensor, shardId, totalShards }";
   const items = checkList(shards, what, needed);

@@ -1,4 +1,5 @@
 // Makes each op a chained method, whose receiver is the op's first argument.
+import { checkCount } from "../arguments.ts";
 import { Node } from "../graph/node.ts";
 import { SparseTensor } from "../values/sparse.ts";
 import { Tensor } from "../values/tensor.ts";
@@ -57,7 +58,9 @@ function addMethods(types: { prototype: object }[], functions: Record<string, un
 
 /** `others` is a list of operands if it holds nodes or tensors, and otherwise one operand. */
 function joining(join: typeof concat): (first: Operand, others: Operand, axis?: number) => unknown {
-  return (first, others, axis) => {
+  return (first, ...rest) => {
+    checkCount(`The method ${join.name}`, rest, 2);
+    const [others, axis] = rest;
     const several =
       Array.isArray(others) && others.some((item) => item instanceof Node || item instanceof Tensor);
     return join(several ? [first, ...others] : [first, others], axis);

@@ -1,6 +1,5 @@
 // What an op is in JavaScript: one function, whose type also gives the types of its chained methods.
-import { isRecord } from "../arguments.ts";
-import { LazygradError } from "../errors.ts";
+import { isCalledByCollection, isRecord, tooManyArguments } from "../arguments.ts";
 import type { Node } from "../graph/node.ts";
 import type { Tensor, Value } from "../values/tensor.ts";
 
@@ -71,11 +70,8 @@ export interface Op<Rest extends unknown[] = [], F extends Form = "one"> {
   ): Forms<Output<[X, ...Args], NodeFor<Place>>>[F];
 }
 
-/** Array's map() and reduce() add an index and the array, which `nodes.map(relu)` does not mean to pass. */
-function isCalledByArray(args: unknown[]): boolean {
-  const [item, index, array] = args.slice(-3);
-  return Array.isArray(array) && typeof index === "number" && array[index] === item;
-}
+/** The ops of two parameters that `nodes.map(softmax)` must not give the index to, as the second is a setting. */
+const WITH_A_SETTING = "softmax logSoftmax leakyRelu squeeze expandDims normalize reduceSum".split(" ");
 
 /** Names `body`, and refuses more arguments than it has parameters, which must have no default values. */
 export function op<Rest extends unknown[], F extends Form>(
@@ -85,12 +81,12 @@ export function op<Rest extends unknown[], F extends Form>(
   const checked = (...args: [Operand, ...Rest]): unknown => {
     const extra =
       args.length > body.length ? args.slice(body.length).find((arg) => arg !== undefined) : undefined;
-    if (extra !== undefined && !isCalledByArray(args)) {
-      const most = `${body.length} argument${body.length === 1 ? "" : "s"}`;
-      const advice = isRecord(extra) ? ' It has no more options; to name the node, add .named("...").' : "";
-      throw new LazygradError("argument", `${name} takes at most ${most}, but got ${args.length}.${advice}`);
+    if (extra === undefined) return body(...args);
+    if (!isCalledByCollection(args)) {
+      const advice = isRecord(extra) ? 'It has no more options; to name the node, add .named("...").' : "";
+      throw tooManyArguments(name, body.length, args.length, advice);
     }
-    return body(...args);
+    return body(...((WITH_A_SETTING.includes(name) ? args.slice(0, -2) : args) as typeof args));
   };
   return Object.defineProperty(checked, "name", { value: name }) as Op<Rest, F>;
 }

@@ -1,5 +1,5 @@
 // Matrix products, whole, sparse and in shards.
-import { checkChoice, checkInteger, checkOptions } from "../arguments.ts";
+import { checkChoice, checkCount, checkInteger, checkOptions } from "../arguments.ts";
 import { MAX_SHARDS } from "../engine/abi.ts";
 import { mustBe } from "../errors.ts";
 import { Node } from "../graph/node.ts";
@@ -55,6 +55,7 @@ export function sparseMatmul<S extends SparseTensor | Node, D extends Operand>(
   sparse: S,
   dense: D,
 ): Output<[S, D]> {
+  checkCount("sparseMatmul", arguments, 2);
   if (!(sparse instanceof SparseTensor || sparse instanceof Node)) {
     const needed = "sparse, from sparseTensor(), toSparse() or sparsePlaceholder()";
     throw mustBe("The first argument of sparseMatmul", needed, sparse);

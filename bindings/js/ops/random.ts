@@ -1,5 +1,5 @@
 // Ops that draw anew in each run, and so are always nodes.
-import { checkNumber, checkOptions, checkSeed } from "../arguments.ts";
+import { checkCount, checkNumber, checkOptions, checkSeed } from "../arguments.ts";
 import { defaultGraph } from "../graph/default-graph.ts";
 import { Node } from "../graph/node.ts";
 import { checkFloatDtype, DTYPES, type FloatDType } from "../values/dtype.ts";
@@ -37,6 +37,7 @@ export function randomNormal(
   shape: ShapeArgument,
   options?: RandomOptions & { mean?: number; std?: number },
 ): Node {
+  checkCount("randomNormal", arguments, 2);
   const given = checkOptions(options, ["mean", "std", "seed", "dtype"], "randomNormal");
   const mean = checkNumber(given.mean ?? 0, "The mean of randomNormal");
   const std = checkNumber(given.std ?? 1, "The std of randomNormal", 0);
@@ -48,6 +49,7 @@ export function randomUniform(
   shape: ShapeArgument,
   options?: RandomOptions & { low?: number; high?: number },
 ): Node {
+  checkCount("randomUniform", arguments, 2);
   const given = checkOptions(options, ["low", "high", "seed", "dtype"], "randomUniform");
   const low = checkNumber(given.low ?? 0, "The low of randomUniform");
   const high = checkNumber(given.high ?? 1, "The high of randomUniform", low);

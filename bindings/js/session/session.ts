@@ -1,4 +1,4 @@
-import { soleFlag } from "../arguments.ts";
+import { checkCount, soleFlag } from "../arguments.ts";
 import { MAX_CACHED_PLANS, type Pointer, REPORT, REQUEST, RUN_NO_COMMIT, RUN_TRACE } from "../engine/abi.ts";
 import { refuseInCallback } from "../engine/callbacks.ts";
 import { engineError } from "../engine/failure.ts";
@@ -73,6 +73,7 @@ export class Session extends Handle {
   /** With `optimize: false`, every op is its own kernel and nothing is rewritten. */
   constructor(options?: { optimize?: boolean }) {
     super("session");
+    checkCount("Session", arguments, 1);
     this.#optimize = soleFlag(options, "optimize", true, "Session");
   }
 
@@ -113,6 +114,7 @@ export class Session extends Handle {
 
   /** Runs, and also gives the value of every evaluated node. Without `commit`, no variable or stream changes. */
   trace<const F extends Fetches>(fetches: F, feeds?: Feeds | null, options?: { commit?: boolean }): Trace<F> {
+    checkCount("trace", arguments, 3);
     const commit = soleFlag(options, "commit", false, "trace");
     const flat = flattenFetches(fetches);
     const graph = graphOf(flat.nodes);
@@ -132,6 +134,7 @@ export class Session extends Handle {
 
   /** The plan for a run, without running it. Only the shapes of the feeds matter. */
   explain(fetches: Fetches, feeds?: Feeds | null): Plan {
+    checkCount("explain", arguments, 2);
     const { nodes } = flattenFetches(fetches);
     const graph = graphOf(nodes);
     return staging(() =>
@@ -147,6 +150,7 @@ export class Session extends Handle {
     inputs: Node | readonly Node[],
     outputs: O,
   ): (...values: FeedValue[]) => Fetched<O extends Node ? [O] : O> {
+    checkCount("compile", arguments, 2);
     void this.pointer; // throws if deleted
     const nodes = checkNodes(inputs, "The inputs of compile");
     const fetches = checkNodes(outputs, "The outputs of compile");

@@ -1,4 +1,4 @@
-import { checkInteger, checkNumber, checkOptions } from "../arguments.ts";
+import { checkCount, checkInteger, checkNumber, checkOptions } from "../arguments.ts";
 import { GRADIENT_REPORT } from "../engine/abi.ts";
 import { refuseInCallback } from "../engine/callbacks.ts";
 import { checkStatus } from "../engine/failure.ts";
@@ -15,6 +15,7 @@ import { type Feeds, flattenFeeds, stageFeeds } from "../session/feeds.ts";
  * them: null where `y` does not depend on that one. They can be differentiated again.
  */
 export function gradients(y: Node, xs: Node | readonly Node[]): (Node | null)[] {
+  checkCount("gradients", arguments, 2);
   const { graph } = checkNode(y, "The first argument of gradients");
   const ids = idsIn(graph, checkNodes(xs, "The second argument of gradients"));
   return building(graph, () => {
@@ -50,6 +51,7 @@ export function checkGradients(
   feeds?: Feeds | null,
   options?: { tolerance?: number; samples?: number },
 ): GradientCheck {
+  checkCount("checkGradients", arguments, 4);
   const { graph } = checkNode(y, "The first argument of checkGradients");
   const ids = idsIn(graph, checkNodes(xs, "The second argument of checkGradients"));
   const { tolerance = 1e-5, samples } = checkOptions(options, ["tolerance", "samples"], "checkGradients");

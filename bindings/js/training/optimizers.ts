@@ -1,5 +1,5 @@
 // The update rules themselves are in the engine. These classes check their settings and pass them on.
-import { checkBoolean, checkList, checkNumber, checkOptions } from "../arguments.ts";
+import { checkBoolean, checkCount, checkList, checkNumber, checkOptions } from "../arguments.ts";
 import { NONE, OPTIMIZER, type Pointer } from "../engine/abi.ts";
 import { engine } from "../engine/instance.ts";
 import { writeDouble, writeInt } from "../engine/memory.ts";
@@ -62,6 +62,7 @@ export abstract class Optimizer {
 
   /** Adds gradients and updates for `variables`, by default all trainable ones of `loss`. Run the result to step. */
   minimize(loss: Node, options?: { variables?: Node | readonly Node[] }): Group {
+    checkCount("minimize", arguments, 2);
     const { graph } = checkNode(loss, "The loss of minimize");
     const { variables } = checkOptions(options, ["variables"], "minimize");
     const ids =
@@ -74,6 +75,7 @@ export abstract class Optimizer {
 
   /** As minimize(), with gradients of your own, as `[gradient, variable]` pairs. Null gradients are skipped. */
   applyGradients(pairs: readonly (readonly (Operand | null)[])[]): Group {
+    checkCount("applyGradients", arguments, 1);
     const what = "The argument of applyGradients";
     const needed = "a list of [gradient, variable] pairs";
     const list = checkList(pairs, what, needed);
@@ -112,6 +114,7 @@ export abstract class Optimizer {
 /** Steps by `rate` times the gradient. */
 export class GradientDescentOptimizer extends Optimizer {
   constructor(rate: number | Node, options?: Record<string, never>) {
+    checkCount("GradientDescentOptimizer", arguments, 2);
     checkOptions(options, [], "GradientDescentOptimizer");
     super("GradientDescentOptimizer", rate, {});
   }
@@ -120,6 +123,7 @@ export class GradientDescentOptimizer extends Optimizer {
 /** Steps along a running sum of gradients, which fades by `momentum` (default 0.9). */
 export class MomentumOptimizer extends Optimizer {
   constructor(rate: number | Node, options?: { momentum?: number; nesterov?: boolean }) {
+    checkCount("MomentumOptimizer", arguments, 2);
     const { momentum = 0.9, nesterov = false } = checkOptions(
       options,
       ["momentum", "nesterov"],
@@ -135,6 +139,7 @@ export class MomentumOptimizer extends Optimizer {
 /** Divides each step by the root of a running mean of squared gradients. Defaults: decay 0.99, epsilon 1e-8. */
 export class RMSPropOptimizer extends Optimizer {
   constructor(rate: number | Node, options?: { decay?: number; epsilon?: number }) {
+    checkCount("RMSPropOptimizer", arguments, 2);
     const { decay = 0.99, epsilon = 1e-8 } = checkOptions(options, ["decay", "epsilon"], "RMSPropOptimizer");
     super("RMSPropOptimizer", rate, {
       decay: checkNumber(decay, "The option decay", 0, 1),
@@ -154,6 +159,7 @@ export class AdamOptimizer extends Optimizer {
     rate: number | Node,
     options?: { beta1?: number; beta2?: number; epsilon?: number; weightDecay?: number },
   ) {
+    checkCount("AdamOptimizer", arguments, 2);
     const given = checkOptions(options, ["beta1", "beta2", "epsilon", "weightDecay"], "AdamOptimizer");
     const { beta1 = 0.9, beta2 = 0.999, epsilon = 1e-8, weightDecay = 0 } = given;
     super("AdamOptimizer", rate, {

@@ -1,5 +1,5 @@
 // Functions that make tensors.
-import { checkNumber, checkOptions, isRecord } from "../arguments.ts";
+import { checkCount, checkNumber, checkOptions, isRecord } from "../arguments.ts";
 import { defaultFloat } from "../graph/default-graph.ts";
 import { Node } from "../graph/node.ts";
 import { allOrNothing, apply } from "../ops/apply.ts";
@@ -26,7 +26,12 @@ function dtypeOption(options: DTypeOption | undefined, owner: string): DType | u
 }
 
 /** Lets the options follow fewer numbers than the most that a maker takes. */
-function splitOptions(args: unknown[], most: number): [numbers: unknown[], options: DTypeOption | undefined] {
+function splitOptions(
+  owner: string,
+  args: unknown[],
+  most: number,
+): [numbers: unknown[], options: DTypeOption | undefined] {
+  checkCount(owner, args, most + 1);
   const count = isRecord(args.at(-1)) ? Math.min(args.length - 1, most) : most;
   return [args.slice(0, count), args[count] as DTypeOption | undefined];
 }
@@ -36,6 +41,7 @@ function splitOptions(args: unknown[], most: number): [numbers: unknown[], optio
  * @example tensor([1, 2, 3, 4], { shape: [2, 2], dtype: "int32" })
  */
 export function tensor(values: Value, options?: { shape?: Shape; dtype?: DType }): Start {
+  checkCount("tensor", arguments, 2);
   const given = checkOptions(options, ["shape", "dtype"], "tensor");
   const what = "The value of tensor";
   const made = toTensor(values, optionalDtype(given.dtype, "tensor") ?? inferDtype(values, what), what);
@@ -62,11 +68,13 @@ function filled<S>(owner: string, shape: S, value: unknown, options?: DTypeOptio
 
 /** A tensor of zeros, or a node if the shape has one. */
 export function zeros<S extends ShapeArgument>(shape: S, options?: DTypeOption): Filled<[S]> {
+  checkCount("zeros", arguments, 2);
   return filled("zeros", shape, 0, options);
 }
 
 /** A tensor of ones, or a node if the shape has one. */
 export function ones<S extends ShapeArgument>(shape: S, options?: DTypeOption): Filled<[S]> {
+  checkCount("ones", arguments, 2);
   return filled("ones", shape, 1, options);
 }
 
@@ -76,6 +84,7 @@ export function full<S extends ShapeArgument, V extends Scalar | Tensor | Node>(
   value: V,
   options?: DTypeOption,
 ): Filled<[S, V]> {
+  checkCount("full", arguments, 3);
   if (!(value instanceof Node)) return filled("full", shape, value, options) as Filled<[S, V]>;
   const dtype = dtypeOption(options, "full") ?? value.dtype;
   const fill = () => (dtype === value.dtype ? value : value.cast(dtype)).broadcastTo(shape);
@@ -86,7 +95,7 @@ export function full<S extends ShapeArgument, V extends Scalar | Tensor | Node>(
 export function eye(rows: number, options?: DTypeOption): Start;
 export function eye(rows: number, columns: number, options?: DTypeOption): Start;
 export function eye(...args: unknown[]): Start {
-  const [[rows, columns], options] = splitOptions(args, 2);
+  const [[rows, columns], options] = splitOptions("eye", args, 2);
   const shape = [checkSize(rows, "The rows of eye"), checkSize(columns ?? rows, "The columns of eye")];
   const dtype = dtypeOption(options, "eye") ?? defaultFloat();
   const data = allocateData(shape, dtype, "The result of eye");
@@ -99,7 +108,7 @@ export function arange(stop: number, options?: DTypeOption): Start;
 export function arange(start: number, stop: number, options?: DTypeOption): Start;
 export function arange(start: number, stop: number, step: number, options?: DTypeOption): Start;
 export function arange(...args: unknown[]): Start {
-  const [[first, second, step = 1], options] = splitOptions(args, 3);
+  const [[first, second, step = 1], options] = splitOptions("arange", args, 3);
   const dtype = dtypeOption(options, "arange") ?? defaultFloat();
   const numbers = [
     second === undefined ? 0 : checkNumber(first, "The start of arange"),
@@ -114,7 +123,7 @@ export function arange(...args: unknown[]): Start {
 export function linspace(start: number, stop: number, options?: DTypeOption): Start;
 export function linspace(start: number, stop: number, count: number, options?: DTypeOption): Start;
 export function linspace(...args: unknown[]): Start {
-  const [[first, last, count = 50], options] = splitOptions(args, 3);
+  const [[first, last, count = 50], options] = splitOptions("linspace", args, 3);
   const start = checkNumber(first, "The start of linspace");
   const stop = checkNumber(last, "The stop of linspace");
   const shape = [checkSize(count, "The count of linspace")];

@@ -1,4 +1,4 @@
-import { checkInternal, checkOptions, INTERNAL } from "../arguments.ts";
+import { checkCount, checkInternal, checkOptions, INTERNAL } from "../arguments.ts";
 import { checkStatus } from "../engine/failure.ts";
 import { engine } from "../engine/instance.ts";
 import { staging } from "../engine/staging.ts";
@@ -77,11 +77,13 @@ export class SparseTensor {
 
   /** Each entry as `[row, column, value]`. */
   entries<T extends number | bigint = number>(): [row: number, column: number, value: T][] {
+    checkCount("entries", arguments, 0);
     return Array.from(this.rows, (row, entry) => [row, this.cols[entry], this.values[entry] as T]);
   }
 
   /** The same matrix with its zeros written out. */
   toDense(): Tensor {
+    checkCount("toDense", arguments, 0);
     const data = allocateData(this.shape, this.dtype, "The result of toDense");
     for (let entry = 0; entry < this.nnz; entry++) {
       data[this.rows[entry] * this.shape[1] + this.cols[entry]] = this.values[entry];
@@ -90,6 +92,7 @@ export class SparseTensor {
   }
 
   toString(): string {
+    checkCount("toString", arguments, 0);
     return `SparseTensor(${this.dtype} ${showShape(this.shape)}, nnz ${this.nnz})`;
   }
 
@@ -142,6 +145,7 @@ export interface SparseParts {
 
 /** Makes a sparse matrix from entries in any order. Entries in the same cell add up. */
 export function sparseTensor(parts: SparseParts): SparseTensor {
+  checkCount("sparseTensor", arguments, 1);
   if (!parts) throw mustBe("The argument of sparseTensor", "{ rows, cols, values, shape }", parts);
   const given = checkOptions(parts, ["rows", "cols", "values", "shape", "dtype"], "sparseTensor");
   const what = "The values of sparseTensor";

@@ -1,4 +1,4 @@
-import { checkFunction, checkInternal, INTERNAL } from "../arguments.ts";
+import { checkCount, checkFunction, checkInternal, INTERNAL } from "../arguments.ts";
 import { LazygradError, showShape } from "../errors.ts";
 import type { TensorMethods } from "../ops/methods.ts";
 import { ARRAY_TYPES, type DType, type Elements, type TensorData } from "./dtype.ts";
@@ -59,6 +59,7 @@ export class Tensor {
 
   /** The only element. For int64 write `item<bigint>()`, and for bool `item<boolean>()`. */
   item<T extends Scalar = number>(): NoInfer<T> {
+    checkCount("item", arguments, 0);
     if (this.data.length !== 1) {
       const got = `this one has shape ${showShape(this.shape)}`;
       throw new LazygradError(
@@ -71,6 +72,7 @@ export class Tensor {
 
   /** The elements as nested lists, or the element itself at rank 0. */
   toArray<T extends Nested = Nested<number>>(): T {
+    checkCount("toArray", arguments, 0);
     let next = 0;
     const build = (axis: number): Nested => {
       if (axis === this.rank) return elementAt(this, next++);
@@ -83,6 +85,7 @@ export class Tensor {
 
   /** A new tensor of this shape and dtype, from `fn` of each element and its row-major index. */
   map<T extends Scalar = number>(fn: (element: T, index: number) => Scalar): Tensor {
+    checkCount("map", arguments, 1);
     checkFunction(fn, "The argument of map");
     const what = "The result of map's function";
     const data = allocateData(this.shape, this.dtype, what);
@@ -94,11 +97,13 @@ export class Tensor {
 
   /** The non-zero elements of a matrix, as a sparse one. */
   toSparse(): SparseTensor {
+    checkCount("toSparse", arguments, 0);
     return denseToSparse(this);
   }
 
   /** The dtype, the shape and the elements, with the middle of long axes left out. */
   toString(): string {
+    checkCount("toString", arguments, 0);
     return formatTensor(this);
   }
 
