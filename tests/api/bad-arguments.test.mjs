@@ -2,7 +2,6 @@
 import assert from "node:assert/strict";
 import { inspect } from "node:util";
 import * as lg from "lazygrad";
-import { documentedIn } from "../support/registry.mjs";
 import { fails, fresh } from "./helpers.mjs";
 
 const WRONG = [
@@ -156,7 +155,7 @@ async function tryWrongCalls(name, call, required, optional = []) {
   }
 }
 
-for (const name of documentedIn("api.md", Object.keys(lg))) {
+for (const name of Object.keys(lg)) {
   const exported = Reflect.get(lg, name);
   fresh(`${name} refuses wrong arguments`, async () => {
     const call = /^[A-Z]/.test(name) ? (...args) => new exported(...args) : exported;

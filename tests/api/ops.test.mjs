@@ -1,6 +1,5 @@
 import assert from "node:assert/strict";
 import * as lg from "lazygrad";
-import { documentedIn } from "../support/registry.mjs";
 import { bothWays, fails, fresh, holds, near } from "./helpers.mjs";
 
 const api = { ...lg };
@@ -312,7 +311,7 @@ fresh("every documented op is tried above, or in a test of its own", () => {
   ];
   const tried = new Set([...CALLS.map(([name]) => name), ...elsewhere]);
   assert.deepEqual(
-    documentedIn("api.md", Object.keys(lg)).filter((name) => name in lg.Node.prototype && !tried.has(name)),
+    Object.keys(lg).filter((name) => name in lg.Node.prototype && !tried.has(name)),
     [],
   );
 });

@@ -10,21 +10,20 @@ import { exportOnnx, importOnnx } from "lazygrad/onnx";
 import { FAMILIES } from "../ops/cases.mjs";
 import { buildCase, DECLARATIONS } from "../ops/differentiate.mjs";
 import { readFixtures } from "../ops/fixtures.mjs";
-import { documentedIn, registeredKinds } from "../support/registry.mjs";
+import { kindsNeededBy, registeredKinds } from "../support/registry.mjs";
 import { assertAllClose, runInOnnxRuntime } from "./compare.mjs";
 
 const DECLARED = ["known sizes", "unknown sizes", "unknown rank"];
-const KINDS = documentedIn("kinds.md", registeredKinds());
+/** The expressions of cases whose op is made by defineOp, and so has no ONNX form. */
+const REFUSED = ["a * a * a"];
 const folder = process.env.LAZYGRAD_EXPORTS;
 const session = new lg.Session();
-const exportedKinds = new Set();
 let saved = 0;
 
 async function check(item, declaration, valueShape) {
   const { graph, fetches, feeds } = buildCase(item, DECLARATIONS[declaration], valueShape);
   const nodes = [...new Set(fetches.map(({ node }) => node))];
   const expected = session.run(nodes, feeds);
-  for (const { kind } of session.lastRun.nodes) exportedKinds.add(kind);
   const bytes = exportOnnx(nodes);
   // The checker wants a rank for every input and output.
   if (folder && declaration !== "unknown rank" && nodes.every(({ shape }) => shape)) {
@@ -59,45 +58,53 @@ function trialsOf(cases) {
   });
 }
 
-function usesOtherKinds(item) {
-  const graph = lg.resetDefaultGraph();
-  item.call(...item.inputs.map(DECLARATIONS["known sizes"]));
-  return graph.nodes.some(({ kind }) => !KINDS.includes(kind));
-}
+/** For each family, its PyTorch expressions with the arguments of check() for each trial. */
+const SUITES = [...FAMILIES].map(([family, cases]) => {
+  const fixtures = readFixtures(family);
+  const expressions = distinct(cases, "torch").map((expression) => ({
+    expression,
+    trials: trialsOf(cases.filter(({ torch }) => torch === expression)).map(([item, declaration]) => [
+      item,
+      declaration,
+      fixtures.get(item.key)[0][0],
+    ]),
+  }));
+  return { family, expressions };
+});
 
-for (const [family, allCases] of FAMILIES) {
+for (const { family, expressions } of SUITES) {
   describe(family, () => {
-    const fixtures = readFixtures(family);
-    for (const expression of distinct(allCases, "torch")) {
-      const cases = allCases.filter(({ torch }) => torch === expression);
-      if (usesOtherKinds(cases[0])) continue; // export-models.test.mjs checks that these are refused
+    for (const { expression, trials } of expressions) {
       test(expression, async () => {
-        for (const [item, declaration] of trialsOf(cases))
-          await check(item, declaration, fixtures.get(item.key)[0][0]);
+        for (const trial of trials) {
+          if (REFUSED.includes(expression)) await assert.rejects(check(...trial), /was made with defineOp/);
+          else await check(...trial);
+        }
       });
     }
   });
 }
 
 const NOT_HERE = {
-  "has no ONNX meaning, and round-trip.test.mjs restores it": ["assign", "assign_add", "assign_sub", "group"],
-  "is run by export-models.test.mjs": [
-    "variable",
-    "random_uniform",
-    "random_normal",
-    "dropout",
-    "range",
-    "stop_gradient",
-  ],
   "is made only behind an op from defineOp, which cannot be exported": ["same_shape"],
+  "has no ONNX meaning, and round-trip.test.mjs restores it": ["assign", "assign_add", "assign_sub", "group"],
+  "is run by export-models.test.mjs": ["variable", "random_uniform", "random_normal", "dropout", "range"],
 };
 
-describe("the registry", () => {
-  test("every documented kind was exported above, or has a reason", () => {
-    const excused = Object.values(NOT_HERE).flat();
-    assert.deepEqual(
-      KINDS.filter((kind) => !exportedKinds.has(kind) && !excused.includes(kind)),
-      [],
-    );
-  });
+test("every kind in the registry is exported by a trial, or has a reason not to be", () => {
+  const exported = SUITES.flatMap(({ expressions }) => expressions).filter(
+    ({ expression }) => !REFUSED.includes(expression),
+  );
+  const tried = new Set();
+  for (const [item, declaration, valueShape] of exported.flatMap(({ trials }) => trials)) {
+    const { graph, fetches } = buildCase(item, DECLARATIONS[declaration], valueShape);
+    for (const kind of kindsNeededBy(fetches.map(({ node }) => node))) tried.add(kind);
+    graph.delete();
+  }
+  assert.deepEqual(
+    registeredKinds()
+      .filter((kind) => !tried.has(kind))
+      .sort(),
+    Object.values(NOT_HERE).flat().sort(),
+  );
 });

@@ -3,7 +3,6 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import * as lg from "lazygrad";
 import { catalogue } from "../../web/src/language/editor.ts";
-import { documentedIn } from "../support/registry.mjs";
 import { build, output } from "./support.ts";
 
 const A = [
@@ -120,9 +119,7 @@ test("every op of the catalogue has a case above", () => {
 
 test("every function of the package that builds a graph has a Python name", () => {
   const hostOnly = words("init engineInfo toDot saveWeights loadWeights readWeights");
-  const functions = documentedIn("api.md", Object.keys(lg)).filter(
-    (name) => /^[a-z]/.test(name) && !hostOnly.includes(name),
-  );
+  const functions = Object.keys(lg).filter((name) => /^[a-z]/.test(name) && !hostOnly.includes(name));
   const snake = functions.map((name) =>
     name.replace("NaN", "Nan").replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`),
   );

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import * as lg from "lazygrad";
-import { registeredKinds } from "../support/registry.mjs";
+import { kindsNeededBy, registeredKinds } from "../support/registry.mjs";
 import { FAMILIES } from "./cases.mjs";
 import { buildCase, DECLARATIONS } from "./differentiate.mjs";
 import { EFFECT_CASES } from "./effect-cases.mjs";
@@ -38,11 +38,7 @@ test("every kind in the engine's registry has a case", () => {
     for (const item of cases.filter(({ isReference }) => isReference)) {
       for (const declare of [DECLARATIONS["known sizes"], DECLARATIONS["unknown rank"]]) {
         const { graph, fetches } = buildCase(item, declare, fixtures.get(item.key)[0][0]);
-        const needed = new Set(fetches.map(({ node }) => node));
-        for (const node of needed) {
-          covered.add(node.kind);
-          for (const input of node.inputs) needed.add(input);
-        }
+        for (const kind of kindsNeededBy(fetches.map(({ node }) => node))) covered.add(kind);
         graph.delete();
       }
     }

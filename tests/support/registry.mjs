@@ -18,9 +18,9 @@ export function registeredKinds() {
   });
 }
 
-/** Those of `names` that a page of docs/ has in code. A new op owes the rest of the project nothing until then. */
-export function documentedIn(page, names) {
-  const text = readFileSync(new URL(`../../docs/${page}`, import.meta.url), "utf8");
-  const words = new Set(text.match(/`[^`\n]+`/g).flatMap((code) => code.split(/\W+/)));
-  return names.filter((name) => words.has(name));
+/** The kinds of `nodes` and of all that they read. */
+export function kindsNeededBy(nodes) {
+  const needed = new Set(nodes);
+  for (const node of needed) for (const input of node.inputs) needed.add(input);
+  return new Set([...needed].map(({ kind }) => kind));
 }
