@@ -23,7 +23,6 @@ function write({ delimiter = ",", number = String, quoteAll = false, rows = [COL
 }
 const commas = (value) => String(value).replace(".", ",");
 const utf16 = (text) => Buffer.from(text, "utf16le");
-const windows1252 = (text) => Buffer.from(text.replace("’", "\x92").replace("€", "\x80"), "latin1");
 const places = (table) => table.warnings.map(({ kind, row, column }) => [kind, row, column]);
 const fails = (code, message) => (error) => {
   assert.ok(error instanceof LazygradError, error);
@@ -43,7 +42,6 @@ describe("a file as people save it gives the clean file's table", () => {
     "UTF-16, big-endian": utf16(`\ufeff${CLEAN}`).swap16(),
     "UTF-16 with no mark": utf16(CLEAN),
     "UTF-16, big-endian, with no mark": utf16(CLEAN).swap16(),
-    "Windows-1252": windows1252(CLEAN),
     CRLF: CLEAN.replaceAll("\n", "\r\n"),
     CR: CLEAN.replaceAll("\n", "\r"),
     "mixed line ends": CLEAN.replace("\n", "\r\n"),
@@ -57,7 +55,13 @@ describe("a file as people save it gives the clean file's table", () => {
     "decimal commas": write({ delimiter: ";", number: commas }),
     "decimal commas and tabs": write({ delimiter: "\t", number: commas }),
     "quoted decimal commas": write({ number: commas }),
-    "thousands set off by spaces": write({ delimiter: ";", number: (value) => value.toLocaleString("fr") }),
+    "thousands set off by spaces": write({
+      delimiter: ";",
+      number: (value) =>
+        commas(value).replace(/\d(?=\d{3}(,|$))/, (digit, _, at, text) =>
+          text.lastIndexOf(",", at) < 0 ? `${digit}\u202f` : digit,
+        ),
+    }),
     exponents: write({ number: (value) => value.toExponential().toUpperCase() }),
     "everything quoted": write({ quoteAll: true }),
     "stray spaces": write({ delimiter: " , " }),
@@ -261,6 +265,46 @@ test("a header that could be data is reported", () => {
   }
 });
 
+describe("a table that could be read in two ways", () => {
+  const XY = ["x", "y"];
+  const UNNAMED = ["column 1", "column 2", "column 3"];
+  const cases = [
+    ["1 120\n2 340", UNNAMED.slice(0, 2), "1|120 2|340", /"2 340" was read as 2 numbers; .* 2340/],
+    ["x y\n1 120\n2 340", XY, "1|120 2|340", /"1 120" was read as 2 numbers; .* 1120/],
+    ["x\n1 120\n2 340", ["x"], "1120 2340", /as the one number 1120; for 2 numbers/],
+    ["x\n1 120\n950\n2 340\n80", ["x"], "1120 950 2340 80"],
+    ["x y\n1.5 cat\n2.5 dog", XY, "1.5|cat 2.5|dog"],
+    ["x\ty\n1.5 cat\t1\n2.5 dog\t2", XY, "1.5 cat|1 2.5 dog|2"],
+    ["x\n12 Elm\n14 Oak", ["x"], "12 Elm 14 Oak"],
+    ["# x y\n1 2", XY, "1|2"],
+    ["# x y\n1.0e+00 2.5e+00\n3.0e+00 4.0e+00", XY, "1|2.5 3|4"],
+    ["# from the third run\n# x y\n1 2\n3 4", XY, "1|2 3|4", /"# from" is not data/],
+    ["# x y\n1 2 3\n2 4 5", ["#", "x", "y"], "1|2|3 2|4|5"],
+    ["land,1990,2000\nUK,57.2,58.9", UNNAMED, "land|1990|2000 UK|57.2|58.9", /set header to true/],
+    ["land,2010,2000\nUK,57,58", UNNAMED, "land|2010|2000 UK|57|58", /set header to true/],
+    ["0,1,2\n0.5,0.25,0.75", UNNAMED, "0|1|2 0.5|0.25|0.75", /set header to true/],
+    ["Ann,1990,2000\nBob,1985,1999", UNNAMED, "Ann|1990|2000 Bob|1985|1999"],
+    ["x,y\nann,10;20;30", XY, "ann|10;20;30"],
+    ["x,y\n1,10;20;30\n2,4;5;6\n3,7;8;9", XY, "1|10;20;30 2|4;5;6 3|7;8;9"],
+    ["x;y\nann;10,20,30\nbob;4,5,6", XY, "ann|10,20,30 bob|4,5,6"],
+    ["[m],<b>\n1,2", ["[m]", "<b>"], "1|2"],
+    [
+      "n,x,y\nAnn,lost,lost\nBo,1,2\nCy,3,4",
+      ["n", ...XY],
+      "Ann|lost|lost Bo|1|2 Cy|3|4",
+      /"lost" is not a number/,
+    ],
+  ];
+  for (const [text, columns, rows, warning] of cases) {
+    test(JSON.stringify(text), () => {
+      const table = parseCsv(text);
+      assert.deepEqual([table.columns, table.rows.map((row) => row.join("|")).join(" ")], [columns, rows]);
+      if (warning) assert.match(table.warnings[0].message, warning);
+      else assert.deepEqual(table.warnings, []);
+    });
+  }
+});
+
 test("options overrule what would be detected", () => {
   assert.deepEqual(parseCsv("1,2\n3,4", { header: true }).columns, ["1", "2"]);
   assert.deepEqual(parseCsv("x,y\n3,4", { header: false }).rows, [
@@ -291,6 +335,15 @@ test("what cannot be read is a format error that names the cause", () => {
     ["x,y\n1,5,2,5\n3,5,4,5", /row 2 has 4 cells, but the header has 2/],
     ['x,y\n1,2\n3,"open\n5,6', /row 3 has a quoted cell/],
     [Buffer.from("PK\x03\x04...."), /spreadsheet/],
+    ["<!DOCTYPE html>\n<html><body>Not found</body></html>", /HTML/],
+    ['\n<table class="x">\n<tr><td>1,5</td></tr>\n</table>', /HTML/],
+    ["<rows>\n  <row>1</row>\n</rows>", /XML/],
+    ['{\n  "x": 1,\n  "y": 2\n}', /JSON/],
+    ['{"x":1,"y":2}\n{"x":3,"y":4}', /JSON/],
+    [Buffer.from("\ufeff[[1,2],\n[3,4]]"), /JSON/],
+    ["[1, 2, 3]\n", /JSON/],
+    [Buffer.from("x,y\n1,2\n3,\x004\n5,6\n7,88"), /zero bytes/],
+    [Buffer.from("x,y\n1,2\n3,4\n55,\x006"), /zero bytes/],
     [Buffer.from([0x1f, 0x8b, 8, 0]), /gzip/],
     [utf16("\ufeffx,y").subarray(0, 7), /UTF-16LE but is cut short/],
     [utf16("x,y\n1,2").toString(), /pass its bytes/],
@@ -301,7 +354,7 @@ test("what cannot be read is a format error that names the cause", () => {
 test("too large a table is a limit error", () => {
   const padsToMany = `${"x,".repeat(9000)}x\n${"1,2\n".repeat(9000)}`;
   for (const source of [
-    new Uint8Array(2 ** 28 + 1),
+    new Uint8Array(2 ** 27 + 1),
     "1\n".repeat(5_000_001),
     "1,".repeat(1_000_001),
     padsToMany,

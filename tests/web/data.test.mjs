@@ -65,6 +65,15 @@ scenario("a file as people save it gives the clean file's table", async (ui) => 
   }
 });
 
+scenario("a guessed encoding is reported, and can be chosen", async (ui) => {
+  await ui.lesson("linear-regression");
+  await ui.drop("towns.csv", Buffer.from("wiek,ludno\x9c\xe6\n1,2\n3,4\n", "latin1"));
+  assert.match(await ui.text(".warnings"), /read as windows-1252/);
+  await ui.page.getByText("Read it another way").click();
+  await ui.choose("Encoding", "Central European");
+  assert.deepEqual((await tableOf(ui)).columns, ["wiek", "ludność"]);
+});
+
 scenario("a missing cell is reported by row and column, and its row is left out", async (ui) => {
   await ui.lesson("linear-regression");
   await ui.tab("Data");

@@ -57,6 +57,20 @@ function isNumberedHeader({ cells: [first = "", ...rest] }: CsvRecord): boolean 
   return countsUp && (first === "" ? start === 0 : isWord(first) && start >= 1800 && start <= 2100);
 }
 
+/** Whole numbers unlike the data below them: years, a count from 0, or any above fractions. */
+function mayBeNames(first: CsvRecord, below: CsvRecord[], { numeric }: Pattern): boolean {
+  const numbersOf = ({ cells }: CsvRecord) => cells.filter((_, c) => numeric[c]);
+  const all = (pattern: RegExp) => (record: CsvRecord) =>
+    numbersOf(record).every((cell) => pattern.test(cell));
+  const [areWhole, areYears] = [all(/^\d*$/), all(/^(?:1[89]|20)\d\d$/)];
+  const names = numbersOf(first);
+  if (below.length === 0 || !areWhole(first) || new Set(names).size < names.length) return false;
+  const counts = names.length > 2 && names.every((name, c) => name === String(c));
+  const rest = below.flatMap(numbersOf);
+  const fractions = names.length > 1 && 2 * rest.filter((cell) => /[.,]/.test(cell)).length > rest.length;
+  return counts || fractions || (areYears(first) && !below.every(areYears));
+}
+
 /** "Rainfall, 2024" above "month, depth". Units under "country, 2019, 2020" would leave a gap or repeat. */
 function isDatedTitle(upper: CsvRecord, { cells }: CsvRecord): boolean {
   return upper.cells.some(isNumber) && cells.every(isWord) && new Set(cells).size === cells.length;
@@ -92,7 +106,12 @@ function findLabels(records: CsvRecord[], pattern: Pattern): number {
 }
 
 /** Where the table starts, and whether it starts with a header. */
-function findStart(records: CsvRecord[], pattern: Pattern, warnings: Warnings): [number, boolean] {
+function findStart(
+  records: CsvRecord[],
+  pattern: Pattern,
+  hasHeader: boolean | undefined,
+  warnings: Warnings,
+): [number, boolean] {
   const labels = findLabels(records, pattern);
   const doubt = (record: CsvRecord) =>
     warnings.add(
@@ -116,7 +135,19 @@ function findStart(records: CsvRecord[], pattern: Pattern, warnings: Warnings): 
     doubt(first);
     return [start, true];
   }
-  if (hasNumbers) return [start, false];
+  if (hasNumbers) {
+    if (
+      hasHeader === undefined &&
+      mayBeNames(first, records.slice(start + 1, start + MAX_TITLE_ROWS), pattern)
+    ) {
+      warnings.add(
+        "ambiguous",
+        first,
+        "this row was read as data; if it names the columns, set header to true",
+      );
+    }
+    return [start, false];
+  }
   // Among nothing but words, a row is data if its words come again below it.
   const below = records.slice(start + 1, start + 1000).filter(({ cells }) => `${cells}` !== `${first.cells}`);
   return [start, !below.some(({ cells }) => cells.some((cell, c) => cell && cell === first.cells[c]))];
@@ -131,7 +162,9 @@ function withoutNotes(body: CsvRecord[], header: CsvRecord | undefined, pattern:
     header && isLabels(header, pattern) && header.cells.every((name, c) => name === cells[c]);
   const isUnits = (record: CsvRecord) => {
     const above = record.cells.filter((_, c) => pattern.numeric[c]);
-    return header && above.length > 1 && above.some(isWord) && !record.cells.some(isNumber);
+    // A column of text has no unit, so a row that names something there is data.
+    const names = record.cells.some((cell, c) => !pattern.numeric[c] && isWord(cell) && !/^[([]/.test(cell));
+    return header && above.length > 1 && above.some(isWord) && !record.cells.some(isNumber) && !names;
   };
   return body.filter((record, i) => {
     if (i === 0 && isUnits(record)) return false;
@@ -180,7 +213,7 @@ export function findTable(
   const [start, headed] =
     hasHeader === false
       ? [records.findIndex((record) => record.cells.length > 1 || !isNote(record, pattern)), false]
-      : findStart(records, pattern, warnings);
+      : findStart(records, pattern, hasHeader, warnings);
   const header = (hasHeader ?? headed) ? records[start] : undefined;
   const body = withoutNotes(records.slice(header ? start + 1 : start), header, pattern);
 

@@ -2,7 +2,7 @@
 import Papa from "papaparse";
 import { LazygradError } from "../errors.ts";
 import { type DecimalMark, isNumber, readNumber } from "./csv-numbers.ts";
-import type { Warnings } from "./csv-warnings.ts";
+import { quote, type Warnings } from "./csv-warnings.ts";
 
 /** A row of the file that is not blank. */
 export interface CsvRecord {
@@ -88,7 +88,9 @@ function fitOf(records: CsvRecord[]): number {
   if (divided.length === 0 || (2 * divided.length < records.length && !endsTheFile)) return 0;
   const cells = records.flatMap((record) => record.cells);
   const numericShare = cells.filter(isNumber).join("").length / cells.join("").length;
-  return regular.length / records.length + numericShare;
+  // A list or a decimal comma in the data can mislead, but seldom shows in a header.
+  const startsCleanly = !DELIMITERS.some((other) => regular[0].cells.some((cell) => cell.includes(other)));
+  return regular.length / records.length + numericShare + Number(startsCleanly);
 }
 
 /** "price", "1,5", "2,25" could be a title above two columns, but is far more often one column. */
@@ -104,12 +106,24 @@ function isOneColumnOfDecimals(byComma: CsvRecord[]): boolean {
   );
 }
 
-/** Columns lined up with spaces, as NumPy's savetxt writes them. "1 200" alone is one number. */
-function isSpaced(sample: string): boolean {
+/** Whether columns are lined up with spaces, as NumPy's savetxt writes them. "1 200" may also be one number. */
+function isSpaced(sample: string, warnings: Warnings): boolean {
   const { records } = split(sample, " ", SAMPLE_ROWS);
-  const lower = records.slice(records.length >> 1).map(({ cells }) => cells);
-  const isSpacedRow = (cells: string[]) => cells.filter(isNumber).length > 1 && !isNumber(cells.join(" "));
-  return 2 * lower.filter(isSpacedRow).length > lower.length;
+  const lower = records.slice(records.length >> 1);
+  const most = (test: (cells: string[]) => boolean) =>
+    2 * lower.filter(({ cells }) => cells.length > 1 && test(cells)).length > lower.length;
+  if (most((cells) => cells.filter(isNumber).length > 1 && !isNumber(cells.join(" ")))) return true;
+  const width = usualWidth(lower);
+  const table = records.filter(({ cells }) => !cells[0].startsWith("#"));
+  const spaced = most((cells) => cells.some(isNumber)) && table.every(({ cells }) => cells.length === width);
+  const grouped = lower.find(({ cells }) => cells.length > 1 && isNumber(cells.join(" ")));
+  if (grouped && lower.every(({ cells }) => cells.length === width)) {
+    const readings = [`${width} numbers`, `the one number ${grouped.cells.join("")}`];
+    const [chosen, other] = spaced ? readings : readings.reverse();
+    const advice = `for ${other}, set delimiter to ${spaced ? '";"' : '" "'}`;
+    warnings.add("ambiguous", grouped, `${quote(grouped.cells.join(" "))} was read as ${chosen}; ${advice}`);
+  }
+  return spaced;
 }
 
 export function detectDelimiter(text: string, decimal: DecimalMark | undefined, warnings: Warnings): string {
@@ -119,7 +133,7 @@ export function detectDelimiter(text: string, decimal: DecimalMark | undefined, 
     return { delimiter, records, fit: fitOf(records) };
   });
   const best = trials.reduce((a, b) => (b.fit > a.fit ? b : a));
-  if (best.fit === 0) return isSpaced(sample) ? " " : ";";
+  if (best.fit === 0) return isSpaced(sample, warnings) ? " " : ";";
   if (best.delimiter !== "," || decimal === "." || !isOneColumnOfDecimals(best.records))
     return best.delimiter;
   if (decimal === ",") return ";";
@@ -129,10 +143,19 @@ export function detectDelimiter(text: string, decimal: DecimalMark | undefined, 
   return ";";
 }
 
+/** The "#" of "# x y" marks a comment or NumPy's header. It is a cell only if the rows have one to match. */
+function withHashesJoined(records: CsvRecord[]): CsvRecord[] {
+  const width = usualWidth(records.filter(({ cells }) => cells[0] !== "#"));
+  for (const { cells } of records) {
+    if (cells[0] === "#" && cells.length > 1 && cells.length !== width) cells.splice(0, 2, `# ${cells[1]}`);
+  }
+  return records;
+}
+
 export function readRecords(text: string, delimiter: string): CsvRecord[] {
   checkTextSize(text, delimiter);
   const { records, badRow } = split(text, delimiter);
-  if (badRow === undefined) return records;
+  if (badRow === undefined) return delimiter === " " ? withHashesJoined(records) : records;
   const rule = 'a quote inside a quoted cell is written twice ("")';
   throw new LazygradError("format", `parseCsv: row ${badRow} has a quoted cell that is not closed; ${rule}.`);
 }

@@ -3,7 +3,7 @@ import { LazygradError, mustBe } from "../errors.ts";
 import { type Bytes, checkBytes } from "../files/bytes.ts";
 import { findTable } from "./csv-layout.ts";
 import { detectDelimiter, readRecords } from "./csv-records.ts";
-import { plainText } from "./csv-text.ts";
+import { plainText, refuseOtherTextFormats } from "./csv-text.ts";
 import { type CsvCell, readValues } from "./csv-values.ts";
 import { type CsvWarning, Warnings } from "./csv-warnings.ts";
 
@@ -15,6 +15,8 @@ export interface CsvOptions {
   decimal?: "." | "," | undefined;
   /** Whether the table starts with a row of column names. */
   header?: boolean | undefined;
+  /** How bytes spell text: a name that TextDecoder knows, such as "gbk". Text that is a string needs none. */
+  encoding?: string | undefined;
 }
 
 export interface CsvTable {
@@ -25,7 +27,7 @@ export interface CsvTable {
   warnings: CsvWarning[];
 }
 
-const MAX_FILE_BYTES = 256 * 2 ** 20;
+const MAX_FILE_BYTES = 128 * 2 ** 20;
 
 /**
  * Reads a CSV file as people save them. Pass its bytes to have the encoding detected.
@@ -33,11 +35,8 @@ const MAX_FILE_BYTES = 256 * 2 ** 20;
  */
 export function parseCsv(source: string | Bytes, options: CsvOptions = {}): CsvTable {
   checkCount("parseCsv", arguments, 2);
-  const {
-    delimiter: given,
-    decimal,
-    header,
-  } = checkOptions(options, ["delimiter", "decimal", "header"], "parseCsv");
+  const known = ["delimiter", "decimal", "header", "encoding"] as const;
+  const { delimiter: given, decimal, header, encoding } = checkOptions(options, known, "parseCsv");
   if (given !== undefined && (typeof given !== "string" || !/^[^"\r\n\ufeff]$/.test(given))) {
     throw mustBe("The delimiter of parseCsv", "one character other than a quote or a line break", given);
   }
@@ -52,12 +51,13 @@ export function parseCsv(source: string | Bytes, options: CsvOptions = {}): CsvT
       `parseCsv: the file is over ${MAX_FILE_BYTES / 2 ** 20} MiB; read it in parts.`,
     );
   }
-  const whole = plainText(content);
+  const warnings = new Warnings();
+  const whole = plainText(content, encoding, warnings);
+  if (given === undefined) refuseOtherTextFormats(whole);
   // Excel reads a first line such as "sep=;" as an instruction, and does not show it as a row.
   const [instruction = "", declared] = /^"?sep=([^"\n\ufeff])"?\n/i.exec(whole) ?? [];
   const text = whole.slice(instruction.length);
 
-  const warnings = new Warnings();
   const delimiter = given ?? declared ?? detectDelimiter(text, decimal, warnings);
   const records = readRecords(text, delimiter);
   if (records.length === 0 || !/[^\s,;|]/.test(text))

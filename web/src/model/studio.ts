@@ -19,6 +19,7 @@ export interface CsvHints {
   delimiter?: string;
   decimal?: "." | ",";
   header?: boolean;
+  encoding?: string;
 }
 
 const MAX_SHOWN_NODES = 20_000;

@@ -13,6 +13,26 @@ import { buildError, doc, graph } from "../state/store";
 import { Button } from "../widgets/Button";
 import { Check, Select } from "../widgets/fields";
 
+const ENCODINGS: [string, string][] = [
+  ["", "Detect"],
+  ["utf-8", "UTF-8"],
+  ["windows-1252", "Western"],
+  ["windows-1250", "Central European"],
+  ["windows-1257", "Baltic"],
+  ["windows-1251", "Cyrillic"],
+  ["windows-1253", "Greek"],
+  ["windows-1254", "Turkish"],
+  ["windows-1255", "Hebrew"],
+  ["windows-1256", "Arabic"],
+  ["windows-874", "Thai"],
+  ["windows-1258", "Vietnamese"],
+  ["gb18030", "Chinese (GBK)"],
+  ["big5", "Chinese (Big5)"],
+  ["shift_jis", "Japanese"],
+  ["euc-kr", "Korean"],
+  ["macintosh", "Mac Roman"],
+];
+
 const PREVIEW_ROWS = 5;
 const PREVIEW_COLUMNS = 40;
 
@@ -75,6 +95,8 @@ function Reread({ source }: { source: CsvSource }): JSX.Element | null {
           ]}
           onChange={(header) => reread({ header: header ? header === "true" : undefined })}
         />
+      </div>
+      <div class="row">
         <Select
           label="Delimiter"
           value={hints.delimiter ?? ""}
@@ -83,9 +105,18 @@ function Reread({ source }: { source: CsvSource }): JSX.Element | null {
             [",", "Comma"],
             [";", "Semicolon"],
             ["\t", "Tab"],
+            [" ", "Spaces"],
           ]}
           onChange={(delimiter) => reread({ delimiter: delimiter || undefined })}
         />
+        {typeof content !== "string" && (
+          <Select
+            label="Encoding"
+            value={hints.encoding ?? ""}
+            options={ENCODINGS}
+            onChange={(encoding) => reread({ encoding: encoding || undefined })}
+          />
+        )}
       </div>
     </details>
   );

@@ -148,13 +148,17 @@ async function bytesOf(file: File, limit: number): Promise<Uint8Array> {
   return new Uint8Array(await file.arrayBuffer());
 }
 
-function textOf(bytes: Uint8Array): string {
-  const marked = { "255,254": "utf-16le", "254,255": "utf-16be" }[bytes.subarray(0, 2).join()];
-  return new TextDecoder(marked ?? "utf-8").decode(bytes);
-}
+/** A reader of bytes, from one of text. */
+const asText = (open: (name: string, text: string) => void) => async (name: string, bytes: Uint8Array) => {
+  const opened = opening.value;
+  const { text, encoding, guessed } = (await import("lazygrad/data")).decodeText(bytes);
+  if (cameTooLate(name, opened)) return;
+  open(name, text);
+  if (guessed) tell(`${name} was read as ${encoding}. If its letters are garbled, save it as UTF-8.`);
+};
 
-function openProgram(name: string, bytes: Uint8Array): void {
-  const program = textOf(bytes).replace(/\r\n?/g, "\n");
+function openProgram(name: string, text: string): void {
+  const program = text.replace(/\r\n?/g, "\n");
   openAsWork(createDocument({ title: name, program, fetches: ["loss"] }));
 }
 
@@ -165,8 +169,8 @@ const READERS: [
 ][] = [
   [ONNX_NAME, MAX_MODEL_BYTES, openOnnx],
   [/\.safetensors$/i, MAX_MODEL_BYTES, openWeights],
-  [/\.json$/i, MAX_DOCUMENT_BYTES, (_, bytes) => openAsWork(parseDocument(textOf(bytes)))],
-  [/\.py$/i, MEGABYTE, openProgram],
+  [/\.json$/i, MAX_DOCUMENT_BYTES, asText((_, text) => openAsWork(parseDocument(text)))],
+  [/\.py$/i, MEGABYTE, asText(openProgram)],
   [/(?:)/, MAX_CSV_BYTES, (name, bytes) => openCsv(name, bytes)],
 ];
 
