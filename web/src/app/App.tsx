@@ -14,11 +14,28 @@ import { Header } from "./Header";
 import { Notes } from "./Notes";
 
 const NOTICE_MS = 5000;
+const PASSING_KEYS = ["Tab", "Shift", "Control", "Meta", "Alt"];
+
+/** An error is about what was just tried, so it goes when the student tries something else. Typing on is not that. */
+function dismissOnNextAction(): () => void {
+  const shown = notice.value;
+  const listening = new AbortController();
+  const onAction = (event: Event) => {
+    const target = event.target as Element;
+    const passing =
+      event instanceof KeyboardEvent && (PASSING_KEYS.includes(event.key) || target.closest(".cm-editor"));
+    if (notice.value === shown && !passing && !target.closest(".notice")) notice.value = null;
+  };
+  for (const type of ["mousedown", "keydown", "drop"])
+    addEventListener(type, onAction, { capture: true, signal: listening.signal });
+  return () => listening.abort();
+}
 
 function Notice(): JSX.Element {
   const shown = notice.value;
   useEffect(() => {
-    if (shown?.tone !== "info") return;
+    if (!shown) return;
+    if (shown.tone === "error") return dismissOnNextAction();
     const timer = setTimeout(() => (notice.value = null), NOTICE_MS);
     return () => clearTimeout(timer);
   }, [shown]);
@@ -54,7 +71,10 @@ function DropTarget(): JSX.Element | null {
 
 /** Undo reaches the text from anywhere but a field, since every gesture is an edit of it. */
 function onShortcut(event: KeyboardEvent): void {
-  if (event.key === "Escape") card.value = null;
+  // A dialog, a menu or a list of completions takes Escape for itself.
+  const taken =
+    event.defaultPrevented || event.isComposing || document.querySelector(":modal, :popover-open");
+  if (event.key === "Escape" && !taken) card.value = null;
   if (!(event.ctrlKey || event.metaKey) || (event.target as Element).closest("input, textarea, .cm-editor"))
     return;
   const key = event.key.toLowerCase();

@@ -1,9 +1,9 @@
 import type { JSX } from "preact";
-import { useState } from "preact/hooks";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { formatNumber, formatShape } from "../model/format";
 import type { Plane, TensorView } from "../model/views";
 import { tell } from "../state/store";
-import { readNumber, Select, useDraft } from "../widgets/fields";
+import { CODE_INPUT, readNumber, Select, useEditor } from "../widgets/fields";
 import { HeatMap } from "./HeatMap";
 
 const MAX_CELLS = 512;
@@ -25,21 +25,22 @@ function CellInput({
   label: string;
   onEdit(value: number): void;
 }): JSX.Element {
-  const [draft, setDraft] = useDraft(text);
-  const commit = (typed: string) => {
+  const input = useRef<HTMLInputElement>(null);
+  const {
+    props: editor,
+    revert,
+    isTyping,
+  } = useEditor(text, (typed) => {
+    revert();
     const value = readNumber(typed);
-    if (Number.isFinite(value)) return onEdit(value);
-    tell(`"${typed}" is not a number.`, "error");
-    setDraft(text);
-  };
-  return (
-    <input
-      value={draft}
-      aria-label={label}
-      onInput={(event) => setDraft(event.currentTarget.value)}
-      onChange={(event) => commit(event.currentTarget.value)}
-    />
-  );
+    if (Number.isFinite(value)) onEdit(value);
+    else tell(`"${typed}" is not a number.`, "error");
+  });
+  // A step of training changes the number and drops the selection, but typing must still replace all of it.
+  useLayoutEffect(() => {
+    if (input.current === document.activeElement && !isTyping()) input.current?.select();
+  }, [editor.value]);
+  return <input ref={input} aria-label={label} {...CODE_INPUT} {...editor} />;
 }
 
 function Numbers({

@@ -3,7 +3,7 @@ import { isolateHistory, redo, redoDepth, undo, undoDepth } from "@codemirror/co
 import { EditorState } from "@codemirror/state";
 import { EditorView, type ViewUpdate } from "@codemirror/view";
 import { effect, signal } from "@preact/signals";
-import type { Range } from "../language/types";
+import type { Place, Range } from "../language/types";
 import type { NodeView } from "../model/views";
 import { edit } from "../state/documents";
 import { typing } from "../state/engine";
@@ -12,26 +12,37 @@ import { currentStage, focus } from "../state/reveal";
 import { buildError, doc, graph, opening, selected, selectedName } from "../state/store";
 import { programExtensions } from "./extensions";
 import { errorMark, selectionMark } from "./marks";
+import { EditTrace } from "./trace";
 
 export const canUndo = signal(false);
 export const canRedo = signal(false);
 
-/** The innermost expression under the cursor, or else the last node that its line makes. */
+const trace = new EditTrace();
+
+/** The expression that made a node, and the calls that it was made in. */
+const placesOf = (node: NodeView | undefined): Place[] =>
+  node?.origin ? [node.origin, ...node.origin.calls] : [];
+
+/** The result of the innermost expression or call under the cursor, or else of its line. */
 function nodeAt(nodes: NodeView[], offset: number, line: number): NodeView | undefined {
-  const width = ({ origin }: NodeView) => (origin ? origin.to - origin.from : 0);
-  const around = nodes.filter(({ origin }) => origin && origin.from <= offset && offset <= origin.to);
-  const narrowest = around.reduce((least, node) => Math.min(least, width(node)), Infinity);
-  return (
-    around.findLast((node) => width(node) === narrowest) ??
-    nodes.findLast(({ origin }) => origin?.line === line)
+  const widths = nodes.map((node) =>
+    Math.min(
+      ...placesOf(node).map(({ from, to }) => (from <= offset && offset <= to ? to - from : Infinity)),
+    ),
   );
+  const narrowest = widths.reduce((least, width) => Math.min(least, width), Infinity);
+  const made = nodes.filter((node, at) =>
+    narrowest < Infinity ? widths[at] === narrowest : placesOf(node).some((place) => place.line === line),
+  );
+  return made.findLast(({ origin }) => origin?.variable) ?? made.at(-1);
 }
 
-function onUpdate({ docChanged, selectionSet, state, transactions }: ViewUpdate): void {
+function onUpdate({ changes, docChanged, selectionSet, state, transactions }: ViewUpdate): void {
   const is = (event: string) => transactions.some((transaction) => transaction.isUserEvent(event));
   canUndo.value = undoDepth(state) > 0;
   canRedo.value = redoDepth(state) > 0;
   if (docChanged) {
+    trace.record(doc.value.program, changes.desc, graph.value?.source ?? null);
     typing.now = is("input") || is("delete");
     edit({ program: state.doc.toString() });
     typing.now = false;
@@ -68,6 +79,12 @@ export function connectEditor(parent: HTMLElement): () => void {
     replace: (changes) => view.dispatch({ changes, annotations: isolateHistory.of("full") }),
     undo: () => undo(view),
     redo: () => redo(view),
+    show({ from }) {
+      view.focus();
+      const anchor = Math.min(from, view.state.doc.length);
+      view.dispatch({ selection: { anchor }, effects: EditorView.scrollIntoView(anchor, { y: "center" }) });
+    },
+    follow: (range, source) => (source === doc.value.program ? range : trace.follow(range, source)),
   };
   // An editor cannot be updated from inside its own update, where these signals may have changed.
   const later = (task: () => void) => queueMicrotask(task);
@@ -83,12 +100,13 @@ export function connectEditor(parent: HTMLElement): () => void {
     }),
     effect(() => {
       const id = currentStage.value?.forward.id ?? focus.value ?? selected.value?.id;
-      const [origin, source] = [graph.value?.nodes[id ?? -1]?.origin ?? null, graph.value?.source];
+      const [places, source] = [placesOf(graph.value?.nodes[id ?? -1]), graph.value?.source];
+      const origin = places.at(0);
       later(() => {
         if (origin && source !== doc.peek().program) return;
-        const follow = origin !== null && !view.hasFocus;
+        const follow = origin !== undefined && !view.hasFocus;
         view.dispatch({
-          effects: selectionMark.set(origin),
+          effects: selectionMark.set(places),
           selection: follow ? { anchor: origin.from } : undefined,
         });
         if (follow) scrollTo(view, origin);
@@ -97,7 +115,7 @@ export function connectEditor(parent: HTMLElement): () => void {
     effect(() => {
       const problem = buildError.value?.problem ?? null;
       later(() => {
-        view.dispatch({ effects: errorMark.set(problem) });
+        view.dispatch({ effects: errorMark.set(problem ? [problem] : []) });
         if (problem && !view.hasFocus) scrollTo(view, problem);
       });
     }),

@@ -44,7 +44,7 @@ const hangingIndent = EditorView.decorations.compute(["doc"], ({ doc }) => {
 function complete({ state, pos, explicit }: CompletionContext): CompletionResult | null {
   if (!explicit && !/[\w.]/.test(state.sliceDoc(pos - 1, pos))) return null;
   const found = completionsAt(state.doc.toString(), pos);
-  // After a whole name, Enter should start a new line and not pick from a list.
+  // After a whole name, the arrow keys should move the cursor and not go through a list.
   const finished = found?.options.some(({ label }) => label === state.sliceDoc(found.from, pos));
   return finished && !explicit ? null : found;
 }
@@ -59,7 +59,8 @@ export const programExtensions: Extension = [
   syntaxHighlighting(tagHighlighter([{ tag: tags.function(tags.variableName), class: "tok-call" }])),
   bracketMatching(),
   closeBrackets(),
-  autocompletion({ override: [complete], icons: false }),
+  // Enter takes a completion only once it is chosen, since any word may be a name that is still to be defined.
+  autocompletion({ override: [complete], icons: false, selectOnOpen: false }),
   // Tab is left to move the focus, so the keyboard is never trapped here.
   keymap.of([...closeBracketsKeymap, ...defaultKeymap, ...historyKeymap]),
   placeholder("x = placeholder([None, 2])"),

@@ -3,35 +3,26 @@ import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Box } from "../diagram/outline";
 import type { NodeView } from "../model/views";
 import { chooseNode, picker, removeNode } from "../state/gestures";
-import { focus } from "../state/reveal";
 import { fetchNodes, toggleFetch } from "../state/running";
-import { canOpenAll, scene, setAllOpen, setOpen } from "../state/scene";
-import { graph, imported, opening, selected, selectedName } from "../state/store";
-import { IconButton } from "../widgets/Button";
-import { Camera } from "./camera";
+import { scene, setOpen } from "../state/scene";
+import { graph, selected, selectedName } from "../state/store";
+import { camera, ZOOM_STEP } from "./camera";
 import { Drawing } from "./Drawing";
 import { paint as currentPaint } from "./paint";
+import { useCamera } from "./useCamera";
 
-const ZOOM_STEP = 1.3;
 const ARROW_STEPS: Record<string, number> = { ArrowDown: 1, ArrowRight: 1, ArrowUp: -1, ArrowLeft: -1 };
 
-/** Where a graph begins, to the eye: its first input, or else its first op. */
-const firstFlowing = (nodes: NodeView[]): number =>
-  (nodes.find((node) => node.kind === "placeholder") ?? nodes.find((node) => node.inputs.length > 0))?.id ??
-  0;
+/** The drawing holds the focus while it is redrawn, and then hands it to a box. */
+const holdFocus = (): void => document.querySelector<SVGElement>(".graph")?.focus({ preventScroll: true });
 
-function activate(box: Box): void {
-  if (box.kind === "node") chooseNode(box.node);
-  else {
-    if (box.kind === "frame" && box.members.includes(selected.value?.id ?? -1)) selectedName.value = null;
-    setOpen([box.group], box.kind === "closed");
-  }
+export function deleteFromGraph(node: NodeView): void {
+  if (removeNode(node)) holdFocus();
 }
 
 export function GraphCanvas(): JSX.Element {
   const svg = useRef<SVGSVGElement>(null);
   const viewport = useRef<SVGGElement>(null);
-  const camera = useRef<Camera | null>(null);
   const [focusedKey, setFocusedKey] = useState<string | null>(null);
   const shown = scene.value;
 
@@ -39,111 +30,91 @@ export function GraphCanvas(): JSX.Element {
   const lastPaint = useRef(currentPaint.value);
   const upToDate = currentPaint.value.graph === shown?.graph;
   if (upToDate) lastPaint.current = currentPaint.value;
-
-  useLayoutEffect(() => {
-    camera.current = new Camera(svg.current as SVGSVGElement, viewport.current as SVGGElement);
-    return () => camera.current?.dispose();
-  }, []);
-  useLayoutEffect(() => camera.current?.reset(), [opening.value, imported.value?.files]);
-  useLayoutEffect(() => {
-    if (shown)
-      camera.current?.frame(shown.bounds, shown.rects.get(shown.keyOf[firstFlowing(shown.graph.nodes)]));
-  }, [shown]);
-
-  const attended = upToDate ? (focus.value ?? selected.value?.id) : undefined;
-  useLayoutEffect(() => {
-    const rect = shown?.rects.get(`node ${attended}`);
-    if (rect) camera.current?.bringIntoView(rect);
-    else if (upToDate && attended === undefined) camera.current?.release();
-  }, [shown, attended]);
+  const goTo = useCamera(svg, viewport, shown, upToDate ? currentPaint.value : null);
 
   const boxAt = ({ target }: Event): Box | undefined => {
     const key = (target as Element).closest("[data-key]")?.getAttribute("data-key");
     return shown?.graph === graph.value ? shown?.boxes.find((box) => box.key === key) : undefined;
   };
 
-  const moveFocus = (from: Box, by: number) => {
-    const elements = new Map(
-      [...(svg.current?.querySelectorAll<SVGElement>("[data-key]") ?? [])].map((element) => [
-        element.dataset.key,
-        element,
-      ]),
-    );
-    const visible = shown?.boxes.filter((box) => elements.has(box.key)) ?? [];
-    const { key } = visible[visible.indexOf(from) + by] ?? from;
-    const rect = shown?.rects.get(key);
-    if (rect) camera.current?.bringIntoView(rect);
-    setFocusedKey(key);
-    elements.get(key)?.focus({ preventScroll: true });
+  /** From the last box, if the one to start from is gone. */
+  const moveFocus = (from: string | null, by: number) => {
+    const drawn = [...(svg.current?.querySelectorAll<SVGElement>("[data-key]") ?? [])];
+    const elements = new Map(drawn.map((element) => [element.dataset.key, element]));
+    const keys = shown?.boxes.map(({ key }) => key).filter((key) => elements.has(key)) ?? [];
+    const at = keys.indexOf(from ?? "");
+    elements.get(at < 0 ? keys.at(-1) : keys[at + by])?.focus({ preventScroll: true });
+  };
+  const held = useRef(false);
+  held.current = svg.current?.contains(document.activeElement) ?? false;
+  useLayoutEffect(() => {
+    if (held.current && !document.activeElement?.closest("[data-key]")) moveFocus(focusedKey, 0);
+  }, [shown]);
+
+  const onFocus = (event: FocusEvent) => {
+    const box = boxAt(event);
+    if (!box) return;
+    setFocusedKey(box.key);
+    if ((event.target as Element).matches(":focus-visible")) goTo(box);
+  };
+
+  const activate = (box: Box) => {
+    if (box.kind === "node") return chooseNode(box.node);
+    if (box.kind === "frame" && box.members.includes(selected.value?.id ?? -1)) selectedName.value = null;
+    goTo(box);
+    setOpen([box.group], box.kind === "closed");
   };
 
   const onKeyDown = (event: KeyboardEvent) => {
     const box = boxAt(event);
     if (!box || event.ctrlKey || event.metaKey || event.altKey) return;
-    const { key } = event;
-    if (key in ARROW_STEPS) moveFocus(box, ARROW_STEPS[key]);
-    else if (key === "Enter" || key === " ") {
-      activate(box);
-      // Opening or closing a group draws it anew, and the new element should keep the focus.
-      if (box.kind !== "node") refocus.current = box.key;
-    } else if (key === "+" || key === "=") camera.current?.zoomBy(ZOOM_STEP);
+    const { key, repeat } = event;
+    if (key in ARROW_STEPS) moveFocus(box.key, ARROW_STEPS[key]);
+    else if (key === "Enter" || key === " ") activate(box);
+    else if (key === "+" || key === "=") camera.current?.zoomBy(ZOOM_STEP);
     else if (key === "-") camera.current?.zoomBy(1 / ZOOM_STEP);
     else if (key === "0") camera.current?.fit();
     else if (key === "f" && box.kind === "node") fetchNodes([box.node.id]);
     else if (key === "F" && box.kind === "node") toggleFetch(box.node.id);
-    else if ((key === "Delete" || key === "Backspace") && box.kind === "node") removeNode(box.node);
+    else if ((key === "Delete" || key === "Backspace") && box.kind === "node" && !repeat)
+      deleteFromGraph(box.node);
     else return;
     event.preventDefault();
   };
-  const refocus = useRef<string | null>(null);
-  useLayoutEffect(() => {
-    const box = shown?.boxes.find(({ key }) => key === refocus.current);
-    refocus.current = null;
-    if (box) moveFocus(box, 0);
-  }, [shown]);
 
+  // The first click of a double click may move the drawing, so the second is not aimed anew.
+  const firstClicked = useRef<Box | undefined>(undefined);
   const onClick = (event: MouseEvent) => {
+    const first = firstClicked.current;
+    if (event.detail > 1 && !event.shiftKey && !(picker.value && first?.kind === "node")) {
+      if (first?.kind === "node") fetchNodes([first.node.id]);
+      return;
+    }
     const box = boxAt(event);
+    firstClicked.current = box;
     if (box?.kind === "node" && event.shiftKey) toggleFetch(box.node.id);
-    else if (box?.kind === "node" && event.detail === 2 && !picker.value) fetchNodes([box.node.id]);
     else if (box) activate(box);
     else if (!picker.value) selectedName.value = null;
   };
 
   const tabStop = (shown?.boxes.find((box) => box.key === focusedKey) ?? shown?.boxes[0])?.key;
-  const anyClosed = shown?.boxes.some((box) => box.kind === "closed") ?? false;
   return (
-    <>
-      <svg
-        ref={svg}
-        class={picker.value ? "graph picking" : "graph"}
-        // biome-ignore lint/a11y/noNoninteractiveElementToInteractiveRole: the drawing is the widget
-        role="tree"
-        aria-label="Computation graph. Arrow keys move between nodes, Enter selects and F fetches."
-        onClick={onClick}
-        onKeyDown={onKeyDown}
-      >
-        <g ref={viewport}>
-          {shown && lastPaint.current.graph === shown.graph && (
-            <Drawing scene={shown} paint={lastPaint.current} tabStop={tabStop} />
-          )}
-        </g>
-      </svg>
-      <div class="view-tools">
-        {canOpenAll.value && (
-          <IconButton
-            icon={anyClosed ? "unfold" : "fold"}
-            label={anyClosed ? "Expand all groups" : "Collapse all groups"}
-            onClick={() => {
-              if (!anyClosed) selectedName.value = null;
-              setAllOpen(anyClosed);
-            }}
-          />
+    <svg
+      ref={svg}
+      class={picker.value ? "graph picking" : "graph"}
+      // biome-ignore lint/a11y/noNoninteractiveElementToInteractiveRole: the drawing is the widget
+      role="tree"
+      tabindex={-1}
+      aria-label="Computation graph. Arrow keys move between nodes, Enter selects and F fetches."
+      onClick={onClick}
+      onFocusIn={onFocus}
+      onKeyDown={onKeyDown}
+    >
+      <g ref={viewport}>
+        {shown && lastPaint.current.graph === shown.graph && (
+          <Drawing scene={shown} paint={lastPaint.current} tabStop={tabStop} />
         )}
-        <IconButton icon="minus" label="Zoom out" onClick={() => camera.current?.zoomBy(1 / ZOOM_STEP)} />
-        <IconButton icon="plus" label="Zoom in" onClick={() => camera.current?.zoomBy(ZOOM_STEP)} />
-        <IconButton icon="fit" label="Fit the graph" onClick={() => camera.current?.fit()} />
-      </div>
-    </>
+      </g>
+    </svg>
   );
 }

@@ -1,23 +1,31 @@
 import { select } from "d3-selection";
-import { type D3ZoomEvent, zoom, zoomIdentity, zoomTransform } from "d3-zoom";
-import { centreOf, type Rect } from "../diagram/geometry";
+import { type D3ZoomEvent, type ZoomTransform, zoom, zoomIdentity, zoomTransform } from "d3-zoom";
+import type { Rect } from "../diagram/geometry";
 
-const MARGIN = 18;
+const MARGIN = 12;
 const MAX_FIT_SCALE = 1.25;
-/** Below this, text cannot be read, so going to a node also zooms in. */
-const LEGIBLE_SCALE = 0.45;
-/** Below this, the whole drawing would be dust, so it opens close up. */
-const SMALLEST_OVERVIEW = 0.2;
-const CLOSE_SCALE = 0.7;
+/** A drawing that would be smaller than this cannot be read, so a part of it is shown at `CLOSE_SCALE`. */
+const LEGIBLE_SCALE = 0.6;
+const CLOSE_SCALE = 0.75;
+/** How much is shown around the subject, where there is room. */
+const SURROUNDINGS = 70;
+export const ZOOM_STEP = 1.3;
 
-/** Pan and zoom. Until the student moves the view, it follows the drawing. */
+/** Along one axis, the least change to `offset` after which a span is within the view, or else fills it. */
+function settle(offset: number, start: number, length: number, view: number, margin: number): number {
+  const [flushStart, flushEnd] = [margin - start, view - margin - start - length];
+  return Math.min(Math.max(offset, Math.min(flushStart, flushEnd)), Math.max(flushStart, flushEnd));
+}
+
+/** Pan and zoom. It shows the whole drawing if that can be read, and otherwise keeps its subject in sight. */
 export class Camera {
   private readonly behaviour = zoom<SVGSVGElement, unknown>().scaleExtent([0.005, 3]);
   private readonly resizes = new ResizeObserver(() => this.follow());
   private bounds: Rect = { x: 0, y: 0, width: 0, height: 0 };
-  private start: Rect | undefined;
-  /** `attending` is a move made for the student, to a node; `moved` is their own. */
-  private mode: "opening" | "whole" | "attending" | "moved" = "opening";
+  /** The box that the student attended to last. Moving the view by hand lets go of it. */
+  private subject: Rect | undefined;
+  /** `whole` and `moved` are the student's own choices. */
+  private mode: "following" | "whole" | "moved" = "following";
 
   constructor(
     private readonly svg: SVGSVGElement,
@@ -26,29 +34,48 @@ export class Camera {
     this.behaviour
       .extent(() => [
         [0, 0],
-        [svg.getBoundingClientRect().width, svg.getBoundingClientRect().height],
+        [this.view.width, this.view.height],
       ])
       .clickDistance(4)
       .filter((event: Event) => this.accepts(event))
       .on("zoom", ({ transform, sourceEvent }: D3ZoomEvent<SVGSVGElement, unknown>) => {
-        if (sourceEvent) this.mode = "moved";
+        if (sourceEvent) this.letGo();
         viewport.setAttribute("transform", transform.toString());
       });
     select(svg).call(this.behaviour).on("dblclick.zoom", null);
     this.resizes.observe(svg);
   }
 
-  /** `start` is the box to begin at when the drawing is too large to show whole. */
-  frame(bounds: Rect, start: Rect | undefined): void {
+  /** Takes a new layout. The subject stays at its place on the screen, wherever the layout has put it. */
+  frame(bounds: Rect, subject: Rect | undefined): void {
+    const before = this.subject;
     this.bounds = bounds;
-    this.start = start;
-    if (!this.sees(bounds)) this.mode = "opening";
+    if (before && subject) {
+      const across = before.x + before.width / 2 - subject.x - subject.width / 2;
+      this.apply(this.transform.translate(across, before.y - subject.y));
+    }
+    this.subject = before && subject;
+    if (!this.subject && !this.sees(bounds)) this.mode = "following";
     this.follow();
+  }
+
+  /** Goes to a box. It moves no more than it must for the box to be seen and read. */
+  attend(subject: Rect): void {
+    this.subject = subject;
+    if (this.transform.k < LEGIBLE_SCALE) this.mode = "following";
+    this.follow();
+  }
+
+  /** False once the student has chosen a view. */
+  get following(): boolean {
+    return this.mode === "following";
   }
 
   /** Forgets how the student moved the view. */
   reset(): void {
-    this.mode = "opening";
+    this.mode = "following";
+    this.subject = undefined;
+    this.apply(zoomIdentity.scale(CLOSE_SCALE));
     this.follow();
   }
 
@@ -58,66 +85,75 @@ export class Camera {
   }
 
   zoomBy(factor: number): void {
-    this.mode = "moved";
+    this.letGo();
     this.behaviour.scaleBy(select(this.svg), factor);
-  }
-
-  /** Moves only if the box is out of sight or too small to read. */
-  bringIntoView(rect: Rect): void {
-    this.follow();
-    const transform = zoomTransform(this.svg);
-    const { width, height } = this.svg.getBoundingClientRect();
-    const [x, y] = transform.apply(centreOf(rect));
-    if (transform.k >= LEGIBLE_SCALE && x > MARGIN && x < width - MARGIN && y > MARGIN && y < height - MARGIN)
-      return;
-    if (this.mode !== "moved") this.mode = "attending";
-    this.centre(rect, Math.max(transform.k, CLOSE_SCALE));
-  }
-
-  /** Goes back from a node, once nothing is selected. */
-  release(): void {
-    if (this.mode === "attending") this.reset();
   }
 
   dispose(): void {
     this.resizes.disconnect();
   }
 
+  private get view(): DOMRect {
+    return this.svg.getBoundingClientRect();
+  }
+
+  private get transform(): ZoomTransform {
+    return zoomTransform(this.svg);
+  }
+
+  private get fitScale(): number {
+    const { view, bounds } = this;
+    const room = (space: number, needed: number) => Math.max(1, space - 2 * MARGIN) / Math.max(1, needed);
+    return Math.min(MAX_FIT_SCALE, room(view.width, bounds.width), room(view.height, bounds.height));
+  }
+
+  private get showsWhole(): boolean {
+    return this.mode === "whole" || (this.mode === "following" && this.fitScale >= LEGIBLE_SCALE);
+  }
+
+  private apply(transform: ZoomTransform): void {
+    this.behaviour.transform(select(this.svg), transform);
+  }
+
+  private letGo(): void {
+    this.mode = "moved";
+    this.subject = undefined;
+  }
+
   private sees({ x, y, width, height }: Rect): boolean {
-    const view = this.svg.getBoundingClientRect();
-    const transform = zoomTransform(this.svg);
-    const [[left, top], [right, bottom]] = [
-      transform.invert([0, 0]),
-      transform.invert([view.width, view.height]),
-    ];
+    const [left, top] = this.transform.invert([0, 0]);
+    const [right, bottom] = this.transform.invert([this.view.width, this.view.height]);
     return x < right && left < x + width && y < bottom && top < y + height;
   }
 
   private follow(): void {
-    if (this.mode === "moved" || this.mode === "attending") return;
-    const { width, height } = this.svg.getBoundingClientRect();
-    const room = (space: number, needed: number) => Math.max(1, space - 2 * MARGIN) / Math.max(1, needed);
-    const scale = Math.min(MAX_FIT_SCALE, room(width, this.bounds.width), room(height, this.bounds.height));
-    if (this.mode === "whole" || scale >= SMALLEST_OVERVIEW || !this.start) this.centre(this.bounds, scale);
-    else this.centre({ ...this.start, y: this.start.y + height / 3 / CLOSE_SCALE }, CLOSE_SCALE);
+    const { transform, view, bounds, subject, mode } = this;
+    const scale = this.showsWhole ? this.fitScale : mode === "moved" ? transform.k : CLOSE_SCALE;
+    const offsetAlong = (axis: "x" | "y", size: "width" | "height") => {
+      const [start, length] = [scale * bounds[axis], scale * bounds[size]];
+      if (mode !== "moved" && length <= view[size] - 2 * MARGIN + 1) return (view[size] - length) / 2 - start;
+      let offset = transform[axis];
+      if (subject) {
+        // Zooming is about the subject, so that it stays under the pointer.
+        offset += (transform.k - scale) * (subject[axis] + subject[size] / 2);
+        const spare = (view[size] - scale * subject[size]) / 2;
+        const margin = mode === "moved" ? 0 : Math.max(MARGIN, Math.min(SURROUNDINGS, spare));
+        offset = settle(offset, scale * subject[axis], scale * subject[size], view[size], margin);
+      }
+      return mode === "moved" ? offset : settle(offset, start, length, view[size], MARGIN);
+    };
+    this.apply(zoomIdentity.translate(offsetAlong("x", "width"), offsetAlong("y", "height")).scale(scale));
   }
 
-  private centre(rect: Rect, scale: number): void {
-    const { width, height } = this.svg.getBoundingClientRect();
-    const [x, y] = centreOf(rect);
-    const transform = zoomIdentity
-      .translate(width / 2, height / 2)
-      .scale(scale)
-      .translate(-x, -y);
-    this.behaviour.transform(select(this.svg), transform);
-  }
-
-  /** Where the page itself scrolls, the wheel and one finger are left to it. */
+  /** Where the graph scrolls with the page, the wheel is left to the page, and so is a finger with nothing to pan. */
   private accepts(event: Event): boolean {
-    const pageScrolls = document.documentElement.scrollHeight > innerHeight || window !== window.top;
-    if (event instanceof WheelEvent) return event.ctrlKey || !pageScrolls;
+    const pinned = getComputedStyle(this.svg).touchAction === "none";
+    if (event instanceof WheelEvent) return event.ctrlKey || pinned;
     if (event.type === "touchstart")
-      return (event as TouchEvent).touches.length > 1 || this.mode === "moved" || !pageScrolls;
+      return (event as TouchEvent).touches.length > 1 || pinned || !this.showsWhole;
     return !(event as MouseEvent).button;
   }
 }
+
+/** Set while the graph is on the page. */
+export const camera: { current: Camera | null } = { current: null };

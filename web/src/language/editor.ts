@@ -3,6 +3,7 @@ export { catalogue, gradientRule } from "./catalogue.ts";
 export { completionsAt } from "./editing/completion.ts";
 export { EditError } from "./editing/draft.ts";
 export { addNode, deleteNode, describeCall, renameNode, setArgument } from "./editing/gestures.ts";
+export { searchOps } from "./editing/search.ts";
 export { setSetting, statedSettings } from "./editing/settings.ts";
 export type * from "./types.ts";
 export { OPTIMIZERS } from "./vocabulary.ts";

@@ -65,6 +65,13 @@ export class Studio {
     }
   }
 
+  /** Throws what would stop a changed program. The model on show is left as it is. */
+  tryProgram(source: string): void {
+    const outcome = runProgram(source, this.options ?? {});
+    if (!outcome.ok) throw new Error(outcome.problem.message);
+    outcome.program.graph.delete();
+  }
+
   async openOnnx(
     files: OnnxFiles,
     feeds: PlaygroundDocument["feeds"],

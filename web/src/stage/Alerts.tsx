@@ -1,6 +1,8 @@
 import type { JSX } from "preact";
+import { trailText } from "../language/problem";
 import { look } from "../state/documents";
 import { slow, stopEngine } from "../state/engine";
+import { text } from "../state/gestures";
 import { buildError, graph, observation, selectedName } from "../state/store";
 import { Button } from "../widgets/Button";
 
@@ -15,6 +17,19 @@ export function Alerts(): JSX.Element | null {
       </div>
     );
   }
+  if (buildError.value) {
+    const { problem, message } = buildError.value;
+    // The program pane has the same words, and it is the one that announces them.
+    return (
+      <div class="alert fault">
+        <p>
+          {problem && <b>{trailText(problem)}: </b>}
+          {message}
+        </p>
+        {problem && <Button onClick={() => text.value?.show(problem)}>Go to the line</Button>}
+      </div>
+    );
+  }
   if (progress?.divergence) {
     return (
       <div class="alert fault" role="alert">
@@ -24,7 +39,7 @@ export function Alerts(): JSX.Element | null {
       </div>
     );
   }
-  if (!run?.failure || buildError.value) return null;
+  if (!run?.failure) return null;
   const node = graph.value?.nodes[run.failure.node ?? -1];
   const unfed = node?.kind === "placeholder" && node.feed === null;
   const inspect = () => {

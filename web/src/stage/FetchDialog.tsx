@@ -1,7 +1,8 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
+import { namesOf } from "../state/fetches";
 import { fetchNodes } from "../state/running";
-import { graph, observation } from "../state/store";
+import { graph, observation, selectedName } from "../state/store";
 import { Button } from "../widgets/Button";
 import { Dialog } from "../widgets/Dialog";
 import { Check } from "../widgets/fields";
@@ -18,6 +19,8 @@ export function FetchDialog({ onClose }: { onClose(): void }): JSX.Element {
   const submit = (event: Event) => {
     event.preventDefault();
     fetchNodes(chosen);
+    // Selecting it opens the groups around it, and takes the view there.
+    selectedName.value = namesOf(chosen).at(-1) ?? null;
     onClose();
   };
   return (

@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
-import { catalogue } from "../language/editor";
+import { searchOps } from "../language/editor";
 import type { OpEntry } from "../language/types";
 import { card } from "../state/gestures";
 import { Card } from "./Card";
@@ -11,23 +11,18 @@ function choose(op: OpEntry | undefined): void {
 
 export function Palette(): JSX.Element {
   const [search, setSearch] = useState("");
-  const matches = catalogue.filter((op) => `${op.name} ${op.family}`.toLowerCase().includes(search));
+  const matches = searchOps(search);
   const families = [...new Set(matches.map((op) => op.family))];
-  const submit = (event: Event) => {
-    event.preventDefault();
-    choose(matches.find((op) => op.name.toLowerCase() === search) ?? matches[0]);
-  };
   return (
-    <Card title="Add a node">
-      <form onSubmit={submit}>
-        <input
-          type="search"
-          aria-label="Find an op"
-          placeholder="Find an op"
-          onInput={(event) => setSearch(event.currentTarget.value.trim().toLowerCase())}
-        />
-      </form>
-      {matches.length === 0 && <p class="muted">No op has that name.</p>}
+    <Card title="Add a node" onSubmit={() => choose(matches[0])}>
+      <input
+        type="search"
+        aria-label="Find an op"
+        placeholder="Find an op"
+        autocapitalize="off"
+        onInput={(event) => setSearch(event.currentTarget.value)}
+      />
+      {matches.length === 0 && <p class="muted">No op matches that.</p>}
       {families.map((family) => (
         <div key={family}>
           <h3 class="eyebrow">{family}</h3>

@@ -1,17 +1,20 @@
 import type { JSX } from "preact";
-import { card, removeNode } from "../state/gestures";
+import { deleteFromGraph } from "../graph/GraphCanvas";
+import { card } from "../state/gestures";
 import { fetchNodes, toggleFetch } from "../state/running";
 import { imported, observation, selected } from "../state/store";
 import { Button, IconButton } from "../widgets/Button";
 
 /** What can be done with the selected node. */
-export function SelectionBar({ fallback }: { fallback: JSX.Element }): JSX.Element {
+export function SelectionBar({ fallback }: { fallback: JSX.Element | null }): JSX.Element | null {
   const node = selected.value;
   if (!node) return fallback;
   const fetches = observation.value?.run.fetches ?? [];
   return (
     <div class="selection" role="toolbar" aria-label="Selected node">
-      <b class="clip">{node.name}</b>
+      <b class="clip" title={node.name}>
+        {node.name}
+      </b>
       <Button onClick={() => fetchNodes([node.id])}>Fetch</Button>
       {fetches.length > 0 && (
         <Button tone="quiet" onClick={() => toggleFetch(node.id)}>
@@ -21,7 +24,7 @@ export function SelectionBar({ fallback }: { fallback: JSX.Element }): JSX.Eleme
       {!imported.value && (
         <>
           <IconButton icon="pencil" label="Edit the node" onClick={() => (card.value = { kind: "edit" })} />
-          <IconButton icon="trash" label="Delete the node" onClick={() => removeNode(node)} />
+          <IconButton icon="trash" label="Delete the node" onClick={() => deleteFromGraph(node)} />
         </>
       )}
     </div>

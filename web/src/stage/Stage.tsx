@@ -1,11 +1,14 @@
 import type { JSX } from "preact";
+import { useLayoutEffect, useRef } from "preact/hooks";
 import { GraphCanvas } from "../graph/GraphCanvas";
+import { ViewTools } from "../graph/ViewTools";
 import { card } from "../state/gestures";
 import { buildError, embedded, graph, imported } from "../state/store";
 import { Button } from "../widgets/Button";
+import { AddForm } from "./AddForm";
 import { Alerts } from "./Alerts";
+import { EditForm } from "./EditForm";
 import { Legend } from "./Legend";
-import { AddForm, EditForm } from "./NodeForm";
 import { OpenOutside } from "./OpenOutside";
 import { Palette } from "./Palette";
 import { RunStrip } from "./RunStrip";
@@ -20,6 +23,28 @@ function emptyText(): string | null {
     : "Starting the engine…";
 }
 
+/** It is off while a node is being added, lest it be taken for that form's own button. */
+function AddButton(): JSX.Element {
+  const kind = card.value?.kind;
+  const [holder, wasOpen] = [useRef<HTMLSpanElement>(null), useRef(false)];
+  useLayoutEffect(() => {
+    const focusLost = wasOpen.current && !kind && document.activeElement === document.body;
+    if (focusLost) holder.current?.querySelector("button")?.focus({ preventScroll: true });
+    wasOpen.current = kind !== undefined;
+  }, [kind]);
+  return (
+    <span ref={holder} class="row">
+      <Button
+        icon="plus"
+        disabled={kind === "add"}
+        onClick={() => (card.value = kind === "palette" ? null : { kind: "palette" })}
+      >
+        Add node
+      </Button>
+    </span>
+  );
+}
+
 export function Stage(): JSX.Element {
   const [open, empty] = [card.value, emptyText()];
   return (
@@ -27,23 +52,24 @@ export function Stage(): JSX.Element {
       <Transport />
       <div class="stage-body">
         <RunStrip />
-        <Alerts />
         <div class="canvas">
-          {open?.kind === "palette" && <Palette />}
-          {open?.kind === "add" && <AddForm key={open.op.name} op={open.op} />}
-          {open?.kind === "edit" && <EditForm />}
-          <div class="viewport">
-            <GraphCanvas />
-            {empty && <p class="empty">{empty}</p>}
+          <Alerts />
+          <div class="workbench">
+            <div>
+              {open?.kind === "palette" && <Palette />}
+              {open?.kind === "add" && <AddForm key={open.op.name} op={open.op} />}
+              {open?.kind === "edit" && <EditForm />}
+              <div class="viewport">
+                <GraphCanvas />
+                {empty && <p class="empty">{empty}</p>}
+              </div>
+            </div>
           </div>
         </div>
         <div class="stage-foot">
-          {!imported.value && (
-            <Button icon="plus" onClick={() => (card.value = open ? null : { kind: "palette" })}>
-              Add node
-            </Button>
-          )}
-          <SelectionBar fallback={<Legend />} />
+          {!imported.value && <AddButton />}
+          <ViewTools />
+          <SelectionBar fallback={open ? null : <Legend />} />
           {embedded && <OpenOutside />}
         </div>
       </div>

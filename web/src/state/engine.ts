@@ -99,16 +99,18 @@ export async function observe(view: GraphView | null = graph.value): Promise<voi
 }
 
 let shownOpening = -1;
+/** The document that the graph on show was built from. */
+let shownDocument = doc.peek();
 
 async function build(): Promise<void> {
-  const [model, opened] = [imported.value, opening.value];
+  const [model, opened, document] = [imported.value, opening.value, doc.value];
   if (model) {
     const { graph: view } = await engine.call("openOnnx", model.files, model.feeds);
     connected.value = true;
     buildError.value = null;
     return observe(view);
   }
-  const result = await engine.call("build", doc.value).catch((error: unknown) => {
+  const result = await engine.call("build", document).catch((error: unknown) => {
     if (error instanceof Stopped) throw error;
     return { ok: false as const, printed: [], problem: null, message: messageOf(error) };
   });
@@ -117,6 +119,7 @@ async function build(): Promise<void> {
   if (result.ok) {
     connected.value = true;
     shownOpening = opened;
+    shownDocument = document;
     return observe(result.graph);
   }
   playing.value = false;
@@ -143,6 +146,16 @@ export function rebuild(delayMs = 0): void {
   };
   if (delayMs === 0) start();
   else typingTimer = setTimeout(start, delayMs);
+}
+
+/** While the program has an error, it is the last good graph that starts again. */
+export function restart(): void {
+  rebuild();
+  enqueue(async () => {
+    if (!buildError.value || !graph.value) return;
+    connected.value = (await engine.call("build", shownDocument)).ok;
+    await observe();
+  });
 }
 
 function disconnect(message: string): void {

@@ -1,22 +1,27 @@
 /** Point and click. Every gesture is an edit of the text, made through the editor so that undo works. */
 import { signal } from "@preact/signals";
 import { deleteNode, setSetting } from "../language/editor";
-import type { Edit, OpEntry, Operand, Origin, Parameter, StatedSettings } from "../language/types";
+import type { Edit, OpEntry, Operand, Origin, Parameter, Range, StatedSettings } from "../language/types";
 import { messageOf } from "../model/format";
 import type { NodeView } from "../model/views";
 import { look } from "./documents";
-import { doc, graph, imported, selectedName, tab, tell } from "./store";
+import { engine, enqueue } from "./engine";
+import { buildError, doc, graph, imported, selectedName, tab, tell } from "./store";
 
 export interface TextControls {
   replace(change: Edit["change"]): void;
   undo(): void;
   redo(): void;
+  /** Puts the cursor there, and scrolls the page to it. */
+  show(range: Range): void;
+  /** Where a range of an earlier text is in the present one, or null if it is gone. */
+  follow(range: Range, source: string): Range | null;
 }
 
 /** Set by the editor while it is on the page. */
 export const text = signal<TextControls | null>(null);
 
-/** The card that floats over the graph. */
+/** The card that is open beside the graph. */
 export const card = signal<{ kind: "palette" } | { kind: "add"; op: OpEntry } | { kind: "edit" } | null>(
   null,
 );
@@ -33,39 +38,80 @@ export function chooseNode(node: NodeView): void {
   if (tab.value === "train" || tab.value === "data") look({ tab: "inspect" });
 }
 
+type Refuse = (reason: string) => void;
+
 /** Makes an edit from the current text, or says why it cannot be made. */
-export function applyEdit(make: (source: string) => Edit): Edit | null {
+export function applyEdit(
+  make: (source: string) => Edit,
+  refuse: Refuse = (reason) => tell(reason, "error"),
+): Edit | null {
   try {
     if (imported.value) throw new Error("An imported model has no program to edit.");
     const made = make(doc.value.program);
     text.value?.replace(made.change);
     return made;
   } catch (error) {
-    tell(messageOf(error), "error");
+    refuse(messageOf(error));
     return null;
   }
 }
 
-/** Places in the text are good only for the text that the graph was built from. */
-export function originOf(node: NodeView): Origin {
-  if (graph.value?.source !== doc.value.program) throw new Error("Fix the error in the program first.");
-  if (!node.origin) throw new Error(`${node.name} is not written in the program.`);
-  return node.origin;
+/** Adds a node and closes its form, but only once the program is known to run with it. */
+export function appendNode(make: (source: string) => Edit, refuse: Refuse): void {
+  const form = card.value;
+  enqueue(async () => {
+    if (card.value !== form) return;
+    try {
+      const line = buildError.value?.problem?.line;
+      if (line) throw new Error(`Mend the error on line ${line} first.`);
+      await engine.call("tryProgram", make(doc.value.program).source);
+    } catch (error) {
+      return refuse(messageOf(error));
+    }
+    const made = card.value === form && applyEdit(make, refuse);
+    if (!made) return;
+    selectedName.value = made.name ?? null;
+    card.value = null;
+  });
 }
 
-/** A field holds the names of nodes on the graph, or any Python text. */
-export function operandOf(parameter: Parameter, typed: string): Operand | Operand[] {
+/** A node's place in the text, which may have been edited, or broken, since the graph was built. */
+export function currentOrigin({ origin }: NodeView): Origin | null {
+  const range = origin && text.value?.follow(origin, graph.value?.source ?? "");
+  return origin && range ? { ...origin, ...range } : null;
+}
+
+export function originOf(node: NodeView): Origin {
+  const origin = currentOrigin(node);
+  if (!origin) throw new Error(`${node.name} is not written in the program.`);
+  return origin;
+}
+
+/** What a field holds, and which of the names in it were picked on the graph. */
+export interface Entry {
+  text: string;
+  picked: string[];
+}
+
+/** A typed name means what it does in Python, and a node's name only if the program has no such name. */
+export function operandOf({ takes }: Parameter, { text, picked }: Entry): Operand | Operand[] {
+  const { nodes = [], bindings = [] } = graph.value ?? {};
   const single = (part: string): Operand => {
-    const node = graph.value?.nodes.find(({ name }) => name === part);
+    const isPython = !picked.includes(part) && bindings.some(([name]) => name === part);
+    const node = isPython ? undefined : nodes.find(({ name }) => name === part);
     return node ? originOf(node) : part;
   };
-  if (parameter.takes === "value") return typed;
-  if (parameter.takes === "node" || typed.startsWith("[")) return single(typed);
-  return typed.split(",").map((part) => single(part.trim()));
+  const whole = text.trim();
+  if (takes === "value" || whole === "") return whole;
+  if (takes === "node" || whole.startsWith("[")) return single(whole);
+  return whole.split(/,(?![^([]*[)\]])/).map((part) => single(part.trim()));
 }
 
-export function removeNode(node: NodeView): void {
-  if (applyEdit((source) => deleteNode(source, originOf(node)))) selectedName.value = null;
+/** Says whether it could be done. */
+export function removeNode(node: NodeView): boolean {
+  const made = applyEdit((source) => deleteNode(source, originOf(node)));
+  if (made) selectedName.value = null;
+  return made !== null;
 }
 
 export function stateInText<Key extends keyof StatedSettings>(

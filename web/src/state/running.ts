@@ -2,7 +2,7 @@
 import { batch } from "@preact/signals";
 import type { Numbers } from "../document/types";
 import { edit, look } from "./documents";
-import { connected, engine, enqueue, observe, rebuild, requireGraph } from "./engine";
+import { connected, engine, enqueue, observe, requireGraph, restart } from "./engine";
 import { namesOf } from "./fetches";
 import { doc, graph, history, imported, observation, playing, selectedName, tell, walked } from "./store";
 
@@ -88,7 +88,7 @@ export async function play(): Promise<void> {
 
 export function reset(): void {
   playing.value = false;
-  rebuild();
+  restart();
 }
 
 export function setVariableCell(id: number, index: number, value: number): void {

@@ -1,5 +1,5 @@
 import type { ComponentChildren, JSX } from "preact";
-import { useId, useLayoutEffect, useState } from "preact/hooks";
+import { useId, useLayoutEffect, useRef, useState } from "preact/hooks";
 
 interface SelectProps<Value extends string> {
   label: string;
@@ -43,6 +43,63 @@ export function useDraft(value: string): [string, (text: string) => void] {
   return [draft, setDraft];
 }
 
+/** For a field that holds code or a number, which a phone must not correct. */
+export const CODE_INPUT = { autocomplete: "off", autocapitalize: "off", spellcheck: false } as const;
+
+export function Problem({ text }: { text: string | undefined }): JSX.Element | null {
+  return text ? (
+    <small class="problem" role="alert">
+      {text}
+    </small>
+  ) : null;
+}
+
+interface EditorProps {
+  value: string;
+  onInput(event: { currentTarget: HTMLInputElement }): void;
+  onKeyDown(event: KeyboardEvent): void;
+  onBlur(): void;
+}
+
+interface Editor {
+  props: EditorProps;
+  revert(): void;
+  isTyping(): boolean;
+}
+
+/**
+ * Makes an input edit `value`. Enter and leaving the field commit what was typed, and Escape drops it.
+ * Until then, a change to `value` does not overwrite it.
+ */
+export function useEditor(value: string, commit: (text: string) => void): Editor {
+  const [draft, setDraft] = useState(value);
+  const typed = useRef<string | null>(null);
+  useLayoutEffect(() => setDraft(typed.current ?? value), [value]);
+  const finish = () => {
+    const text = typed.current;
+    typed.current = null;
+    if (text !== null && text !== value) commit(text);
+  };
+  const revert = () => {
+    typed.current = null;
+    setDraft(value);
+  };
+  const props: EditorProps = {
+    value: draft,
+    onInput({ currentTarget }) {
+      typed.current = currentTarget.value;
+      setDraft(currentTarget.value);
+    },
+    onKeyDown({ key, isComposing }) {
+      if (isComposing) return;
+      if (key === "Enter") finish();
+      if (key === "Escape") revert();
+    },
+    onBlur: finish,
+  };
+  return { props, revert, isTyping: () => typed.current !== null };
+}
+
 /** 1,000 is a thousand to some and one to others. */
 const AMBIGUOUS_COMMA = /^\s*[+-]?[1-9]\d{0,2},\d{3}\s*$/;
 
@@ -61,27 +118,14 @@ interface TextProps {
 
 export function TextField({ label, value, onCommit, ...rest }: TextProps): JSX.Element {
   const id = useId();
-  const [draft, setDraft] = useDraft(value);
   const [problem, setProblem] = useState<string>();
-  useLayoutEffect(() => setProblem(undefined), [value]);
+  const { props: editor } = useEditor(value, (text) => setProblem(onCommit(text.trim())));
+  useLayoutEffect(() => setProblem(undefined), [editor.value]);
   return (
     <div class="field">
       <label for={id}>{label}</label>
-      <input
-        id={id}
-        value={draft}
-        autocomplete="off"
-        spellcheck={false}
-        aria-invalid={problem !== undefined}
-        onInput={(event) => setDraft(event.currentTarget.value)}
-        onChange={(event) => setProblem(onCommit(event.currentTarget.value.trim()))}
-        {...rest}
-      />
-      {problem && (
-        <small class="problem" role="alert">
-          {problem}
-        </small>
-      )}
+      <input id={id} aria-invalid={problem !== undefined} {...CODE_INPUT} {...editor} {...rest} />
+      <Problem text={problem} />
     </div>
   );
 }

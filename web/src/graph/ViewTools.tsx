@@ -1,0 +1,29 @@
+import type { JSX } from "preact";
+import { canOpenAll, scene, setAllOpen } from "../state/scene";
+import { selectedName } from "../state/store";
+import { IconButton } from "../widgets/Button";
+import { camera, ZOOM_STEP } from "./camera";
+
+export function ViewTools(): JSX.Element {
+  const anyClosed = scene.value?.boxes.some((box) => box.kind === "closed") ?? false;
+  const toggleAll = () => {
+    if (!anyClosed) selectedName.value = null;
+    setAllOpen(anyClosed);
+  };
+  return (
+    <div class="row tight">
+      {canOpenAll.value && (
+        <IconButton
+          icon={anyClosed ? "unfold" : "fold"}
+          label={anyClosed ? "Expand all groups" : "Collapse all groups"}
+          onClick={toggleAll}
+        />
+      )}
+      <span class="row tight pinchable">
+        <IconButton icon="minus" label="Zoom out" onClick={() => camera.current?.zoomBy(1 / ZOOM_STEP)} />
+        <IconButton icon="plus" label="Zoom in" onClick={() => camera.current?.zoomBy(ZOOM_STEP)} />
+      </span>
+      <IconButton icon="fit" label="Fit the graph" onClick={() => camera.current?.fit()} />
+    </div>
+  );
+}

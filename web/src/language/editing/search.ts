@@ -1,0 +1,50 @@
+// Finds ops by any word that a student may know them by.
+import { catalogue, findOp, OP_ALIASES, OPERATOR_OPS } from "../catalogue.ts";
+import type { OpEntry } from "../types.ts";
+import { OPTIMIZERS } from "../vocabulary.ts";
+
+/** What ops are used for, where neither their name nor their help says it. */
+const USES: [words: string, ops: string][] = [
+  ["losses cost error", "softmax_cross_entropy sigmoid_cross_entropy square mean"],
+  ["mse", "subtract square mean"],
+  [`optimizers optimisers sgd ${OPTIMIZERS.join(" ")}`, "minimize"],
+  ["weights bias parameters", "Variable"],
+  ["dense linear layers", "matmul add"],
+  ["inputs data features labels targets", "Placeholder"],
+  ["derivatives backpropagation", "gradients"],
+  ["convolution", "conv2d"],
+  ["flatten", "reshape"],
+  ["plus", "add"],
+  ["minus difference", "subtract"],
+  ["times", "multiply"],
+];
+
+const plain = (text: string): string => text.toLowerCase().replace(/[\s_-]/g, "");
+
+function spellingsOf({ name }: OpEntry): string[] {
+  return [name, ...[...OP_ALIASES].filter(([, op]) => op === name).map(([alias]) => alias)].map(plain);
+}
+
+const usesOf = ({ name }: OpEntry): string[] =>
+  USES.filter(([, ops]) => ops.split(" ").includes(name)).map(([words]) => words);
+
+/** The best match comes first. */
+export function searchOps(query: string): OpEntry[] {
+  const operator = findOp(OPERATOR_OPS.get(query.trim()) ?? "");
+  if (operator) return [operator];
+  // Pasted code may have a module before the name, and brackets after it.
+  const words = query
+    .trim()
+    .toLowerCase()
+    .replace(/^[\w.]*\.|\(.*/g, "");
+  const name = plain(words);
+  const mentions = (texts: string[]) => texts.join(" ").toLowerCase().includes(words);
+  const tests: ((op: OpEntry) => boolean)[] = [
+    (op) => spellingsOf(op).includes(name),
+    (op) => spellingsOf(op).some((spelling) => spelling.startsWith(name)),
+    (op) => spellingsOf(op).some((spelling) => spelling.includes(name)),
+    (op) => mentions([op.family, ...usesOf(op)]),
+    (op) => mentions([op.help]),
+  ];
+  return [...new Set(tests.flatMap((test) => catalogue.filter(test)))];
+}

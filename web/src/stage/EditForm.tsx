@@ -1,0 +1,74 @@
+/** The form that edits the selected node. Each field changes the text as soon as it is entered. */
+import type { JSX } from "preact";
+import { useLayoutEffect, useState } from "preact/hooks";
+import { describeCall, renameNode, setArgument } from "../language/editor";
+import type { Parameter } from "../language/types";
+import { applyEdit, currentOrigin, type Entry, operandOf, originOf } from "../state/gestures";
+import { doc, selected, selectedName } from "../state/store";
+import { Button } from "../widgets/Button";
+import { Problem, TextField } from "../widgets/fields";
+import { Card } from "./Card";
+import { usePicker } from "./picking";
+
+export function EditForm(): JSX.Element {
+  const [waitingFor, setWaitingFor] = useState<string | null>(null);
+  const [problem, setProblem] = useState<string>();
+  const node = selected.value;
+  useLayoutEffect(() => setProblem(undefined), [node?.name]);
+  const origin = node && currentOrigin(node);
+  const call = origin?.editable ? describeCall(doc.value.program, origin) : null;
+  const entries = call?.arguments.filter(({ parameter }) => parameter.name !== "name") ?? [];
+
+  const set = (parameter: Parameter, entry: Entry): undefined => {
+    setProblem(undefined);
+    if (node)
+      applyEdit(
+        (text) => setArgument(text, originOf(node), parameter.name, operandOf(parameter, entry)),
+        setProblem,
+      );
+    setWaitingFor(null);
+  };
+  const rename = (typed: string): undefined => {
+    setProblem(undefined);
+    const made = node && applyEdit((text) => renameNode(text, originOf(node), typed), setProblem);
+    if (made) selectedName.value = node.name.replace(/[^/]*$/, "") + (made.name ?? typed);
+  };
+  const waiting = entries.find(({ parameter }) => parameter.name === waitingFor)?.parameter;
+  usePicker(waiting ? ({ name }) => set(waiting, { text: name, picked: [name] }) : null);
+
+  if (!node?.origin?.editable) {
+    const why = `It is made inside a def, a loop or a call${node?.origin ? ` on line ${node.origin.line}` : ""}, so edit it in the text.`;
+    return (
+      <Card title={node ? `Edit ${node.name}` : "Edit"}>
+        <p class="muted">{node ? why : "Select a node."}</p>
+      </Card>
+    );
+  }
+  return (
+    <Card title={`Edit ${node.name}`} foot={problem && <Problem text={problem} />}>
+      <TextField label="name" value={node.origin.variable ?? ""} placeholder={node.name} onCommit={rename} />
+      {entries.map(({ parameter, text }) => (
+        <div
+          key={`${node.name} ${parameter.name}`}
+          class={parameter === waiting ? "row bottom waiting" : "row bottom"}
+        >
+          <TextField
+            label={parameter.name}
+            value={text ?? ""}
+            placeholder={parameter.default}
+            onCommit={(typed) => set(parameter, { text: typed, picked: [] })}
+          />
+          {parameter.takes === "node" && (
+            <Button
+              title={`Pick ${parameter.name} on the graph`}
+              onClick={() => setWaitingFor(parameter === waiting ? null : parameter.name)}
+            >
+              {parameter === waiting ? "Cancel" : "Pick"}
+            </Button>
+          )}
+        </div>
+      ))}
+      <p class="muted small">{waiting ? `Pick the node to use as ${waiting.name}.` : call?.op.help}</p>
+    </Card>
+  );
+}
