@@ -4,6 +4,7 @@ import { describe, test } from "node:test";
 import { runInNewContext } from "node:vm";
 import { LazygradError } from "lazygrad";
 import { parseCsv } from "lazygrad/data";
+import { inOwnProcess } from "../api/helpers.mjs";
 
 const CLEAN = readFileSync(new URL("samples/plants.csv", import.meta.url), "utf8");
 const COLUMNS = ["height", "mass", "leaves", "site", "note"];
@@ -354,13 +355,22 @@ test("what cannot be read is a format error that names the cause", () => {
 test("too large a table is a limit error", () => {
   const padsToMany = `${"x,".repeat(9000)}x\n${"1,2\n".repeat(9000)}`;
   for (const source of [
-    new Uint8Array(2 ** 27 + 1),
+    new Uint8Array(2 ** 28 + 1),
     "1\n".repeat(5_000_001),
     "1,".repeat(1_000_001),
     padsToMany,
   ]) {
     assert.throws(() => parseCsv(source), fails("limit", /read it in parts/));
   }
+});
+
+test("a file that would exhaust a 2 GB heap is refused before it can", () => {
+  const program = async (_, assert) => {
+    const { parseCsv } = await import("lazygrad/data");
+    const row = `${"0.1234,".repeat(9)}0.1234\n`;
+    assert.throws(() => parseCsv(Buffer.alloc(235e6, row)), { code: "limit", message: /1.5 GB of memory/ });
+  };
+  inOwnProcess(program, { heapMegabytes: 1024 });
 });
 
 test("wrong arguments say what to write", () => {

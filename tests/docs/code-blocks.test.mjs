@@ -59,8 +59,11 @@ function says(comment, printed) {
 }
 
 test("a comment must give the whole of what is printed", () => {
-  assert.ok(says('["a", 2]: a remark', "[ 'a', 2 ]") && says("0.69...", "0.6931") && says("2, or else 1", "2"));
-  for (const wrong of ["[2, 5]", "[2, 5, 11]", "[25, 10]", "[2, 5, 10] 1"]) assert.ok(!says(wrong, "[ 2, 5, 10 ]"));
+  assert.ok(
+    says('["a", 2]: a remark', "[ 'a', 2 ]") && says("0.69...", "0.6931") && says("2, or else 1", "2"),
+  );
+  for (const wrong of ["[2, 5]", "[2, 5, 11]", "[25, 10]", "[2, 5, 10] 1"])
+    assert.ok(!says(wrong, "[ 2, 5, 10 ]"));
 });
 
 for (const { place, code } of blocks) {

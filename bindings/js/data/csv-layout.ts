@@ -1,7 +1,8 @@
 /** Finds the table among a file's rows: titles above it, its header, notes in and below it. */
 import { LazygradError } from "../errors.ts";
+import { checkTableSize } from "./csv-limits.ts";
 import { areMostlyNumbers, isNumber, isWord } from "./csv-numbers.ts";
-import { type CsvRecord, checkTableSize, usualWidth } from "./csv-records.ts";
+import { type CsvRecord, usualWidth } from "./csv-records.ts";
 import { quote, type Warnings } from "./csv-warnings.ts";
 
 /** What the data rows look like, judged from rows that are unlikely to be titles. */

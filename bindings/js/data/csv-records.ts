@@ -1,6 +1,7 @@
 /** Finds the delimiter, and splits text into rows of trimmed cells with Papa Parse. */
 import Papa from "papaparse";
 import { LazygradError } from "../errors.ts";
+import { checkTextSize, replaceEach } from "./csv-limits.ts";
 import { type DecimalMark, isNumber, readNumber } from "./csv-numbers.ts";
 import { quote, type Warnings } from "./csv-warnings.ts";
 
@@ -15,40 +16,21 @@ export interface CsvRecord {
 const DELIMITERS = ["\t", ";", "|", ","];
 const SAMPLE_ROWS = 200;
 const SAMPLE_LENGTH = 1 << 20;
-const MAX_ROWS = 5_000_000;
-const MAX_COLUMNS = 1_000_000;
-const MAX_CELLS = 64_000_000;
-
-export function checkTableSize(rows: number, columns: number, cells = rows * columns): void {
-  if (rows <= MAX_ROWS && columns <= MAX_COLUMNS && cells <= MAX_CELLS) return;
-  const limits = `${MAX_ROWS} rows, ${MAX_COLUMNS} columns or ${MAX_CELLS} cells`;
-  throw new LazygradError("limit", `parseCsv: the file has more than ${limits}; read it in parts.`);
-}
-
-/** Counts before anything is allocated. Quotes are ignored, so the counts can only be too high. */
-function checkTextSize(text: string, delimiter: string): void {
-  const separator = delimiter.charCodeAt(0);
-  let [rows, cells, rowStart, widest] = [0, 0, 0, 0];
-  for (let i = 0; i < text.length; i++) {
-    const code = text.charCodeAt(i);
-    if (code !== separator && code !== 0x0a) continue;
-    cells++;
-    widest = Math.max(widest, cells - rowStart);
-    if (code === 0x0a) [rows, rowStart] = [rows + 1, cells];
-  }
-  checkTableSize(rows, widest, cells);
-}
 
 /** Papa Parse sees a quote only at the very start of a cell, so the spaces before one have to go. */
 function withoutPadding(text: string, delimiter: string): string {
   if (delimiter === " ") {
-    return text.replace(/("[^"]*")|^[ \t]+|([ \t]+)/gm, (_, quoted, gap) => quoted ?? (gap ? " " : ""));
+    return replaceEach(
+      text,
+      /("[^"]*")|^[ \t]+|([ \t]{2,}|\t)/gm,
+      ([, quoted, gap]) => quoted ?? (gap ? " " : ""),
+    );
   }
-  if (!text.includes('"')) return text;
+  if (!/[ \t]"/.test(text)) return text;
   const escaped = `\\u${delimiter.charCodeAt(0).toString(16).padStart(4, "0")}`;
   const padding = delimiter === "\t" ? " " : " \\t";
   const quotedCell = new RegExp(`(^|[${escaped}\\n])[${padding}]*((?:"[^"]*"){1,10000})`, "g");
-  return text.replace(quotedCell, "$1$2");
+  return replaceEach(text, quotedCell, ([, before, cell]) => before + cell);
 }
 
 function split(text: string, delimiter: string, preview = 0): { records: CsvRecord[]; badRow?: number } {

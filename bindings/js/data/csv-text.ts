@@ -1,5 +1,6 @@
 /** From a file to plain text, refusing what is plainly no table. */
 import { LazygradError } from "../errors.ts";
+import { replaceEach } from "./csv-limits.ts";
 import { quote, type Warnings } from "./csv-warnings.ts";
 import { decodeText } from "./text.ts";
 
@@ -44,11 +45,11 @@ export function plainText(
     const hint = decoded ? "" : "; if it is UTF-16, pass its bytes";
     throw new LazygradError("format", `parseCsv: the file holds zero bytes, so it is not CSV text${hint}.`);
   }
-  text = text.replace(/^\ufeff+/, "").replace(/\r\r?\n|\r/g, "\n");
+  text = replaceEach(text.replace(/^\ufeff+/, ""), /\r\r?\n|\r/g, () => "\n");
   if (decoded?.guessed) {
     const { 0: word = "", index = 0 } = /\w{0,20}\P{ASCII}[^\n\t,;"]{0,20}/u.exec(text) ?? {};
     const reading = `the file is not UTF-8 and was read as ${decoded.encoding}, which gives ${quote(word)}`;
-    const row = text.slice(0, index).replace(/[^\n]+/g, "").length + 1;
+    const row = replaceEach(text.slice(0, index), /[^\n]+/g, () => "").length + 1;
     warnings.add("ambiguous", { row }, `${reading}; if that is garbled, set encoding`);
   }
   return text;

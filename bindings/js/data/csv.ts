@@ -2,6 +2,7 @@ import { checkBoolean, checkChoice, checkCount, checkOptions } from "../argument
 import { LazygradError, mustBe } from "../errors.ts";
 import { type Bytes, checkBytes } from "../files/bytes.ts";
 import { findTable } from "./csv-layout.ts";
+import { checkFileSize } from "./csv-limits.ts";
 import { detectDelimiter, readRecords } from "./csv-records.ts";
 import { plainText, refuseOtherTextFormats } from "./csv-text.ts";
 import { type CsvCell, readValues } from "./csv-values.ts";
@@ -27,8 +28,6 @@ export interface CsvTable {
   warnings: CsvWarning[];
 }
 
-const MAX_FILE_BYTES = 128 * 2 ** 20;
-
 /**
  * Reads a CSV file as people save them. Pass its bytes to have the encoding detected.
  * A missing cell is null, never 0, and every guess that could be wrong is in `warnings`.
@@ -45,12 +44,7 @@ export function parseCsv(source: string | Bytes, options: CsvOptions = {}): CsvT
 
   const content =
     typeof source === "string" ? source : checkBytes(source, "The file of parseCsv", "text or bytes");
-  if (content.length > MAX_FILE_BYTES) {
-    throw new LazygradError(
-      "limit",
-      `parseCsv: the file is over ${MAX_FILE_BYTES / 2 ** 20} MiB; read it in parts.`,
-    );
-  }
+  checkFileSize(content.length);
   const warnings = new Warnings();
   const whole = plainText(content, encoding, warnings);
   if (given === undefined) refuseOtherTextFormats(whole);
