@@ -50,7 +50,12 @@ export async function runTestFiles(files, { node = process.execPath, flags = [],
   await (NEEDS_PLAYGROUND.some(uses) ? needPlayground() : needPackage());
   if (uses("tests/install")) installDependencies(join(ROOT, "tests/install"));
   // Before version 11, npm rebuilds dist/ whenever it packs, so the install tests take turns.
-  const runner = ["--test", "--test-reporter=spec", `--test-concurrency=${uses("tests/install") ? 1 : JOBS}`];
+  const runner = [
+    "--import=./tests/support/plain-output.mjs",
+    "--test",
+    "--test-reporter=spec",
+    `--test-concurrency=${uses("tests/install") ? 1 : JOBS}`,
+  ];
   const scripts = files.filter((file) => file.endsWith(".mjs"));
   const typescript = files.filter((file) => !scripts.includes(file));
   if (scripts.length > 0) run(node, [...flags, ...runner, ...scripts], { env });

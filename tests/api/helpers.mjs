@@ -3,6 +3,7 @@ import { spawnSync } from "node:child_process";
 import { test } from "node:test";
 import { fileURLToPath } from "node:url";
 import * as lg from "lazygrad";
+import "../support/plain-output.mjs";
 
 export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 
