@@ -1,6 +1,7 @@
 // The benchmark's command line: npm run bench -- --help
 import { cpus } from "node:os";
 import { parseArgs } from "node:util";
+import { COSTS, compareCosts } from "./costs.mjs";
 import { FOOTPRINTS } from "./footprint.mjs";
 import { compareSpeed } from "./speed.mjs";
 import { WORKLOADS } from "./workloads.mjs";
@@ -10,7 +11,7 @@ const HOSTS = ["node", "chromium"];
 const USAGE = `usage: npm run bench -- [options] [pattern ...]
 
 Runs the rows whose name matches a pattern (a regular expression), or all of them.
-The rows "scaling", "memory" and "startup" always run in Node.
+The rows "scaling", "memory", "startup" and "costs" always run in Node; "costs.*pow" picks among the last.
 
   --host NAME   ${HOSTS.join(" or ")}; both unless given
   --peer NAME   ${PEERS.join(", ")}; all unless given; may be repeated
@@ -63,8 +64,10 @@ if (!Number.isInteger(settings.rounds) || settings.rounds < 1)
 
 const workloads = WORKLOADS.filter(({ name }) => pattern.test(name));
 const footprints = Object.keys(FOOTPRINTS).filter((name) => pattern.test(name));
-if (workloads.length + footprints.length === 0) refuse(`No row matches ${pattern}.`);
+const costs = COSTS.filter(({ name }) => pattern.test(`costs: ${name}`));
+if (workloads.length + footprints.length + costs.length === 0) refuse(`No row matches ${pattern}.`);
 
 console.log(`${cpus()[0]?.model}, ${cpus().length} logical cores, ${process.platform} ${process.arch}`);
 if (workloads.length > 0) for (const name of hosts) await compareSpeed(name, workloads, settings);
 for (const name of footprints) await FOOTPRINTS[name](settings);
+if (costs.length > 0) compareCosts(costs, settings);
