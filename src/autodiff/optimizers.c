@@ -1,4 +1,5 @@
 // Optimizers are only more nodes: one assignment for each variable, and one for each piece of its state.
+#include <float.h>
 #include <math.h>
 #include <string.h>
 
@@ -49,11 +50,22 @@ static lg_id rate_of(const update *u) {
 }
 
 // state = decay · state + (1 - decay) · sample
-static lg_id running_average(const update *u, const char *role, double decay, lg_id sample) {
+static lg_id running_average(const update *u, const char *role, double decay, lg_id sample,
+                             const lg_op *sum) {
   lg_graph *graph = u->graph;
   lg_id state = state_of(u, role);
   lg_id kept = lg_scale(graph, decay, state);
-  return lg_binary(graph, &lg_op_assign, state, lg_add(graph, kept, lg_scale(graph, 1 - decay, sample)));
+  return lg_binary(graph, &lg_op_assign, state,
+                   lg_binary(graph, sum, kept, lg_scale(graph, 1 - decay, sample)));
+}
+
+// Rounding would hold a decaying state at a subnormal for ever, and those are slow, so state is summed with
+// add_flushing. But a mean square that dropped to 0 would be a divisor of 0, unless epsilon hides the drop.
+static lg_id running_mean_square(const update *u, const char *role) {
+  double smallest_normal = lg_type_of(u->graph, u->variable)->dtype == LG_FLOAT32 ? FLT_MIN : DBL_MIN;
+  bool hidden = u->settings->epsilon > 1000 * sqrt(smallest_normal);
+  lg_id square = lg_unary(u->graph, &lg_op_square, u->gradient);
+  return running_average(u, role, u->settings->decay, square, hidden ? &lg_op_add_flushing : &lg_op_add);
 }
 
 // x / (sqrt(mean_square) + epsilon)
@@ -66,14 +78,13 @@ static lg_id momentum_direction(const update *u) {
   lg_graph *graph = u->graph;
   double momentum = u->settings->momentum;
   lg_id state = state_of(u, "momentum");
-  lg_id velocity =
-      lg_binary(graph, &lg_op_assign, state, lg_add(graph, lg_scale(graph, momentum, state), u->gradient));
+  lg_id sum = lg_binary(graph, &lg_op_add_flushing, lg_scale(graph, momentum, state), u->gradient);
+  lg_id velocity = lg_binary(graph, &lg_op_assign, state, sum);
   return u->settings->nesterov ? lg_add(graph, u->gradient, lg_scale(graph, momentum, velocity)) : velocity;
 }
 
 static lg_id rmsprop_direction(const update *u) {
-  lg_id square = lg_unary(u->graph, &lg_op_square, u->gradient);
-  return over_root(u, u->gradient, running_average(u, "rmsprop_v", u->settings->decay, square));
+  return over_root(u, u->gradient, running_mean_square(u, "rmsprop_v"));
 }
 
 // An average that began at 0 is too small by 1 - decay^steps. That is taken in float64, as float32 would
@@ -88,8 +99,8 @@ static lg_id unbiased(const update *u, lg_id average, double decay, lg_id steps)
 static lg_id adam_direction(const update *u) {
   lg_graph *graph = u->graph;
   const lg_optimizer *settings = u->settings;
-  lg_id m = running_average(u, "adam_m", settings->momentum, u->gradient);
-  lg_id v = running_average(u, "adam_v", settings->decay, lg_unary(graph, &lg_op_square, u->gradient));
+  lg_id m = running_average(u, "adam_m", settings->momentum, u->gradient, &lg_op_add_flushing);
+  lg_id v = running_mean_square(u, "adam_v");
   lg_id counter = state_of_type(u, "adam_step", &(lg_type){.dtype = LG_FLOAT64});
   lg_id steps = lg_binary(graph, &lg_op_assign_add, counter, lg_number(graph, counter, 1));
   m = unbiased(u, m, settings->momentum, steps);

@@ -119,6 +119,9 @@ const lg_op lg_op_minimum = {
 const lg_op lg_op_mask = {
     .name = "mask", LG_ELEMENTWISE(2, LG_FLOATS, lg_lanes_mask), .gradient = mask_gradient};
 
+const lg_op lg_op_add_flushing = {
+    .name = "add_flushing", LG_ELEMENTWISE(2, LG_FLOATS, lg_lanes_add_flushing), .gradient = add_gradient};
+
 static lg_status infer_divide(const lg_inputs *inputs, lg_type *out) {
   if (lg_is_float(out->dtype)) return lg_infer_broadcast(inputs, out);
   return lg_fail(LG_ERROR_DTYPE, "needs floats, got %s; use floorDivide, or convert with cast",

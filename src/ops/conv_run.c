@@ -23,6 +23,11 @@ enum {
   MIN_PARTIALS = 4,
   MAX_PARTIALS = 64,
   PARTIAL_BYTES = 1 << 20,
+  // About how often a span of its pixels adds to each element, and the most pixels in a block of a product.
+  SPAN_ADDITIONS = 64,
+  MAX_PRODUCT_PIXELS = 1024,
+  // A depthwise filter gradient walks pixels up to this size a vector of channels at a time.
+  NARROW_PIXEL_BYTES = 64,
 };
 
 typedef struct conv {
@@ -35,6 +40,7 @@ typedef struct conv {
   size_t in_bytes, out_bytes;        // of a pixel
   size_t pixels, block_pixels, task_pixels, tasks;
   size_t patches_bytes;
+  size_t span_pixels, part_offset; // of the filter gradient: see add_filter_gradient()
   const char *zeros;
   const char *prepacked;
 } conv;
@@ -43,13 +49,17 @@ static bool is_identity(lg_window_axis axis) {
   return axis.size == 1 && axis.stride == 1 && !axis.before && axis.input == axis.output;
 }
 
+static bool is_depthwise(const lg_window *window) {
+  return window->in_channels == window->groups && window->out_channels == window->groups;
+}
+
 static void share_pixels(conv *plan, size_t task_pixels) {
   plan->task_pixels = task_pixels;
   plan->tasks = (plan->pixels + task_pixels - 1) / task_pixels;
 }
 
 // Leaves `tasks` at 0 if there is nothing to multiply.
-static conv *plan_conv(lg_call *call, const lg_window *window, lg_pool *pool) {
+static conv *plan_conv(lg_call *call, const lg_window *window, size_t most_pixels, lg_pool *pool) {
   conv *plan = call->state = lg_pool_alloc(pool, 1, sizeof *plan);
   if (!plan) return NULL;
   plan->window = *window;
@@ -64,11 +74,12 @@ static conv *plan_conv(lg_call *call, const lg_window *window, lg_pool *pool) {
 
   plan->in_bytes = (size_t)window->in_channels * plan->size;
   plan->out_bytes = (size_t)window->out_channels * plan->size;
-  plan->depthwise = plan->group_in == 1 && plan->group_out == 1;
+  plan->depthwise = is_depthwise(window);
   plan->pointwise = is_identity(window->y) && is_identity(window->x);
   size_t row_bytes = plan->depthwise ? plan->out_bytes : plan->patch * plan->size;
   size_t block =
       lg_min_size(lg_max_size(BLOCK_BYTES / row_bytes, MIN_BLOCK_PIXELS), 1 + MAX_BLOCK_BYTES / row_bytes);
+  block = lg_min_size(block, most_pixels);
   // Whole rows of pixels are walked faster, and whole tiles multiplied faster.
   size_t width = (size_t)window->x.output, unit = width % 2 ? 4 * width : width % 4 ? 2 * width : width;
   plan->block_pixels = lg_min_size(lg_round_up(block, unit <= block ? unit
@@ -205,23 +216,35 @@ static void add_input_gradient(const block *at) {
   }
 }
 
-static void add_filter_gradient(const block *at) {
+static void add_filter_block(const block *at, char *sum, bool accumulate) {
   const lg_call *call = at->call;
   const conv *plan = at->plan;
-  size_t bytes = plan->patch * plan->out_bytes;
-  char *sum = at->task ? call->shared_scratch + (at->task - 1) * bytes : call->out.data;
-  bool accumulate = at->begin > at->task * plan->task_pixels;
   if (plan->depthwise) {
-    char *part = memset(accumulate ? at->scratch : sum, 0, bytes);
-    walk(at, LG_CONV_MULTIPLY_ADD, by_tap(at, part), by_input(at, call->in[0].data, 0),
-         by_output(at, call->in[1].data, 0));
-    if (accumulate) lg_add_partials(sum, part, 0, 1, bytes / plan->size, call->out.type.dtype);
+    if (!accumulate) memset(sum, 0, lg_bytes(&call->out.type));
+    walk(at, plan->in_bytes <= NARROW_PIXEL_BYTES ? LG_CONV_DOT : LG_CONV_MULTIPLY_ADD, by_tap(at, sum),
+         by_input(at, call->in[0].data, 0), by_output(at, call->in[1].data, 0));
     return;
   }
   for (size_t group = 0; group < (size_t)plan->window.groups; group++, sum += plan->group_out * plan->size) {
     const char *g = by_output(at, call->in[1].data, group).data;
     multiply(at, (lg_gemm_part){gather_patches(at, group), g, sum, plan->patch, plan->group_out, at->count,
                                 accumulate});
+  }
+}
+
+// A task's first span of pixels goes straight into its sum. Each later one is summed apart and then carried
+// over, so the rounding error does not grow with their number.
+static void add_filter_gradient(const block *at) {
+  const lg_call *call = at->call;
+  const conv *plan = at->plan;
+  size_t bytes = plan->patch * plan->out_bytes, done = at->begin - at->task * plan->task_pixels;
+  char *sum = at->task ? call->shared_scratch + (at->task - 1) * bytes : call->out.data;
+  char *part = at->scratch + plan->part_offset;
+  add_filter_block(at, done < plan->span_pixels ? sum : part, done != 0 && done != plan->span_pixels);
+  done += at->count;
+  bool ends_task = done == plan->task_pixels || at->begin + at->count == plan->pixels;
+  if (done > plan->span_pixels && (ends_task || done % plan->span_pixels == 0)) {
+    lg_carry_part(sum, part, bytes / plan->size, call->out.type.dtype);
   }
 }
 
@@ -254,7 +277,7 @@ static void run_tasks(const lg_call *call, void (*run_block)(const block *at)) {
 }
 
 lg_status lg_prepare_conv(lg_call *call, const lg_window *window, lg_pool *pool) {
-  const conv *plan = plan_conv(call, window, pool);
+  const conv *plan = plan_conv(call, window, SIZE_MAX, pool);
   if (!plan) return LG_ERROR_MEMORY;
   if (!plan->tasks || plan->depthwise) return LG_OK;
   ptrdiff_t next = (ptrdiff_t)plan->size, out = (ptrdiff_t)plan->out_bytes;
@@ -278,7 +301,7 @@ lg_status lg_run_conv(const lg_call *call) {
 }
 
 lg_status lg_prepare_conv_input_gradient(lg_call *call, const lg_window *window, lg_pool *pool) {
-  conv *plan = plan_conv(call, window, pool);
+  conv *plan = plan_conv(call, window, SIZE_MAX, pool);
   if (!plan) return LG_ERROR_MEMORY;
   if (!plan->tasks) return LG_OK;
   // Windows overlap, so one image's gradient is never shared.
@@ -304,8 +327,17 @@ lg_status lg_run_conv_input_gradient(const lg_call *call) {
   return LG_OK;
 }
 
+// Keeps one block from adding to an element of the filter gradient too many times.
+static size_t most_summed_pixels(const lg_call *call, const lg_window *window) {
+  if (!is_depthwise(window)) return MAX_PRODUCT_PIXELS;
+  if ((size_t)window->in_channels * lg_dtype_size(call->out.type.dtype) > NARROW_PIXEL_BYTES)
+    return MIN_BLOCK_PIXELS;
+  // LG_CONV_DOT adds once for each image.
+  return SPAN_ADDITIONS * lg_min_size((size_t)window->y.output * (size_t)window->x.output, BLOCK_BYTES);
+}
+
 lg_status lg_prepare_conv_filter_gradient(lg_call *call, const lg_window *window, lg_pool *pool) {
-  conv *plan = plan_conv(call, window, pool);
+  conv *plan = plan_conv(call, window, most_summed_pixels(call, window), pool);
   if (!plan) return LG_ERROR_MEMORY;
   if (!plan->tasks) return LG_OK;
   size_t bytes = lg_bytes(&call->out.type);
@@ -314,8 +346,8 @@ lg_status lg_prepare_conv_filter_gradient(lg_call *call, const lg_window *window
   share_pixels(plan, plan->task_pixels * ((plan->tasks + partials - 1) / partials));
   call->shared_bytes = (plan->tasks - 1) * bytes;
   ptrdiff_t next = (ptrdiff_t)plan->size, out = (ptrdiff_t)plan->out_bytes;
-  if (plan->depthwise) call->worker_bytes = bytes;
-  else
+  plan->span_pixels = plan->block_pixels;
+  if (!plan->depthwise) {
     plan_product(call,
                  (lg_gemm){.m = plan->patch,
                            .n = plan->group_out,
@@ -326,6 +358,13 @@ lg_status lg_prepare_conv_filter_gradient(lg_call *call, const lg_window *window
                            .b_column = next,
                            .c_row = out},
                  false);
+    size_t depth = plan->gemm.dots ? plan->block_pixels : plan->gemm.depth_block;
+    plan->span_pixels = lg_round_up(SPAN_ADDITIONS * depth, plan->block_pixels);
+  }
+  if (lg_min_size(plan->task_pixels, plan->pixels) > plan->span_pixels) {
+    plan->part_offset = lg_round_up(call->worker_bytes, LG_ALIGNMENT);
+    call->worker_bytes = plan->part_offset + bytes;
+  }
   return LG_OK;
 }
 

@@ -1,6 +1,9 @@
 // Reductions over a set of axes.
+#include <float.h>
 #include <math.h>
+#include <string.h>
 
+#include "kernels/reduce/product.h"
 #include "ops/reduce_run.h"
 #include "ops/rules.h"
 
@@ -102,41 +105,71 @@ static lg_id extreme_gradient(lg_graph *graph, lg_backward b) {
   return lg_binary(graph, &lg_op_mask, lg_mul(graph, line_up(graph, b, b.g), share), share);
 }
 
-// Each element's slope is the product of the others. That is y / x unless x is 0. For a 0 it is the product
-// of the non-zeros if it is the only one, and otherwise 0; with exactly one more, that 0 is written as a
-// multiple of the other one, so that the next derivative finds it.
+// prod_gradient(x, directions...) gives each element the product of the others, differentiated along each
+// direction.
 static lg_id prod_gradient(lg_graph *graph, lg_backward b) {
-  lg_id x = b.x[0];
-  lg_id one = lg_number(graph, x, 1);
-  lg_id is_zero = lg_binary(graph, &lg_op_equal, x, lg_number(graph, x, 0));
-  lg_id non_zeros = lg_ternary(graph, &lg_op_where, is_zero, one, x);
-  lg_id zeros = lg_only_where(graph, is_zero, x);
-  lg_id zero_count = reduce_alike(graph, b, &lg_op_reduce_sum, lg_cast(graph, is_zero, b.node->type.dtype));
-  lg_id other_zero = lg_sub(graph, reduce_alike(graph, b, &lg_op_reduce_sum, zeros), zeros);
-  lg_id of_pair =
-      lg_only_where(graph, lg_binary(graph, &lg_op_equal, zero_count, lg_number(graph, x, 2)), other_zero);
-  lg_id other_zeros =
-      lg_ternary(graph, &lg_op_where, lg_binary(graph, &lg_op_equal, zero_count, one), one, of_pair);
-  lg_id at_zero = lg_mul(graph, reduce_alike(graph, b, &lg_op_prod, non_zeros), other_zeros);
-  lg_id elsewhere = lg_div(graph, line_up(graph, b, b.y), non_zeros);
-  lg_id slope = lg_ternary(graph, &lg_op_where, is_zero, at_zero, elsewhere);
+  lg_id slope = lg_add_op(graph, &lg_op_prod_gradient, b.x, 1, lg_attributes_from(b.node->attributes, ALL));
   return lg_mul(graph, line_up(graph, b, b.g), slope);
 }
 
-// x / length, and 0 for a vector of length 0.
-static lg_id unit_vectors(lg_graph *graph, lg_id x, lg_id length) {
-  lg_id is_zero = lg_binary(graph, &lg_op_equal, length, lg_number(graph, length, 0));
-  return lg_div(graph, x, lg_ternary(graph, &lg_op_where, is_zero, lg_number(graph, length, 1), length));
+// The order of differentiation does not matter, so g takes the place of a direction, or for x adds one.
+static lg_id higher_prod_gradient(lg_graph *graph, lg_backward b) {
+  lg_id inputs[LG_MAX_DIRECTIONS + 2];
+  int32_t count = b.node->input_count;
+  memcpy(inputs, b.x, (size_t)count * sizeof(lg_id));
+  inputs[b.input == 0 ? count++ : b.input] = b.g;
+  return lg_add_op(graph, &lg_op_prod_gradient, inputs, count, b.node->attributes);
+}
+
+// Unlike a reduction, prod_gradient has no keepDims.
+static lg_status read_factor_axes(lg_attributes attributes, int rank, uint32_t *axes) {
+  LG_TRY(lg_read_axes(lg_attributes_from(attributes, 1), rank, axes));
+  if (attributes.count == 1 && attributes.at[0] != 0) *axes = ~0U;
+  return LG_OK;
+}
+
+static lg_status infer_prod_gradient(const lg_inputs *inputs, lg_type *out) {
+  if (inputs->count > 1 + LG_MAX_DIRECTIONS) {
+    return lg_fail(LG_ERROR_LIMIT, "a product can be differentiated at most %d times", 1 + LG_MAX_DIRECTIONS);
+  }
+  uint32_t axes;
+  LG_TRY(lg_infer_matching(inputs, out));
+  return read_factor_axes(inputs->attributes, out->rank, &axes);
+}
+
+// x / norm(x), and 0 for a vector of length 0. A length that overflowed or is subnormal is no use as a
+// divisor, so such a vector is scaled first, which does not turn it.
+static lg_id unit_vectors(lg_graph *graph, lg_id x, lg_id rough_length, lg_attributes axes, bool all) {
+  lg_id one = lg_number(graph, x, 1);
+  lg_id is_long = lg_binary(graph, &lg_op_equal, rough_length, lg_number(graph, x, INFINITY));
+  lg_id is_short = lg_binary(graph, &lg_op_less, rough_length, lg_number(graph, x, FLT_MIN));
+  lg_id scale = lg_ternary(graph, &lg_op_where, is_long, lg_number(graph, x, 0x1p-64), one);
+  lg_id is_zero = lg_binary(graph, &lg_op_equal, rough_length, lg_number(graph, x, 0));
+  scale = lg_ternary(graph, &lg_op_where, is_short, lg_number(graph, x, 0x1p64), scale);
+  x = lg_mul(graph, x, scale);
+  lg_id length =
+      axes.count || all ? lg_reduce_keeping(graph, &lg_op_norm, x, axes) : lg_unary(graph, &lg_op_abs, x);
+  return lg_div(graph, x, lg_ternary(graph, &lg_op_where, is_zero, scale, length));
 }
 
 static lg_id norm_gradient(lg_graph *graph, lg_backward b) {
-  lg_id direction = unit_vectors(graph, b.x[0], line_up(graph, b, b.y));
+  lg_id direction =
+      unit_vectors(graph, b.x[0], line_up(graph, b, b.y), lg_attributes_from(b.node->attributes, AXES),
+                   reduces_everything(b.node->attributes));
   return lg_mul(graph, line_up(graph, b, b.g), direction);
 }
 
+// The weights would add up to 1 if y were exact, but a large y has rounded the logarithm away.
 static lg_id log_sum_exp_gradient(lg_graph *graph, lg_backward b) {
-  lg_id softmax = lg_unary(graph, &lg_op_exp, lg_sub(graph, b.x[0], line_up(graph, b, b.y)));
-  return lg_mul(graph, line_up(graph, b, b.g), softmax);
+  lg_id weights = lg_unary(graph, &lg_op_exp, lg_sub(graph, b.x[0], line_up(graph, b, b.y)));
+  lg_id total = reduce_alike(graph, b, &lg_op_reduce_sum, weights);
+  return lg_mul(graph, lg_div(graph, line_up(graph, b, b.g), total), weights);
+}
+
+static lg_status prepare_prod_gradient(lg_call *call, lg_pool *pool) {
+  uint32_t axes;
+  LG_TRY(read_factor_axes(call->attributes, call->in[0].type.rank, &axes));
+  return lg_prepare_prod_gradient(call, axes, pool);
 }
 
 static lg_status prepare(lg_call *call, lg_pool *pool) {
@@ -167,12 +200,23 @@ const lg_op lg_op_min = {
 const lg_op lg_op_arg_max = {.name = "arg_max", REDUCTION(LG_REDUCE_ARG_MAX, LG_ALL_DTYPES, infer_position)};
 const lg_op lg_op_arg_min = {.name = "arg_min", REDUCTION(LG_REDUCE_ARG_MIN, LG_ALL_DTYPES, infer_position)};
 
+const lg_op lg_op_prod_gradient = {
+    .name = "prod_gradient",
+    .attributes = "all? axes*",
+    .arity = LG_VARIADIC,
+    .dtypes = LG_FLOATS,
+    .infer = infer_prod_gradient,
+    .gradient = higher_prod_gradient,
+    .prepare = prepare_prod_gradient,
+    .run = lg_run_prod_gradient,
+};
+
 static lg_id build_normalize(lg_graph *graph, const lg_id *inputs, lg_attributes attributes) {
   lg_attributes axes = lg_attributes_from(attributes, 1);
   bool no_axes = axes.count == 0 && attributes.at[0] == 0;
   lg_id length = no_axes ? lg_unary(graph, &lg_op_abs, inputs[0])
                          : lg_reduce_keeping(graph, &lg_op_norm, inputs[0], axes);
-  return unit_vectors(graph, inputs[0], length);
+  return unit_vectors(graph, inputs[0], length, axes, !no_axes);
 }
 
 const lg_op lg_op_normalize = {

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/parallel.h"
+#include "kernels/reduce/product.h"
 #include "ops/axes.h"
 
 typedef struct reduction_state {
@@ -45,5 +46,42 @@ lg_status lg_run_reduction(const lg_call *call) {
   }
   if (span->reordered) lg_reorder(call->shared_scratch, &call->in[0], span->axes);
   lg_parallel_for((span->outer + state->slices_per_task - 1) / state->slices_per_task, reduce_task, call);
+  return LG_OK;
+}
+
+lg_status lg_prepare_prod_gradient(lg_call *call, uint32_t axes, lg_pool *pool) {
+  const lg_type *x = &call->in[0].type;
+  lg_span span = lg_span_of(x, axes, false);
+  double line_bytes = lg_product_gradient_scratch_bytes(span.length, call->count - 1);
+  double copy_bytes = span.reordered ? (double)lg_bytes(x) * (call->count + 1) : 0;
+  if (line_bytes + copy_bytes > (double)(SIZE_MAX / 2)) {
+    return lg_fail(LG_ERROR_MEMORY, "the product of %S is too large to differentiate", x);
+  }
+  call->worker_bytes = (size_t)line_bytes;
+  call->shared_bytes = (size_t)copy_bytes;
+  call->state = lg_pool_copy(pool, &span, 1, sizeof span);
+  return call->state ? LG_OK : LG_ERROR_MEMORY;
+}
+
+lg_status lg_run_prod_gradient(const lg_call *call) {
+  const lg_span *span = call->state;
+  // Reordered copies lie in the scratch memory: the result first, then the inputs.
+  void *out = span->reordered ? call->shared_scratch : call->out.data;
+  const void *in[1 + LG_MAX_DIRECTIONS];
+  for (int32_t i = 0; i < call->count; i++) {
+    in[i] = call->in[i].data;
+    if (!span->reordered) continue;
+    char *copy = call->shared_scratch + (size_t)(i + 1) * lg_bytes(&call->out.type);
+    lg_reorder(copy, &call->in[i], span->axes);
+    in[i] = copy;
+  }
+  for (size_t slice = 0; slice < span->outer; slice++) {
+    for (size_t column = 0; column < span->inner; column++) {
+      lg_line line = {call->out.type.dtype, slice * span->length * span->inner + column, span->inner,
+                      span->length};
+      lg_line_product_gradient(out, in, call->count - 1, line, lg_worker_scratch(call, 0));
+    }
+  }
+  if (span->reordered) lg_restore_order(&call->out, out, span->axes);
   return LG_OK;
 }

@@ -17,7 +17,7 @@ lg_status lg_run_conv_input_gradient(const lg_call *call);
 lg_status lg_prepare_conv_filter_gradient(lg_call *call, const lg_window *window, lg_pool *pool);
 lg_status lg_run_conv_filter_gradient(const lg_call *call);
 
-// A window that is all padding has a maximum of -Infinity, an average of NaN, and no gradient.
+// A window that is all padding has a maximum of -Infinity, an average of 0, and no gradient.
 lg_status lg_prepare_pool(lg_call *call, const lg_window *window, lg_pool *pool);
 lg_status lg_run_max_pool(const lg_call *call);          // (x)
 lg_status lg_run_max_pool_gradient(const lg_call *call); // (g, x)

@@ -112,6 +112,8 @@ static void test_floats(void) {
   CHECK(abs, LG_FLOATS, 1, fabsl(x))
   CHECK(mod, LG_FLOATS, 2, modulo(x, y))
   CHECK(leaky_relu, LG_FLOATS, 2, x > 0 ? x : (double)x * (double)y)
+  CHECK(add_flushing, LG_FLOATS, 2,
+        fabsl(x + y) < (dtype == LG_FLOAT32 ? FLT_MIN : DBL_MIN) ? 0 : (double)x + (double)y)
   CHECK(mask, LG_FLOATS, 2, y != 0 ? x : 0)
   CHECK(dropout, LG_FLOATS, 3, y >= z ? (double)x / (double)rounded(dtype, 1 - z) : 0)
 }

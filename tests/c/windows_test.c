@@ -107,7 +107,7 @@ static void check_pool(lg_dtype dtype, const lg_window *w) {
       mean[out] += value;
       mean_gradient[cells[i]] += at(&g, out) / count;
     }
-    mean[out] = count ? mean[out] / count : NAN;
+    mean[out] = count ? mean[out] / count : 0;
     max[out] = count ? at(&x, best) : -INFINITY;
     if (count) chosen[out] = at(&h, best), max_gradient[best] += at(&g, out);
   }

@@ -30,6 +30,14 @@ test("a network and its gradients run at any batch size, with the current weight
   await assertSameElsewhere([logits, loss, ...lg.gradients(loss, [filter, w, x])], ...feedSets);
 });
 
+test("an optimizer's new state is exported, and drops subnormals there too", async () => {
+  const g = lg.placeholder([3], { name: "g" });
+  new lg.MomentumOptimizer(1).minimize(lg.variable([0, 0, 0]).mul(g).sum());
+  const state = g.graph.nodes.find(({ kind }) => kind === "add_flushing");
+  const [got] = await runInOnnxRuntime(exportOnnx([state]), { g: lg.tensor([2 ** -127, -(2 ** -126), 3]) });
+  assert.deepEqual([...got.data], [0, -(2 ** -126), 3]);
+});
+
 test("seeded windows of every form agree, with their gradients", async () => {
   const below = dice(3);
   const pair = (limit) => [1 + below(limit), 1 + below(limit)];

@@ -88,7 +88,14 @@ for (const { family, expressions } of SUITES) {
 const NOT_HERE = {
   "is made only behind an op from defineOp, which cannot be exported": ["same_shape"],
   "has no ONNX meaning, and round-trip.test.mjs restores it": ["assign", "assign_add", "assign_sub", "group"],
-  "is run by export-models.test.mjs": ["variable", "random_uniform", "random_normal", "dropout", "range"],
+  "is run by export-models.test.mjs": [
+    "variable",
+    "random_uniform",
+    "random_normal",
+    "dropout",
+    "range",
+    "add_flushing",
+  ],
 };
 
 test("every kind in the registry is exported by a trial, or has a reason not to be", () => {

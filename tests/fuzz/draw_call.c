@@ -32,6 +32,8 @@ static const form FORMS[] = {
     {"where", "cxx", ""},
     {"clip", "x00", ""},
     {"reduce_sum prod max min mean norm log_sum_exp arg_max arg_min", "x", "bb*a"},
+    {"prod_gradient", "x*x", "b*a"},
+    {"add_flushing", "xx", ""},
     {"reshape broadcast_to", "x", "*s"},
     {"transpose squeeze expand_dims", "x", "*a"},
     {"as_matrix", "x", "n"},

@@ -47,6 +47,15 @@ export const EFFECT_CASES = {
     assert.deepEqual([a.value.item(), b.value.item()], [2, 1]);
   },
 
+  "an optimizer's state drops to 0 in place of a subnormal, and other sums do not"(run) {
+    const w = lg.variable([0, 0]);
+    const smallestNormal = w.dtype === "float32" ? 2 ** -126 : 2 ** -1022;
+    const g = lg.constant([smallestNormal, smallestNormal / 2]);
+    run(new lg.MomentumOptimizer(1, { momentum: 0.5 }).minimize(w.mul(g).sum()));
+    assert.deepEqual(w.value.toArray(), [-smallestNormal, 0]);
+    assert.deepEqual(run(w.add(g)).toArray(), [0, smallestNormal / 2]);
+  },
+
   "randomUniform is uniform, and draws anew"(run) {
     const draws = lg.randomUniform([DRAWS], { low: -1, high: 3 });
     assertDistribution(run(draws), (x) => (x + 1) / 4);

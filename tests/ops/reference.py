@@ -84,7 +84,7 @@ def avg_pool2d(a: Tensor, window: Pair, **options: Any) -> Tensor:
     """Window sums over the counts of real cells. F.avg_pool2d has no dilations."""
     ones = torch.ones(*pair(window), 1, a.shape[3])
     options = {"strides": window, "groups": a.shape[3], **options}
-    return conv2d(a, ones, **options) / conv2d(torch.ones_like(a), ones, **options)
+    return conv2d(a, ones, **options) / conv2d(torch.ones_like(a), ones, **options).clamp(min=1)
 
 
 def to_tensor(shape: list[int], dtype: str, data: list[float | str]) -> Tensor:

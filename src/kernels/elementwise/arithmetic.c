@@ -35,3 +35,4 @@ lg_lanes_table lg_lanes_sqrt = {FOR_FLOATS(sqrt)};
 lg_lanes_table lg_lanes_leaky_relu = {FOR_FLOATS(leaky_relu)};
 lg_lanes_table lg_lanes_mask = {FOR_FLOATS(mask)};
 lg_lanes_table lg_lanes_dropout = {FOR_FLOATS(dropout)};
+lg_lanes_table lg_lanes_add_flushing = {FOR_FLOATS(add_flushing)};

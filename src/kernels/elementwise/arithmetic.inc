@@ -19,6 +19,7 @@ MAP(reciprocal, 1, COLD, 1 / x)
 MAP(sqrt, 1, COLD, v_sqrt(x))
 MAP(leaky_relu, 2, COLD, v_select(x > 0, x, NAME(times)(x, y)))
 MAP(mask, 2, HOT, v_keep(y != 0, x))
+MAP(add_flushing, 2, HOT, v_clear(v_abs(x + y) < HELD(SMALLEST_NORMAL), x + y))
 MAP(dropout, 3, COLD, v_keep(y >= z, x / (1 - z)))
 
 // The remainder takes the divisor's sign, as in Python.

@@ -6,11 +6,12 @@
 
 // What is done with the elements a and b of two runs, and with the parameters p and q.
 typedef enum lg_fold {
-  LG_FOLD_PRODUCT,
-  LG_FOLD_LEAST, // of a xor p, so that a p which reverses the order finds the greatest
-  LG_FOLD_PEAK,  // the greatest, skipping NaNs; floats only
+  LG_FOLD_PRODUCT, // of floats, NaN if any partial product is 0 or subnormal
+  LG_FOLD_LEAST,   // of a xor p, so that a p which reverses the order finds the greatest
+  LG_FOLD_PEAK,    // the greatest, skipping NaNs; floats only
   // The others are sums, and all but the first take only floats.
   LG_FOLD_SUM,
+  LG_FOLD_SCALED,     // a p
   LG_FOLD_SQUARES,    // (a p)^2
   LG_FOLD_DEVIATIONS, // a - p
   LG_FOLD_VARIANCE,   // (a - p - q)^2

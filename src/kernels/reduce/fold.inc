@@ -13,6 +13,7 @@ LG_INLINE V NAME(term)(lg_fold fold, const NAME(lg_run) * run, size_t i) {
   switch (fold) {
   case LG_FOLD_LEAST: return v_xor(a, run->p);
 #if IS_FLOAT
+  case LG_FOLD_SCALED: return a * run->p;
   case LG_FOLD_SQUARES: return (a * run->p) * (a * run->p);
   case LG_FOLD_DEVIATIONS: return a - run->p;
   case LG_FOLD_VARIANCE: return (a - run->p - run->q) * (a - run->p - run->q);
@@ -54,10 +55,11 @@ V NAME(lg_fold_lanes)(lg_fold fold, const NAME(lg_run) * run, size_t offset, siz
   // Each case compiles to a loop of its own.
   const bool hot = IS_FLOAT && BITS == 32;
   switch (fold) {
-  case LG_FOLD_PRODUCT: return NAME(fold_leaf)(LG_FOLD_PRODUCT, false, *run, offset, count);
+  case LG_FOLD_PRODUCT: return NAME(fold_leaf)(LG_FOLD_PRODUCT, IS_FLOAT, *run, offset, count);
   case LG_FOLD_LEAST: return NAME(fold_leaf)(LG_FOLD_LEAST, hot, *run, offset, count);
 #if IS_FLOAT
   case LG_FOLD_PEAK: return NAME(fold_leaf)(LG_FOLD_PEAK, hot, *run, offset, count);
+  case LG_FOLD_SCALED: return NAME(fold_leaf)(LG_FOLD_SCALED, false, *run, offset, count);
   case LG_FOLD_SQUARES: return NAME(fold_leaf)(LG_FOLD_SQUARES, hot, *run, offset, count);
   case LG_FOLD_DEVIATIONS: return NAME(fold_leaf)(LG_FOLD_DEVIATIONS, hot, *run, offset, count);
   case LG_FOLD_VARIANCE: return NAME(fold_leaf)(LG_FOLD_VARIANCE, hot, *run, offset, count);

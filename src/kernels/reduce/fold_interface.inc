@@ -25,6 +25,7 @@ LG_INLINE V NAME(join)(lg_fold fold, V a, V b) {
   if (fold >= LG_FOLD_SUM) return NAME(plus)(a, b);
 #if IS_FLOAT
   if (fold == LG_FOLD_PEAK) return v_pmax(a, b);
+  if (fold == LG_FOLD_PRODUCT) return v_or(a * b, v_abs(a * b) < SMALLEST_NORMAL); // all ones is a NaN
 #endif
   return fold == LG_FOLD_LEAST ? NAME(least)(a, b) : NAME(times)(a, b);
 }

@@ -4,6 +4,7 @@
 
 #include "base/memory.h"
 #include "kernels/reduce/fold.h"
+#include "kernels/reduce/product.h"
 
 enum {
   TILE_VECTORS = 64,

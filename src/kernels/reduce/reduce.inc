@@ -9,12 +9,17 @@ LG_INLINE size_t NAME(first_line)(const tile *t, size_t v) {
   return t->lines < LANES ? 0 : lg_min_size(v * LANES, t->lines - LANES);
 }
 
+// A fold that needs no parameters is given none.
+LG_INLINE V NAME(parameter)(const V *parameters, size_t v) {
+  return parameters ? parameters[v] : v_splat(0);
+}
+
 LG_INLINE void NAME(fold_rows)(lg_fold fold, const tile *t, V *totals, const V *parameters) {
   V columns[LG_SHORT_ROW];
   size_t count = lg_min_size(t->lines, LANES);
   for (size_t v = 0; v < NAME(vector_count)(t); v++) {
     const T *rows = (const T *)t->in + NAME(first_line)(t, v) * t->length;
-    NAME(lg_run) run = {.p = parameters[v], .a = (const T *)columns, .stride = LANES};
+    NAME(lg_run) run = {.p = NAME(parameter)(parameters, v), .a = (const T *)columns, .stride = LANES};
     if (t->length <= LG_SHORT_ROW / 2) {
       NAME(lg_rows_to_columns)(columns, rows, count, t->length);
       totals[v] = NAME(lg_fold_lanes)(fold, &run, 0, t->length);
@@ -23,7 +28,7 @@ LG_INLINE void NAME(fold_rows)(lg_fold fold, const tile *t, V *totals, const V *
     totals[v] = v_splat(0);
     for (size_t lane = 0; lane < count; lane++) {
       run.a = rows + lane * t->length;
-      run.p = v_splat(parameters[v][lane]);
+      run.p = v_splat(NAME(parameter)(parameters, v)[lane]);
       totals[v][lane] = NAME(lg_fold_row)(fold, &run, t->length)[0];
     }
   }
@@ -61,7 +66,7 @@ LG_INLINE void NAME(fold_columns)(lg_fold fold, const tile *t, V *totals, const 
     // Spare lanes read into the next row, so the last row is folded from a copy.
     const T *last = run.a + (t->length - 1) * t->inner;
     T copy[4] = {last[0], last[1], last[t->inner - 1], 0};
-    run.p = parameters[0];
+    run.p = NAME(parameter)(parameters, 0);
     V others = NAME(lg_fold_lanes)(fold, &run, 0, t->length - 1);
     run.a = copy;
     totals[0] = NAME(join)(fold, others, NAME(lg_fold_lanes)(fold, &run, 0, 1));
@@ -75,7 +80,7 @@ LG_INLINE void NAME(fold_columns)(lg_fold fold, const tile *t, V *totals, const 
       NAME(sweep_band)(band, t, row, row + count);
     } else {
       EACH_TOTAL {
-        run.p = parameters[v];
+        run.p = NAME(parameter)(parameters, v);
         band[v] = NAME(lg_fold_lanes)(fold, &run, row * t->inner + NAME(first_line)(t, v), count);
       }
     }
@@ -111,6 +116,42 @@ LG_INLINE void NAME(locate)(int32_t *out, const tile *t, const V *extremes) {
 }
 
 #if IS_FLOAT
+
+// A partial sum can overflow though the result would not. Lines that end out of range are summed again,
+// scaled.
+LG_NOINLINE void NAME(redo_overflows)(bool means, const tile *t, V *totals, V *scales) {
+  V sums[TILE_VECTORS];
+  EACH_TOTAL scales[v] = v_splat(UNBOOST);
+  NAME(fold_tile)(LG_FOLD_SCALED, t, sums, scales);
+  EACH_TOTAL {
+    V again = means ? NAME(boosted_mean)(sums[v], (T)t->length) : sums[v] / UNBOOST;
+    totals[v] = v_select(NAME(not_finite)(totals[v]), again, totals[v]);
+  }
+}
+
+LG_INLINE void NAME(sums)(bool means, const tile *t, V *totals, V *spare) {
+  NAME(fold_tile)(LG_FOLD_SUM, t, totals, NULL);
+  IV overflowed = {0};
+  EACH_TOTAL {
+    if (t->length == 0) totals[v] = v_splat(0); // and not -0
+    if (means) totals[v] /= (T)t->length;
+    overflowed |= NAME(not_finite)(totals[v]);
+  }
+  if (v_any(overflowed)) NAME(redo_overflows)(means, t, totals, spare);
+}
+
+// Lines with a partial product out of range are multiplied again, with an exponent that has no bounds.
+LG_INLINE void NAME(products)(const tile *t, V *totals) {
+  NAME(fold_tile)(LG_FOLD_PRODUCT, t, totals, NULL);
+  EACH_TOTAL {
+    if (!v_any(NAME(not_finite)(totals[v]))) continue;
+    for (size_t lane = 0; lane < lg_min_size(LANES, t->lines); lane++) {
+      size_t first = (NAME(first_line)(t, v) + lane) * (t->inner == 1 ? t->length : 1);
+      lg_line line = {BITS == 32 ? LG_FLOAT32 : LG_FLOAT64, first, t->inner, t->length};
+      if (!isfinite(totals[v][lane])) totals[v][lane] = (T)lg_line_product(t->in, line);
+    }
+  }
+}
 
 // Squares overflow and underflow long before the norm does. Lines where they did are summed again, scaled.
 LG_INLINE void NAME(norms)(const tile *t, V *totals, V *scales) {
@@ -149,14 +190,11 @@ static void NAME(reduce_tile)(lg_reduction reduction, void *out, const tile *t) 
 #if IS_FLOAT
   case LG_REDUCE_NORM: NAME(norms)(t, totals, parameters); break;
   case LG_REDUCE_LOG_SUM_EXP: NAME(log_sum_exps)(t, totals, parameters); break;
+  case LG_REDUCE_PROD: NAME(products)(t, totals); break;
+  default: NAME(sums)(reduction == LG_REDUCE_MEAN, t, totals, parameters);
+#else
+  default: NAME(fold_tile)(reduction == LG_REDUCE_PROD ? LG_FOLD_PRODUCT : LG_FOLD_SUM, t, totals, NULL);
 #endif
-  default:
-    EACH_TOTAL parameters[v] = v_splat(0);
-    NAME(fold_tile)(reduction == LG_REDUCE_PROD ? LG_FOLD_PRODUCT : LG_FOLD_SUM, t, totals, parameters);
   }
-  EACH_TOTAL {
-    V result = reduction == LG_REDUCE_SUM && t->length == 0 ? v_splat(0) : totals[v]; // and not -0
-    if (IS_FLOAT && reduction == LG_REDUCE_MEAN) result /= (T)t->length;
-    NAME(store_some)((T *)out + NAME(first_line)(t, v), result, t->lines);
-  }
+  EACH_TOTAL NAME(store_some)((T *)out + NAME(first_line)(t, v), totals[v], t->lines);
 }

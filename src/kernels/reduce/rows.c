@@ -3,6 +3,7 @@
 #include "kernels/reduce/rows.h"
 
 #include "kernels/reduce/fold.h"
+#include "kernels/reduce/rescaled_norm.h"
 
 typedef enum row_op {
   SOFTMAX,

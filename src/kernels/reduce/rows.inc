@@ -49,8 +49,20 @@ LG_NOINLINE V NAME(standardize)(const NAME(strip) * s, const T *x, T epsilon) {
   return scale;
 }
 
-// Writes the strip's output, for every op but CROSS_ENTROPY. `s->b` is NULL when the labels are classes.
-LG_INLINE void NAME(transform)(row_op op, const NAME(strip) * s, T epsilon) {
+// Writes a layer norm, or its gradient if there is an `s->b`. Returns the lanes whose sums left the range.
+LG_INLINE IV NAME(layer_norm)(const NAME(strip) * s, T epsilon) {
+  const T *a = s->a;
+  V scale = NAME(standardize)(s, s->b ? s->b : a, epsilon);
+  IV spoilt = ~((scale > 0) & (scale < BY_WIDTH(0x1p50, 0x1p480)));
+  if (!s->b) return spoilt;
+  V mean = FOLD(SUM, .a = a) / (T)s->length;
+  V slope = FOLD(DOT, .a = a, .b = s->out) / (T)s->length;
+  WRITE(1, (v_load(a + i) - mean - v_load(out + i) * slope) * scale);
+  return spoilt | NAME(not_finite)(FOLD(SUM, .a = s->out));
+}
+
+// Writes the strip's output, for the ops built on softmax. `s->b` is NULL when the labels are classes.
+LG_INLINE void NAME(transform)(row_op op, const NAME(strip) * s) {
   const T *a = s->a, *b = s->b;
   if (op == LOG_SOFTMAX) {
     V peak = FOLD(PEAK, .a = a);
@@ -59,13 +71,6 @@ LG_INLINE void NAME(transform)(row_op op, const NAME(strip) * s, T epsilon) {
   } else if (op == SOFTMAX_GRADIENT) {
     V dot = FOLD(DOT, .a = a, .b = b);
     WRITE(1, v_load(b + i) * (v_load(a + i) - dot));
-  } else if (op == LAYER_NORM) {
-    NAME(standardize)(s, a, epsilon);
-  } else if (op == LAYER_NORM_GRADIENT) {
-    V scale = NAME(standardize)(s, b, epsilon);
-    V mean = FOLD(SUM, .a = a) / (T)s->length;
-    V slope = FOLD(DOT, .a = a, .b = s->out) / (T)s->length;
-    WRITE(1, (v_load(a + i) - mean - v_load(out + i) * slope) * scale);
   } else {
     NAME(softmax)(s);
     if (!b) return;
@@ -108,8 +113,13 @@ LG_INLINE void NAME(run_strip)(row_op op, const lg_rows *rows, size_t first, siz
     NAME(store_some)(out, NAME(losses)(&s, rows, first, count), count);
     return;
   }
-  NAME(transform)(op, &s, (T)rows->epsilon);
+  IV spoilt = {0};
+  if (op == LAYER_NORM || op == LAYER_NORM_GRADIENT) spoilt = NAME(layer_norm)(&s, (T)rows->epsilon);
+  else NAME(transform)(op, &s);
   if (s.sideways) NAME(lg_columns_to_rows)(out, out_columns, count, length);
+  for (size_t row = 0; v_any(spoilt) && row < count; row++) {
+    if (spoilt[row]) lg_rescaled_layer_norm(rows, first + row, reads_b);
+  }
   for (size_t row = 0; classes && row < count; row++) out[row * length + class_of(rows, first + row)] -= 1;
 }
 

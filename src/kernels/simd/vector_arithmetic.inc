@@ -23,6 +23,19 @@ LG_INLINE V NAME(greatest)(V a, V b) {
   return -NAME(least)(-a, -b);
 }
 
+// Set in the lanes that hold an infinity or a NaN.
+LG_INLINE IV NAME(not_finite)(V x) {
+  return x * 0 != 0;
+}
+
+// A sum that overflowed is taken again, of terms times UNBOOST. This scales back such a sum, over `count`.
+// Only rounding can take a mean of finite numbers past the largest.
+LG_INLINE V NAME(boosted_mean)(V sum, T count) {
+  V mean = sum / count;
+  V largest = v_splat(BY_WIDTH(FLT_MAX, DBL_MAX) * UNBOOST);
+  return v_select(NAME(not_finite)(mean), mean, v_pmax(v_pmin(mean, largest), -largest)) / UNBOOST;
+}
+
 #else
 
 LG_INLINE V NAME(plus)(V a, V b) {

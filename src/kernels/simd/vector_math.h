@@ -3,6 +3,8 @@
 #ifndef LG_KERNELS_SIMD_VECTOR_MATH_H
 #define LG_KERNELS_SIMD_VECTOR_MATH_H
 
+#include <float.h>
+
 #include "kernels/simd/coefficients.h"
 #include "kernels/simd/simd.h"
 
@@ -24,6 +26,7 @@ __attribute__((weak)) const u8x16 lg_unseen_zero = {0};
 #define EXPONENT_BIAS (BITS == 32 ? 127 : 1023)
 // Adding this rounds a small float to a whole number, and leaves that number in the sum's low bits.
 #define ROUNDER BY_WIDTH(0x1.8p23, 0x1.8p52)
+#define SMALLEST_NORMAL BY_WIDTH(FLT_MIN, DBL_MIN)
 #define POLYNOMIAL(terms, x) NAME(polynomial)(NAME(terms), sizeof NAME(terms) / sizeof(T), x)
 
 // boosted_exp() is 2^BOOST_BITS times too large, which keeps the smallest results out of the subnormals.

@@ -14,11 +14,14 @@ typedef struct sweep {
   size_t rows, columns, channels;
 } sweep;
 
+// The most terms that a dot product adds one after another, which keeps its rounding error small.
+enum { DOT_RUN = 64 };
+
 #define LG_TEMPLATE "kernels/window/conv.inc"
 #include "kernels/simd/each_dtype.h"
 
-static void (*const actions[2][3])(const sweep *) = {{copy_f32, add_f32, multiply_add_f32},
-                                                     {copy_f64, add_f64, multiply_add_f64}};
+static void (*const actions[2][4])(const sweep *) = {{copy_f32, add_f32, multiply_add_f32, dot_f32},
+                                                     {copy_f64, add_f64, multiply_add_f64, dot_f64}};
 
 // Where a walk is: on one image, and under `taps` neighbouring taps of one row of the window.
 typedef struct place {
@@ -49,7 +52,8 @@ LG_NOINLINE void act(const place *at, lg_span rows, lg_span columns, bool paddin
   size_t tap = (size_t)at->tap_y * (size_t)x.size + (size_t)at->tap_x;
 
   sweep work;
-  work.rows = (size_t)(rows.end - rows.begin), work.columns = (size_t)(columns.end - columns.begin);
+  work.rows = (size_t)(rows.end - rows.begin);
+  work.columns = (size_t)(columns.end - columns.begin);
   work.channels = walk->channels * (size_t)at->taps;
   const lg_conv_operand *operands[] = {&walk->to, &walk->a, walk->b.data ? &walk->b : &walk->a};
   plane *planes[] = {&work.to, &work.a, &work.b};
@@ -89,7 +93,7 @@ LG_NOINLINE void walk_taps(place *at, lg_span rows, lg_span columns, int32_t tap
 
 // Whether a row of taps is contiguous in both the image and the patch, so that it moves as one piece.
 static bool taps_join(const lg_window *window, const lg_conv_walk *walk) {
-  return walk->action != LG_CONV_MULTIPLY_ADD && window->groups == 1 && window->x.dilation == 1;
+  return walk->action < LG_CONV_MULTIPLY_ADD && window->groups == 1 && window->x.dilation == 1;
 }
 
 void lg_walk_window(const lg_window *window, const lg_conv_walk *walk, size_t begin, size_t end) {
@@ -117,4 +121,8 @@ void lg_walk_window(const lg_window *window, const lg_conv_walk *walk, size_t be
 void lg_add_partials(char *out, const char *partials, size_t stride, size_t count, size_t length,
                      lg_dtype dtype) {
   (dtype == LG_FLOAT32 ? add_partials_f32 : add_partials_f64)(out, partials, stride, count, length);
+}
+
+void lg_carry_part(char *sum, char *part, size_t length, lg_dtype dtype) {
+  (dtype == LG_FLOAT32 ? carry_part_f32 : carry_part_f64)(sum, part, length);
 }

@@ -18,6 +18,7 @@ typedef enum lg_conv_action {
   LG_CONV_COPY,         // to = a
   LG_CONV_ADD,          // to += a
   LG_CONV_MULTIPLY_ADD, // to += a * b
+  LG_CONV_DOT,          // the same for a `to` that depends only on the tap, summed in registers
 } lg_conv_action;
 
 // Either `to` or `a` is the image. In the padding, the first is left alone and the second reads `zeros`.
@@ -35,5 +36,7 @@ void lg_walk_window(const lg_window *window, const lg_conv_walk *walk, size_t be
 // Adds `count` float arrays, `stride` bytes apart, to the `length` elements of `out`, summing in float64.
 void lg_add_partials(char *out, const char *partials, size_t stride, size_t count, size_t length,
                      lg_dtype dtype);
+// Adds `part` to `sum`, and leaves in `part` what rounding lost, as in Kahan's summation.
+void lg_carry_part(char *sum, char *part, size_t length, lg_dtype dtype);
 
 #endif

@@ -18,20 +18,28 @@ LG_INLINE void NAME(act_on_row)(lg_conv_action action, sweep at) {
       LG_OPAQUE(offset);
       NAME(act_on_lanes)(action, to + offset, a + offset, b + offset, LANES);
     }
-    to += at.to.column_step, a += at.a.column_step, b += at.b.column_step;
+    to += at.to.column_step;
+    a += at.a.column_step;
+    b += at.b.column_step;
   }
-  to = at.to.data + whole, a = at.a.data + whole, b = at.b.data + whole;
+  to = at.to.data + whole;
+  a = at.a.data + whole;
+  b = at.b.data + whole;
   for (size_t left = rest ? at.columns : 0; left; left--) {
     LG_OPAQUE(left);
     NAME(act_on_lanes)(action, to, a, b, rest);
-    to += at.to.column_step, a += at.a.column_step, b += at.b.column_step;
+    to += at.to.column_step;
+    a += at.a.column_step;
+    b += at.b.column_step;
   }
 }
 
 LG_INLINE void NAME(act)(lg_conv_action action, sweep at) {
   for (; at.rows; at.rows--) {
     NAME(act_on_row)(action, at);
-    at.to.data += at.to.row_step, at.a.data += at.a.row_step, at.b.data += at.b.row_step;
+    at.to.data += at.to.row_step;
+    at.a.data += at.a.row_step;
+    at.b.data += at.b.row_step;
   }
 }
 
@@ -45,6 +53,67 @@ static void NAME(add)(const sweep *work) {
 
 static void NAME(multiply_add)(const sweep *work) {
   NAME(act)(LG_CONV_MULTIPLY_ADD, *work);
+}
+
+// The sum of a * b over `lanes` elements of each pixel, `offset` bytes into it.
+LG_INLINE V NAME(dot_lanes)(sweep at, size_t offset, size_t lanes) {
+  V total = {0}, sum = {0};
+  size_t room = DOT_RUN;
+  for (size_t row = 0; row < at.rows; row++) {
+    const char *a = at.a.data + row * at.a.row_step + offset;
+    const char *b = at.b.data + row * at.b.row_step + offset;
+    for (size_t left = at.columns; left; left--, a += at.a.column_step, b += at.b.column_step) {
+      LG_OPAQUE(left);
+      sum += v_load_up_to(a, lanes) * v_load_up_to(b, lanes);
+      if (--room) continue;
+      total += sum;
+      sum = (V){0};
+      room = DOT_RUN;
+    }
+  }
+  return total + sum;
+}
+
+LG_NOINLINE V NAME(dot_vector)(const sweep *work, size_t offset, size_t lanes) {
+  if (lanes >= LANES) return NAME(dot_lanes)(*work, offset, LANES);
+  return lanes == 1 ? NAME(dot_lanes)(*work, offset, 1) : NAME(dot_lanes)(*work, offset, lanes);
+}
+
+// Pixels of one or two channels that lie side by side fill a vector together.
+LG_INLINE void NAME(dot_packed_pixels)(sweep at) {
+  size_t length = at.columns * at.channels;
+  at.a.column_step = at.b.column_step = sizeof(V);
+  at.columns = length / LANES;
+  V sums = NAME(dot_vector)(&at, 0, LANES);
+  size_t done = at.columns * sizeof(V);
+  at.columns = 1;
+  if (length % LANES) sums += NAME(dot_vector)(&at, done, length % LANES);
+  UNROLLED(lane, LANES)((T *)at.to.data)[lane & (at.channels - 1)] += sums[lane];
+}
+
+static void NAME(dot)(const sweep *work) {
+  size_t bytes = work->channels * sizeof(T);
+  if (work->channels <= LANES / 2 && work->a.column_step == bytes && work->b.column_step == bytes) {
+    NAME(dot_packed_pixels)(*work);
+    return;
+  }
+  for (size_t offset = 0; offset < bytes; offset += sizeof(V)) {
+    size_t lanes = (bytes - offset) / sizeof(T);
+    LG_OPAQUE(lanes);
+    V sum = NAME(dot_vector)(work, offset, lanes) + v_load_up_to(work->to.data + offset, lanes);
+    v_store_up_to(work->to.data + offset, sum, lanes);
+  }
+}
+
+static void NAME(carry_part)(char *sum, char *part, size_t length) {
+  for (size_t i = 0; i < length; i += LANES, sum += sizeof(V), part += sizeof(V)) {
+    LG_OPAQUE(i);
+    V before = v_load_up_to(sum, length - i), more = v_load_up_to(part, length - i);
+    V after = before + more;
+    V lost = more - (after - before);
+    v_store_up_to(sum, after, length - i);
+    v_store_up_to(part, v_keep(lost * 0 == 0, lost), length - i); // an infinite sum has lost nothing
+  }
 }
 
 static void NAME(add_partials)(char *out, const char *partials, size_t stride, size_t count, size_t length) {

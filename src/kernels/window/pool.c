@@ -1,6 +1,7 @@
 #include "kernels/window/pool.h"
 
 #include "base/memory.h"
+#include "kernels/simd/vector_math.h"
 
 // The cells of one window that are not padding. Offsets and steps count elements.
 typedef struct cells {

@@ -18,14 +18,21 @@ LG_INLINE IV NAME(claim)(IV *pending, V value, V best) {
   return found;
 }
 
-LG_INLINE V NAME(total)(const T *x, cells window, size_t lanes) {
+LG_INLINE V NAME(total)(const T *x, cells window, size_t lanes, T scale) {
   V total = {0}, sum = {0};
   size_t count = 0;
   FOR_EACH_CELL(at, window) {
-    sum += v_load_up_to(x + at, lanes);
-    if (++count % SUM_RUN == 0) total += sum, sum = (V){0};
+    sum += v_load_up_to(x + at, lanes) * scale;
+    if (++count % SUM_RUN) continue;
+    total += sum;
+    sum = (V){0};
   }
   return total + sum;
+}
+
+LG_NOINLINE V NAME(redo_overflows)(V mean, const T *x, cells window, size_t lanes) {
+  V again = NAME(boosted_mean)(NAME(total)(x, window, lanes, UNBOOST), (T)(window.rows * window.columns));
+  return v_select(NAME(not_finite)(mean), again, mean);
 }
 
 LG_INLINE void NAME(add_to)(T *to, V value, size_t lanes) {
@@ -37,9 +44,11 @@ LG_INLINE void NAME(pool_lanes)(const lg_pool_job *job, cells window, size_t out
   T *out = job->out;
   const lg_pooling pooling = job->pooling;
   if (pooling >= LG_POOL_AVERAGE) {
-    V count = v_splat(window.rows * window.columns);
+    V count = v_splat(lg_max_size(window.rows * window.columns, 1)); // a window of padding has the mean 0
     if (pooling == LG_POOL_AVERAGE) {
-      v_store_up_to(out + output, NAME(total)(x, window, lanes) / count, lanes);
+      V mean = NAME(total)(x, window, lanes, 1) / count;
+      if (v_any(NAME(not_finite)(mean))) mean = NAME(redo_overflows)(mean, x, window, lanes);
+      v_store_up_to(out + output, mean, lanes);
       return;
     }
     V share = v_load_up_to(other + output, lanes) / count;

@@ -144,4 +144,32 @@ export default [
       inputs: [[image]],
     })),
   ),
+  // Some windows hold nothing but padding: beyond the image, or on both sides of it.
+  ...[
+    [
+      [1, 2, 3, 2],
+      {
+        strides: 1,
+        padding: [
+          [2, 2],
+          [0, 3],
+        ],
+      },
+    ],
+    [
+      [2, 1, 3, 1],
+      {
+        strides: 1,
+        padding: [
+          [1, 1],
+          [1, 1],
+        ],
+        dilations: 2,
+      },
+    ],
+  ].map(([image, options]) => ({
+    call: (a) => a.avgPool2d(2, options),
+    torch: `avg_pool2d(a, 2, **${python(options)})`,
+    inputs: [[image]],
+  })),
 ];

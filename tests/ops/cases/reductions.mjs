@@ -54,8 +54,12 @@ export default [
     torch: "a[:, 0] * a[:, 1] * a[:, 2]",
     inputs: [[exactly([1, 2, 0.5, 0, 2, 1.5, 0, 0, 2], [3, 3])]],
   },
-  // Among three or more zeros, the rule is exact only up to the second derivative.
-  { call: (a) => a.prod(), torch: "a[0] * a[1] * a[2]", inputs: [[exactly([0, 0, 0])]], orders: 2 },
+  { call: (a) => a.prod(), torch: "a[0] * a[1] * a[2]", inputs: [[exactly([0, 0, 0])]] },
+  {
+    call: (a) => a.prod([0, 2]),
+    torch: "a[0, :, 0] * a[0, :, 1] * a[1, :, 0] * a[1, :, 1]",
+    inputs: [[exactly([0, 0, 0, 2, 0, -1.5, 0, 0, 0, 3, 0.5, 0, 0, 0, 1, 2], [2, 4, 2])]],
+  },
   ...reduction("logSumExp", "torch.logsumexp", FLOATS, [
     ...FILLED,
     ...LONG,

@@ -124,6 +124,11 @@ export const ELEMENTWISE: Rules = {
   logical_and: same("And"),
   logical_not: same("Not"),
   logical_or: same("Or"),
+  add_flushing: (b) => {
+    const sum = b.op("Add", b.inputs);
+    const smallestNormal = b.scalar(b.dtype === "float32" ? 2 ** -126 : 2 ** -1022);
+    return b.op("Where", [b.op("Less", [b.op("Abs", [sum]), smallestNormal]), b.scalar(0), sum]);
+  },
   mask: (b) => b.op("Where", [b.op("Equal", [b.inputs[1], b.scalar(0)]), b.scalar(0), b.inputs[0]]),
   maximum: byDType(onBools, same("Or"), same("Max")),
   minimum: byDType(onBools, same("And"), same("Min")),

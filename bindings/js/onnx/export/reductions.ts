@@ -1,6 +1,7 @@
 // Reductions, and the network kinds that are built on them, as standard ops.
 import { isFloat } from "../../internal.ts";
 import type { Body, Rule, Rules, Value } from "./body.ts";
+import { prodGradient } from "./product.ts";
 
 function reduction(opType: string, overNoAxes = "Identity"): Rule {
   return (b) => {
@@ -85,6 +86,7 @@ export const REDUCTIONS: Rules = {
   min: reduction("ReduceMin"),
   norm: reduction("ReduceL2", "Abs"),
   prod: reduction("ReduceProd"),
+  prod_gradient: prodGradient,
   reduce_sum: reduction("ReduceSum"),
   softmax: (b) => b.op("Softmax", b.inputs, { axis: b.attributes[0] }),
   softmax_cross_entropy: softmaxCrossEntropy,

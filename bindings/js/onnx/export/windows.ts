@@ -89,13 +89,19 @@ const convFilterGradient: Rule = (b) => {
 
 const poolSweeps = (b: Body, image: number) => sweeps(b, image, readWindow(b.attributes).rest);
 
+/** Whether a dilated window may have cells on both sides of the image, and none in it. */
+function mayStepOver({ dilation, before, after }: Sweep, length: Size): boolean {
+  return before !== 0 && after !== 0 && dilation > (typeof length === "number" ? length : 1);
+}
+
 function pool(opType: string, withPatches: (b: Body, moves: Sweep[]) => Value): Rule {
   return (b) => {
     const kernel = readWindow(b.attributes).rest;
     const moves = poolSweeps(b, 0);
     const pads = fixedPads(moves);
-    // onnxruntime takes no padding as wide as the window.
-    if (b.dtype !== "float32" || !pads?.every((amount, i) => amount < kernel[i % 2]))
+    // onnxruntime takes no padding as wide as the window, and ONNX gives a window of padding no value.
+    const misses = moves.some((move, axis) => mayStepOver(move, b.dim(0, axis + 1)));
+    if (b.dtype !== "float32" || misses || !pads?.every((amount, i) => amount < kernel[i % 2]))
       return withPatches(b, moves);
     return channelsFirst(b, opType, b.inputs, { kernel_shape: kernel, pads });
   };
@@ -112,13 +118,10 @@ function maximumPositions(b: Body, image: number, moves = poolSweeps(b, image)):
   return b.op("Squeeze", [b.op("GatherElements", [real, winners], { axis: CELL_AXIS }), b.ints([CELL_AXIS])]);
 }
 
+/** At least 1, so that a window of padding alone has the average 0. */
 function realCellCounts(b: Body, image: number, cells: Value): Value {
-  return b.reduce(
-    "ReduceSum",
-    b.cast(b.op("Less", [cells, countOf(b, b.inputs[image])]), b.dtype),
-    [CELL_AXIS],
-    0,
-  );
+  const isReal = b.cast(b.op("Less", [cells, countOf(b, b.inputs[image])]), b.dtype);
+  return b.op("Max", [b.reduce("ReduceSum", isReal, [CELL_AXIS], 0), b.scalar(1)]);
 }
 
 function average(b: Body, moves: Sweep[]): Value {
