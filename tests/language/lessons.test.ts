@@ -89,6 +89,7 @@ test("too high a rate overflows, and a rate of a half needs one step", async () 
 
 test("the wrong gradient rule fails its check, and the right one passes", () => {
   assert.match(output(documentOf("gradient-rule").program), /^fails/);
+  assert.match(output(edited("gradient-rule", "g * 2 * x", "3 * x * x").program), /^fails/);
   assert.match(output(edited("gradient-rule", "g * 2 * x", "g * 3 * x * x").program), /^passes/);
 });
 
@@ -107,6 +108,25 @@ test("an inner split communicates more than a split by rows, for the same answer
   );
   assert.ok(Number.parseInt(inner, 10) > Number.parseInt(rows, 10), `${inner} against ${rows}`);
   for (const printed of [inner, rows]) assert.match(printed, /gap: 0\.00000$/);
+});
+
+test("more shards send more only when the inner axis is split", () => {
+  const sent = (split: string, shards: number) =>
+    Number.parseInt(
+      output(
+        edited("sharded-matmul", /shards=2,\s+split="inner"/, `shards=${shards}, split="${split}"`).program,
+      ),
+      10,
+    );
+  // The product is 4 by 4 float32s, 64 bytes.
+  assert.deepEqual(
+    ["inner", "rows", "columns"].map((split) => [sent(split, 2), sent(split, 4)]),
+    [
+      [128, 256],
+      [64, 64],
+      [64, 64],
+    ],
+  );
 });
 
 test("the hidden layers learn XOR too, and without tanh they cannot learn the spirals", async () => {

@@ -29,6 +29,7 @@ for (const { id, document } of LESSONS) {
       );
       await ui.set("Your count", String(counts[0]));
       assert.match(await ui.text(".verdict"), /^Right/);
+      await ui.press("Show on the graph");
       assert.deepEqual(await ui.evaluated(), counts);
     }
 

@@ -153,6 +153,13 @@ export class Playground {
     await this.settled();
   }
 
+  /** Plays until at least this many steps have been taken. */
+  playTo(steps) {
+    const taken = (least) =>
+      document.querySelector("[data-readout=steps]").textContent.replaceAll(",", "") >= least;
+    return this.playUntil({ waitFor: (options) => this.page.waitForFunction(taken, steps, options) });
+  }
+
   async drop(name, content) {
     const bytes = Buffer.from(content).toString("base64");
     await this.page.evaluate(

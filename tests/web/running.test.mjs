@@ -126,7 +126,10 @@ scenario("a wrong gradient rule fails the check until it is mended", async (ui) 
   await ui.lesson("gradient-rule");
   await ui.press("Check against finite differences");
   await ui.page.getByText("They disagree at w").waitFor();
-  await ui.type((await ui.program()).replace("g * 2 * x", "g * 3 * x * x"));
+  await ui.type((await ui.program()).replace("g * 2 * x", "3 * x * x"));
+  await ui.press("Check against finite differences");
+  await ui.page.getByText("They disagree at w").waitFor();
+  await ui.type((await ui.program()).replace("3 * x * x", "g * 3 * x * x"));
   await ui.press("Check against finite differences");
   await ui.page.getByText("They agree").waitFor();
 });
@@ -167,7 +170,8 @@ scenario("divergence stops training, points at the first non-finite node and say
   await ui.lesson("too-high-a-rate");
   await ui.playUntil(ui.page.locator(".alert.fault"));
   // After k steps w is (-3)^k, and 9^41 is the first power of 9 beyond float32.
-  assert.match(await ui.text(".alert"), /stopped at step 42\..*loss became infinite.*float32.*learning rate/);
+  assert.match(await ui.text(".alert"), /stopped at step 41\..*loss became infinite.*float32.*learning rate/);
+  assert.equal(await ui.readout("steps"), 41);
   assert.deepEqual(await ui.nodesThatAre("faulty"), ["loss"]);
   assert.ok(await ui.button("Step").isDisabled());
 
@@ -175,7 +179,7 @@ scenario("divergence stops training, points at the first non-finite node and say
     "w = Variable(1.0)\nroot = sqrt(w)\nloss = root * 8\ntrain = GradientDescentOptimizer(1.0).minimize(loss)\n",
   );
   await ui.step(2);
-  assert.match(await ui.text(".alert"), /step 2\..*root became NaN.*negative/);
+  assert.match(await ui.text(".alert"), /step 1\..*root became NaN.*negative/);
   assert.equal(await ui.valueOn("w"), "-3", "the failed step is undone");
 });
 

@@ -71,3 +71,19 @@ test("a row with a gap, a word or an infinity among numbers is left out and coun
   const data = tableDataSet(table(["a", "b"], rows), 1);
   assert.deepEqual([[...data.train.features], data.leftOut], [[1, 5, 7], 3]);
 });
+
+test("a column that only tells the rows apart is no feature, whatever its order", () => {
+  const isFeature = (name: string, cells: number[]) =>
+    guessColumns({
+      columns: [name, "size", "price"],
+      rows: cells.map((cell, row) => [cell, row / 2, row / 3]),
+    }).features.includes(0);
+  for (const name of ["Nr", "lfd. Nr.", "Kundennummer", "PassengerId", "customer_no", "ID", "N°"])
+    assert.equal(isFeature(name, [1007, 12, 530, 44]), false, name);
+  for (const name of ["Unnamed: 0", "Index", "Row"]) assert.equal(isFeature(name, [2, 0, 3, 1]), false, name);
+  for (const name of ["paid", "year", "number of rooms"])
+    assert.equal(isFeature(name, [1, 2, 3, 4]), true, name);
+  assert.equal(isFeature("index", [104, 97, 120, 88]), true);
+  assert.equal(isFeature("NO", [0.4, 1.2, 0.7, 3]), true);
+  assert.equal(isFeature("Nr", [1, 2, 1, 2]), true);
+});

@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import { LESSONS } from "../lessons";
-import { lessonId } from "../state/documents";
+import { lessonIndex } from "../state/lesson";
 import { Button, IconButton } from "../widgets/Button";
 import { Icon } from "../widgets/Icon";
 import { dark, toggleTheme } from "../widgets/theme";
@@ -13,7 +13,7 @@ import { ShareDialog } from "./ShareDialog";
 export function Header(): JSX.Element {
   const [dialog, setDialog] = useState<"lessons" | "share" | null>(null);
   const close = () => setDialog(null);
-  const index = LESSONS.findIndex(({ id }) => id === lessonId());
+  const index = lessonIndex.value;
   const go = (by: number) => () => {
     location.hash = `lesson=${LESSONS[index + by].id}`;
   };

@@ -2,10 +2,10 @@ import type { JSX } from "preact";
 import { useLayoutEffect, useState } from "preact/hooks";
 import type { PlaygroundDocument } from "../document/types";
 import { edit, route } from "../state/documents";
-import { namesOf } from "../state/fetches";
-import { doc, guesses, observation } from "../state/store";
-import { Button, IconButton } from "../widgets/Button";
+import { doc, guesses } from "../state/store";
+import { Button } from "../widgets/Button";
 import { Dialog } from "../widgets/Dialog";
+import { QuestionFields } from "./QuestionFields";
 
 /** Drafts whose document was left by Back or Forward, by route. They must not be saved into the next one. */
 const interrupted = new Map<string, Pick<PlaygroundDocument, "title" | "notes" | "task" | "quiz">>();
@@ -26,11 +26,6 @@ export function NotesDialog({ onClose }: { onClose(): void }): JSX.Element {
     value: draft[field],
     onInput: (event: Event) => setDraft({ ...draft, [field]: (event.target as HTMLInputElement).value }),
   });
-  const fetches = namesOf(observation.value?.run.fetches ?? []);
-  const ask = () => {
-    const prompt = `How many nodes does fetching ${fetches.map((name) => `\`${name}\``).join(" and ")} evaluate?`;
-    setDraft({ ...draft, quiz: [...draft.quiz, { prompt, fetches }] });
-  };
   const save = (event: Event) => {
     event.preventDefault();
     if (draft.quiz !== quiz) guesses.value = [];
@@ -52,20 +47,9 @@ export function NotesDialog({ onClose }: { onClose(): void }): JSX.Element {
           <span>Something to try</span>
           <textarea rows={2} {...bind("task")} />
         </label>
-        {draft.quiz.map((question, index) => (
-          <div key={index} class="row spread">
-            <span>{question.prompt}</span>
-            <IconButton
-              icon="trash"
-              label={`Remove question ${index + 1}`}
-              onClick={() => setDraft({ ...draft, quiz: draft.quiz.toSpliced(index, 1) })}
-            />
-          </div>
-        ))}
-        <div class="row spread wrap">
-          <Button icon="plus" disabled={fetches.length === 0} onClick={ask}>
-            Ask for the count of the current fetches
-          </Button>
+        <QuestionFields quiz={draft.quiz} onChange={(changed) => setDraft({ ...draft, quiz: changed })} />
+        <div class="row">
+          <span class="push" />
           <Button tone="primary" submit>
             Save
           </Button>

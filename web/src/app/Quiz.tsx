@@ -1,69 +1,116 @@
-import { batch } from "@preact/signals";
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
+import type { Question } from "../document/types";
 import { plural } from "../model/format";
-import { compared } from "../state/engine";
-import { resolveNames, sameSet } from "../state/fetches";
+import { neededBy } from "../model/needs";
+import { chosenFetches, resolveNames, sameSet } from "../state/fetches";
 import { fetchNames } from "../state/running";
-import { doc, graph, guesses, observation } from "../state/store";
+import { doc, graph, guesses } from "../state/store";
 import { Button } from "../widgets/Button";
 import { Inline } from "../widgets/Prose";
 
-/** The answer is the engine's count for the program as it now stands. */
-function Verdict({ fetches, guess }: { fetches: string[]; guess: number | null }): JSX.Element | null {
-  const ids = graph.value ? resolveNames(graph.value, fetches) : [];
-  const count = observation.value?.counts[compared.value.findIndex((other) => sameSet(other, ids))];
-  if (typeof count !== "number") return null;
+/** The names that a question asks about and the graph on show lacks. */
+export function missingFrom({ fetches }: Question): string[] {
+  const view = graph.value;
+  return view ? fetches.filter((name) => resolveNames(view, [name]).length === 0) : [];
+}
+
+/** Questions are about the graph as written, so that no pass changes an answer. */
+function countFor(question: Question): number | null {
+  const view = graph.value;
+  if (!view || missingFrom(question).length > 0) return null;
+  return neededBy(view.nodes, resolveNames(view, question.fetches)).size;
+}
+
+/** A guess is judged once, by the program as it then stood. */
+function Verdict({
+  question,
+  guess,
+  count,
+}: {
+  question: Question;
+  guess: number | null;
+  count: number;
+}): JSX.Element {
+  const [view, now, { fetches }] = [graph.value, countFor(question), question];
   const opening = guess === null ? "" : guess === count ? "Right. " : `Not ${guess}. `;
+  const offered = view && now !== null && !sameSet(chosenFetches(view), resolveNames(view, fetches));
   return (
-    <p class={guess === count ? "verdict right" : "verdict"}>
-      <b>{opening}</b>Fetching <code>{fetches.join(", ")}</code> evaluates {plural(count, "node")}.
-    </p>
+    <>
+      <p class={guess === count ? "verdict right" : "verdict"}>
+        <b>{opening}</b>Fetching <code>{fetches.join(", ")}</code> {now === count ? "evaluates" : "evaluated"}{" "}
+        {plural(count, "node")}
+        {doc.value.settings.passes.length > 0 && " without the passes"}.
+        {now !== count && now !== null && ` Since your edit it is ${now}.`}
+      </p>
+      {offered && (
+        <div class="row">
+          <Button onClick={() => fetchNames(fetches)}>Show on the graph</Button>
+        </div>
+      )}
+    </>
   );
 }
 
-/** Asks for a count before the page shows it. */
-export function Quiz(): JSX.Element {
+function Asking({ question }: { question: Question }): JSX.Element {
   const [typed, setTyped] = useState("");
-  const { quiz } = doc.value;
-  const asked = guesses.value.length;
-  const [previous, question] = [quiz[asked - 1], quiz[asked]];
-  const answer = (guess: number | null) =>
-    batch(() => {
-      guesses.value = [...guesses.value, guess];
-      fetchNames(question.fetches);
-      setTyped("");
-    });
+  const [missing, count] = [missingFrom(question), countFor(question)];
+  const answer = (guess: number | null) => {
+    guesses.value = [...guesses.value, { guess, count }];
+    setTyped("");
+  };
   const submit = (event: Event) => {
     event.preventDefault();
     answer(Number(typed));
   };
   return (
+    <form onSubmit={submit}>
+      <p>
+        <Inline text={question.prompt} />
+        {doc.value.settings.passes.length > 0 && " Count without the passes."}
+      </p>
+      {missing.length > 0 ? (
+        <div class="row spread">
+          <p>
+            The program has no <code>{missing.join(", ")}</code>, so this has no answer.
+          </p>
+          <Button onClick={() => answer(null)}>Skip</Button>
+        </div>
+      ) : (
+        <div class="row">
+          <input
+            type="number"
+            min={0}
+            required
+            aria-label="Your count"
+            value={typed}
+            onInput={(event) => setTyped(event.currentTarget.value)}
+          />
+          <Button submit disabled={count === null}>
+            Check
+          </Button>
+          <Button tone="quiet" disabled={count === null} onClick={() => answer(null)}>
+            Show me
+          </Button>
+        </div>
+      )}
+    </form>
+  );
+}
+
+/** Asks for a count before the page shows it. */
+export function Quiz(): JSX.Element {
+  const { quiz } = doc.value;
+  const asked = guesses.value.length;
+  const [previous, question] = [quiz[asked - 1], quiz[asked]];
+  const { guess = null, count = null } = guesses.value.at(-1) ?? {};
+  return (
     <div class="quiz">
       <div aria-live="polite">
-        {previous && <Verdict fetches={previous.fetches} guess={guesses.value[asked - 1]} />}
+        {previous && count !== null && <Verdict question={previous} guess={guess} count={count} />}
+        {previous && count === null && !question && <p>The question was skipped.</p>}
       </div>
-      {question && (
-        <form onSubmit={submit}>
-          <p>
-            <Inline text={question.prompt} />
-          </p>
-          <div class="row">
-            <input
-              type="number"
-              min={0}
-              required
-              aria-label="Your count"
-              value={typed}
-              onInput={(event) => setTyped(event.currentTarget.value)}
-            />
-            <Button submit>Check</Button>
-            <Button tone="quiet" onClick={() => answer(null)}>
-              Show me
-            </Button>
-          </div>
-        </form>
-      )}
+      {question && <Asking question={question} />}
     </div>
   );
 }

@@ -180,24 +180,17 @@ interface Props {
   picture: Picture;
   /** Whether it shares the panel with another picture. */
   compact: boolean;
-  accuracy: number | null;
 }
 
-export function PictureFigure({ picture, compact, accuracy }: Props): JSX.Element {
+export function PictureFigure({ picture, compact }: Props): JSX.Element {
   if (picture.kind === "tensor") return <TensorFigure title={picture.name} tensor={picture.tensor} />;
-  const data = graph.value?.data;
   return (
     <figure>
       <figcaption>
         <b>{TITLES[picture.kind]}</b>
-        {accuracy !== null && (
-          <span class="muted" data-readout="accuracy">
-            {Math.round(100 * accuracy)}% of {data?.testCount ? "test " : ""}rows right
-          </span>
-        )}
       </figcaption>
       {bodyOf(picture, compact ? 150 : 240)}
-      {picture.kind === "images" && <p class="muted credit">{data?.credit}</p>}
+      {picture.kind === "images" && <p class="muted credit">{graph.value?.data?.credit}</p>}
     </figure>
   );
 }

@@ -1,42 +1,55 @@
 import type { CsvSource } from "../document/types";
-import { isNumericColumn, spreadOf } from "./table";
+import { isNumericColumn } from "./table";
 
-/** The network's output starts near 1, so it is scaled to the target's own range. */
-function regressionHead({ rows, target }: CsvSource): string[] {
-  const { mean, deviation } = spreadOf(
-    rows.map((row) => row[target]).filter((cell): cell is number => Number.isFinite(cell)),
-  );
-  const [scale, offset] = [deviation, Math.abs(mean)].map((amount) => Number(amount.toPrecision(3)));
+const MOST_COUNTED_FEATURES = 10;
+const HIGHEST_PENALTY = 0.07;
+
+const CLASSIFYING = [
+  "prediction = softmax(output)",
+  "loss = mean(softmax_cross_entropy(output, y))",
+  "train = AdamOptimizer(0.03).minimize(loss)",
+];
+
+/**
+ * The fewer rows there are for each feature, the more the weights are held back. Under the root of the squared
+ * miss the penalty weighs more the noisier the table is, so a clean curve is still followed closely.
+ */
+function regressing({ rows, features }: CsvSource): string[] {
+  const penalty = (2 * Math.min(features.length, MOST_COUNTED_FEATURES)) / (3 * rows.length);
   return [
     "# Scaled to the target's spread and mean.",
-    `prediction = output * ${scale} ${mean < 0 ? "-" : "+"} ${offset}`,
-    "loss = mean(square(prediction - y))",
+    "prediction = output * target_std + target_mean",
+    "error = (prediction - y) / target_std",
+    "miss = sqrt(mean(square(error)) + 1e-8)",
+    "",
+    "# Large weights would learn the noise.",
+    "size = sum(square(w1)) + sum(square(w2))",
+    `loss = miss + ${Number(Math.min(penalty, HIGHEST_PENALTY).toPrecision(2))} * size`,
+    "train = AdamOptimizer(0.02).minimize(loss)",
   ];
 }
 
-/** A small network for a table. It fits any choice of features, through n_features and n_classes. */
+/** A small network for a table. It fits any choice of columns, through the numbers that the page defines. */
 export function starterProgram(source: CsvSource): string {
   const hasClasses = source.classes || !isNumericColumn(source, source.target);
-  const head = hasClasses
-    ? ["prediction = softmax(output)", "loss = mean(softmax_cross_entropy(output, y))"]
-    : regressionHead(source);
   return [
     "x = Placeholder([None, n_features])",
     `y = Placeholder(${hasClasses ? '[None], dtype="int32"' : "[None, 1]"})`,
     "",
-    "def dense(x, inputs, outputs):",
+    "def weights(inputs, outputs):",
     "    start = random_normal([inputs, outputs])",
-    "    w = Variable(start / inputs ** 0.5)",
-    "    b = Variable(zeros([outputs]))",
-    "    return x @ w + b",
+    "    return Variable(start / inputs ** 0.5)",
     "",
     'with name_scope("hidden"):',
-    "    h = relu(dense(x, n_features, 16))",
+    "    w1 = weights(n_features, 16)",
+    "    b1 = Variable(zeros([16]))",
+    "    h = relu(x @ w1 + b1)",
     'with name_scope("last"):',
-    "    output = dense(h, 16, n_classes)",
+    "    w2 = weights(16, n_classes)",
+    "    b2 = Variable(zeros([n_classes]))",
+    "    output = h @ w2 + b2",
     "",
-    ...head,
-    "train = AdamOptimizer(0.03).minimize(loss)",
+    ...(hasClasses ? CLASSIFYING : regressing(source)),
     "",
   ].join("\n");
 }

@@ -1,6 +1,7 @@
 /** From the chosen columns of a student's table to a data set. */
 import type { Cell, CsvSource } from "../document/types";
 import { DataError, type DataSet, type Split, splitExamples } from "./dataset";
+import { isIdentifier } from "./identifiers";
 
 const MAX_CATEGORIES = 100;
 const MAX_LIKELY_CLASSES = 10;
@@ -25,14 +26,10 @@ export function looksLikeClasses({ rows }: Table, column: number): boolean {
 /** A column that is mostly empty, never changes or only numbers the rows has nothing to learn from. */
 function isInformative(table: Table, column: number): boolean {
   const filled = cellsOf(table.rows, column).filter((cell) => cell !== null);
-  const countsUp = filled.every((cell, row) => cell === Number(filled[0]) + row);
-  const isIndex =
-    countsUp &&
-    /^(column 1|index|#|no\.?|(.*[ _])?id|.*Id)$/.test(table.columns[column].replace(/ID$/, "id"));
   return (
     filled.length * 2 > table.rows.length &&
     new Set(filled).size > 1 &&
-    !(isIndex && table.columns.length > 2)
+    !(table.columns.length > 2 && isIdentifier(table.columns[column], filled))
   );
 }
 

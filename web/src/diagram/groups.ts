@@ -21,6 +21,12 @@ export interface Group {
 
 export const lastSegment = (name: string): string => name.slice(name.lastIndexOf("/") + 1) || name;
 
+/** Tells the nodes of a second or later derivative from those of the first. */
+export function gradientMark({ derivation }: NodeView): string {
+  const order = derivation?.order ?? 1;
+  return ["∇", "2nd ∇", "3rd ∇"][order - 1] ?? `${order}th ∇`;
+}
+
 export const laneOf = (node: NodeView): Lane => (node.backward ? "backward" : "forward");
 
 function scopesOf(name: string): string[] {
@@ -42,12 +48,15 @@ function stepsOf(node: NodeView, nodes: NodeView[]): Step[] {
       scope,
     }));
   }
-  const { name } = nodes[node.partner];
+  const { name } = nodes[node.derivation?.of ?? node.partner];
   const role = node.role === "gradient" ? "gradient" : "update";
-  const title = (of: string) => `${role === "gradient" ? "∇" : "update"} ${lastSegment(of)}`;
+  const mark = node.derivation ? gradientMark(node) : "update";
+  const title = (of: string) => `${mark} ${lastSegment(of)}`;
   return [
-    ...scopesOf(name).map((scope): Step => ({ name: `${role} ${scope}/`, title: title(scope), role, scope })),
-    { name: `${role} ${name}`, title: title(name), role, scope: null },
+    ...scopesOf(nodes[node.partner].name).map(
+      (scope): Step => ({ name: `${mark} ${scope}/`, title: title(scope), role, scope }),
+    ),
+    { name: `${mark} ${name}`, title: title(name), role, scope: null },
   ];
 }
 

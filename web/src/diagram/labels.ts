@@ -1,7 +1,7 @@
 /** What a box says, and the room that takes. The fonts here match graph.css. */
 import { formatShape, plural, shorten } from "../model/format";
 import { BRIEF_SIZE, type NodeView } from "../model/views";
-import { type Group, lastSegment } from "./groups";
+import { type Group, gradientMark, lastSegment } from "./groups";
 
 export const LINE_HEIGHT = 15;
 const PADDING_X = 11;
@@ -70,7 +70,7 @@ export function nodeLabel(node: NodeView, gradientOf: NodeView | null): Label {
   const shapeText = node.dtype === null || shape?.length === 0 ? "" : formatShape(shape);
   const summary = [suffix ? "" : node.kind, shapeText].filter(Boolean).join(" ");
   const feed = node.kind === "placeholder" ? `← ${node.feed ?? "not fed"}` : "";
-  const details = [summary, feed, gradientOf ? `∇ ${lastSegment(gradientOf.name)}` : ""]
+  const details = [summary, feed, gradientOf ? `${gradientMark(node)} ${lastSegment(gradientOf.name)}` : ""]
     .filter(Boolean)
     .map((line) => shorten(line, MAX_DETAIL));
   const title = broken(suffix ? node.kind : name);

@@ -52,7 +52,7 @@ export function outline(nodes: NodeView[], paths: Group[][], isOpen: (group: Gro
     const key = `node ${node.id}`;
     // Inside the frame of one node's gradient, the frame's title says what a node is for.
     const explained = paths[node.id].at(-1)?.scope === null || node.role !== "gradient";
-    const partner = explained || node.partner === null ? null : nodes[node.partner];
+    const partner = explained || !node.derivation ? null : nodes[node.derivation.of];
     boxes.set(key, {
       kind: "node",
       key,

@@ -8,6 +8,7 @@ import type { NodeView } from "../model/views";
 import { edit } from "../state/documents";
 import { typing } from "../state/engine";
 import { text } from "../state/gestures";
+import { programEdit } from "../state/lesson";
 import { currentStage, focus } from "../state/reveal";
 import { buildError, doc, graph, opening, selected, selectedName } from "../state/store";
 import { programExtensions } from "./extensions";
@@ -44,7 +45,7 @@ function onUpdate({ changes, docChanged, selectionSet, state, transactions }: Vi
   if (docChanged) {
     trace.record(doc.value.program, changes.desc, graph.value?.source ?? null);
     typing.now = is("input") || is("delete");
-    edit({ program: state.doc.toString() });
+    edit(programEdit(state.doc.toString()));
     typing.now = false;
   } else if (selectionSet && is("select") && graph.value?.source === doc.value.program) {
     const { head, empty } = state.selection.main;

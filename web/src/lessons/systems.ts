@@ -68,7 +68,7 @@ result = -(-(left + right))
       "A matrix too large for one device is cut into **shards**. Cut along the inner axis, each shard makes a " +
       "partial product of full size, and an all-reduce adds them up. Cut by rows or columns, the pieces are " +
       "only joined.\n\nThe answer is the same. The bytes communicated are not.",
-    task: 'Change `split` to "rows", then "columns", and `shards` to 4. Compare the bytes.',
+    task: 'Change `split` to "rows", then "columns", and compare the bytes. Then set `shards` to 4: which split sends more than it did?',
     program: `a = Variable(random_normal([4, 8]))
 b = Variable(random_normal([8, 4]))
 

@@ -1,5 +1,6 @@
 /** Sorts a graph's nodes into forward, gradient and update nodes, for drawing. */
 import type { Node } from "lazygrad";
+import { derivationsOf } from "./derivations";
 import { ancestorsOf, isAssignment, type Subject } from "./subject";
 import type { NodeView, Role } from "./views";
 
@@ -62,6 +63,7 @@ export function describeNodes(subject: Subject, feedLabels: Map<Node, string>): 
   const differentiated = nodes.filter((node) => node.gradientOf).map(forwardRoot);
   const backward = backwardNodes(nodes, consumers, ancestorsOf(differentiated));
   const owners = updateOwners(nodes, consumers, backward);
+  const derivations = derivationsOf(nodes, idOf);
 
   const roleOf = (node: Node): Role => {
     if (node.gradientOf) return "gradient";
@@ -93,6 +95,8 @@ export function describeNodes(subject: Subject, feedLabels: Map<Node, string>): 
       role: roleOf(node),
       backward: backward.has(node),
       partner: (partner && ids.get(partner)) ?? null,
+      derivation: derivations.get(node) ?? null,
+      custom: node.custom,
       origin: subject.origins.get(node) ?? null,
       feed: node.kind === "placeholder" ? (feedLabels.get(node) ?? null) : null,
     };

@@ -4,7 +4,7 @@ import { type DataSet, type Split, sizeOf } from "../data/dataset";
 import { type Feeder, featureFeed } from "./feeder";
 import type { Probe } from "./probe";
 import { numbersOf } from "./tensor-view";
-import type { Dot, Frame, Interval, Picture, Pictures, Point } from "./views";
+import type { Dot, Frame, Interval, Picture, Pictures, Point, Score } from "./views";
 
 const GRID_SIDE = 48;
 const CURVE_POINTS = 100;
@@ -92,10 +92,31 @@ function boundary(data: DataSet, classes: string[], predict: Predict): Picture {
   return { kind: "boundary", frame, dots, side: GRID_SIDE, margins, classes };
 }
 
-function classPictures(data: DataSet, classes: string[], predict: Predict): Pictures {
-  const { count, features, targets } = data.test.count > 0 ? data.test : data.train;
-  const predicted = probabilities(predict(features)).map(argMax);
-  const accuracy = predicted.filter((label, row) => label === targets[row]).length / count;
+const meanOf = (values: Float64Array): number =>
+  values.reduce((sum, value) => sum + value, 0) / values.length;
+
+const judgedSplit = (data: DataSet): Split => (data.test.count > 0 ? data.test : data.train);
+
+function scoreOf(data: DataSet, predicted: number[]): Score {
+  const { classes, train } = data;
+  const { targets } = judgedSplit(data);
+  const measured = (guess: (row: number) => number) =>
+    classes
+      ? meanOf(targets.map((target, row) => Number(guess(row) === target)))
+      : Math.sqrt(meanOf(targets.map((target, row) => (guess(row) - target) ** 2)));
+  const usual = classes
+    ? argMax(classes.map((_, label) => train.targets.filter((target) => target === label).length))
+    : meanOf(train.targets);
+  return {
+    rows: data.test.count > 0 ? "test" : "training",
+    measure: classes ? "accuracy" : "miss",
+    value: measured((row) => predicted[row]),
+    baseline: measured(() => usual),
+  };
+}
+
+function classPictures(data: DataSet, classes: string[], predicted: number[], predict: Predict): Picture[] {
+  const { features, targets } = judgedSplit(data);
   const width = sizeOf(data.exampleShape);
   if (data.exampleShape.length > 1) {
     const images = predicted.slice(0, IMAGE_COUNT).map((label, row) => ({
@@ -103,17 +124,17 @@ function classPictures(data: DataSet, classes: string[], predict: Predict): Pict
       predicted: classes[label] ?? "?",
       actual: classes[targets[row]],
     }));
-    return { accuracy, pictures: [{ kind: "images", side: data.exampleShape[0], images }] };
+    return [{ kind: "images", side: data.exampleShape[0], images }];
   }
-  if (width === 2) return { accuracy, pictures: [boundary(data, classes, predict)] };
-  if (width === 1 && classes.length === 2) return { accuracy, pictures: [curve(data, predict)] };
-  if (classes.length > MAX_CONFUSION_CLASSES) return { accuracy, pictures: [] };
+  if (width === 2) return [boundary(data, classes, predict)];
+  if (width === 1 && classes.length === 2) return [curve(data, predict)];
+  if (classes.length > MAX_CONFUSION_CLASSES) return [];
   const counts = classes.map((_, actual) =>
     classes.map(
       (_, guess) => predicted.filter((label, row) => label === guess && targets[row] === actual).length,
     ),
   );
-  return { accuracy, pictures: [{ kind: "confusion", classes, counts }] };
+  return [{ kind: "confusion", classes, counts }];
 }
 
 /** Null when the prediction is not one row of outputs for each row of features. */
@@ -129,9 +150,13 @@ export function fitPictures(prediction: Node, feeder: Feeder, probe: Probe): Pic
     return Array.from({ length: rows }, (_, row) => [...values.subarray(row * width, (row + 1) * width)]);
   };
   try {
-    if (data.classes) return classPictures(data, data.classes, predict);
+    const outputs = predict(judgedSplit(data).features);
+    const predicted = data.classes ? probabilities(outputs).map(argMax) : outputs.map(([output]) => output);
     const draw = sizeOf(data.exampleShape) === 1 ? curve : agreement;
-    return { accuracy: null, pictures: [draw(data, predict)] };
+    const pictures = data.classes
+      ? classPictures(data, data.classes, predicted, predict)
+      : [draw(data, predict)];
+    return { pictures, score: scoreOf(data, predicted) };
   } catch {
     return null;
   }

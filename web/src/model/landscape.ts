@@ -15,6 +15,7 @@ export class Landscape {
   private ranges: Interval[] = [];
   private firstWidth = 0;
   private losses = new Float64Array();
+  private readonly heights = new WeakMap<number[], number>();
   private readonly labels: string[];
 
   constructor(
@@ -48,12 +49,18 @@ export class Landscape {
       kind: "valley",
       frame: { x, y: paddedRange([...this.losses]), xLabel, yLabel },
       line: spread(x, VALLEY_POINTS).map((at, index) => [at, this.losses[index]]),
-      path: path.slice(-VALLEY_POINTS).map((point) => [point[0], this.lossAt(point)]),
+      path: path.map((point) => [point[0], this.heightOf(point)]),
     };
   }
 
   private get width(): number {
     return this.ranges[0][1] - this.ranges[0][0];
+  }
+
+  private heightOf(point: number[]): number {
+    const height = this.heights.get(point) ?? this.lossAt(point);
+    this.heights.set(point, height);
+    return height;
   }
 
   /** A view around the lowest point of a coarse search, wide enough to hold the start. */

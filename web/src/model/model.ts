@@ -1,16 +1,26 @@
 /** One graph under study, with its data and its training. It has no DOM in it. */
-import { checkGradients, gradients, loadWeights, type Node, type Tensor, tensor } from "lazygrad";
-import type { Pass } from "../document/types";
+import { gradients, loadWeights, type Node, type Tensor, tensor } from "lazygrad";
+import type { Goal, Pass } from "../document/types";
 import type { Feeder } from "./feeder";
 import { fitPictures } from "./fit-pictures";
 import { messageOf } from "./format";
+import { checkSubject } from "./gradient-check";
 import { Landscape } from "./landscape";
 import { Probe } from "./probe";
 import { type Run, Runner } from "./runner";
 import { type Feeds, findNamed, isFloat, type Subject } from "./subject";
 import { viewTensor } from "./tensor-view";
 import { Trainer } from "./trainer";
-import type { Failure, Inspection, Observation, Picture, Pictures, Query, RunView } from "./views";
+import type {
+  Failure,
+  GradientVerdict,
+  Inspection,
+  Observation,
+  Picture,
+  Pictures,
+  Query,
+  RunView,
+} from "./views";
 
 export class Model {
   private readonly probe = new Probe();
@@ -57,10 +67,10 @@ export class Model {
     return run.view;
   }
 
-  advance(count: number, budgetMs?: number): Failure | null {
+  advance(count: number, budgetMs?: number, goal?: Goal | null): Failure | null {
     this.committed = null;
     try {
-      this.trainer.advance(count, budgetMs);
+      this.trainer.advance(count, budgetMs, goal);
       return null;
     } catch (error) {
       return this.runner.failureOf(error);
@@ -89,19 +99,8 @@ export class Model {
     this.changed();
   }
 
-  /** Compares the gradient of the node that was differentiated with central differences. */
-  checkGradients(): { ok: boolean; worst: number; node: string | null } {
-    const { nodes, loss } = this.subject;
-    const y = loss ?? nodes.find((node) => node.gradientOf)?.gradientOf;
-    if (!y) throw new Error("There is no gradient to check.");
-    const sources = (kind: string) => nodes.filter((node) => node.kind === kind && isFloat(node));
-    const trainable = sources("variable").filter((node) => node.trainable);
-    const { ok, worst, node } = checkGradients(
-      y,
-      trainable.length > 0 ? trainable : sources("placeholder"),
-      this.feeds,
-    );
-    return { ok, worst, node: node?.name ?? null };
+  checkGradients(): GradientVerdict {
+    return checkSubject(this.subject, this.feeds);
   }
 
   delete(): void {
@@ -160,6 +159,6 @@ export class Model {
       // A missing or wrong feed is reported by the run that the student asks for.
       this.landscape = null;
     }
-    return { pictures, accuracy: fit?.accuracy ?? null };
+    return { pictures, score: fit?.score ?? null };
   }
 }

@@ -35,6 +35,7 @@ export class Runner {
       order: [],
       values: new Map(),
       fates: new Map(),
+      rebuilt: new Map(),
       failure: null,
     };
     const values = new Map<Node, Tensor | null>();
@@ -53,6 +54,11 @@ export class Runner {
         values.set(shown, current);
         view.order.push(this.idOf(shown));
         if (text !== null) view.values.set(this.idOf(shown), text);
+        if (node === shown) continue;
+        const [inputs, controls] = [node.inputs, node.controlInputs].map((all) =>
+          this.shownIds(rewritten, all),
+        );
+        view.rebuilt.set(this.idOf(shown), { kind: node.kind, inputs, controls });
       }
       for (const [node, fate] of rewritten.fates) view.fates.set(this.idOf(node), fate);
     } catch (error) {
@@ -78,9 +84,7 @@ export class Runner {
       written: this.measure(this.plain, this.rewritten(fetches, []).fetches, feeds),
       rewritten: this.measure(this.plain, rewritten.fetches, feeds),
       compiled: this.measure(this.compiling, rewritten.fetches, feeds),
-      kernels: kernels.map(({ nodes }) =>
-        nodes.flatMap((node) => rewritten.shownAs.get(node) ?? []).map((node) => this.idOf(node)),
-      ),
+      kernels: kernels.map(({ nodes }) => this.shownIds(rewritten, nodes)),
     };
     this.costs.set(rewritten, view);
     return view;
@@ -103,6 +107,10 @@ export class Runner {
 
   private idOf(node: Node): number {
     return this.ids.get(node) as number;
+  }
+
+  private shownIds({ shownAs }: Rewrite, nodes: readonly Node[]): number[] {
+    return nodes.flatMap((node) => shownAs.get(node) ?? []).map((node) => this.idOf(node));
   }
 
   private rewritten(fetches: number[], passes: Pass[]): Rewrite {

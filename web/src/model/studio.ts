@@ -2,8 +2,8 @@
 import { type Node, saveWeights, toDot } from "lazygrad";
 import { type DataSet, sizeOf } from "../data/dataset";
 import { loadDataSet } from "../data/load";
-import { guessColumns } from "../data/table";
-import type { CsvSource, Pass, PlaygroundDocument } from "../document/types";
+import { guessColumns, spreadOf } from "../data/table";
+import type { CsvSource, Goal, Pass, PlaygroundDocument } from "../document/types";
 import { exportJavaScript, runProgram } from "../language";
 import { statedSettings } from "../language/editor";
 import { describeNodes } from "./describe";
@@ -30,7 +30,10 @@ function summaryOf({ train, test, ...rest }: DataSet): DataSummary {
 
 /** Names that let one program fit any table. */
 function globalsOf(data: DataSet | null): Record<string, number> {
-  return data ? { n_features: sizeOf(data.exampleShape), n_classes: data.classes?.length ?? 1 } : {};
+  if (!data) return {};
+  const { mean, deviation } = spreadOf([...data.train.targets]);
+  const sizes = { n_features: sizeOf(data.exampleShape), n_classes: data.classes?.length ?? 1 };
+  return { ...sizes, target_mean: mean, target_std: deviation };
 }
 
 export class Studio {
@@ -91,8 +94,8 @@ export class Studio {
     return this.model.commit(fetches, passes);
   }
 
-  advance(count: number, budgetMs?: number): Failure | null {
-    return this.model.advance(count, budgetMs);
+  advance(count: number, budgetMs?: number, goal?: Goal | null): Failure | null {
+    return this.model.advance(count, budgetMs, goal);
   }
 
   setVariableCell(id: number, index: number, value: number): void {

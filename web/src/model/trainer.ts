@@ -1,12 +1,13 @@
-import { type Node, Session } from "lazygrad";
+import { type Node, Session, type Tensor } from "lazygrad";
+import type { Goal } from "../document/types";
 import { firstNonFinite, isFiniteTensor } from "./divergence";
 import type { Feeder } from "./feeder";
+import { History } from "./history";
 import { checkpoint, type Probe } from "./probe";
 import { ancestorsOf, type Feeds, isAssignment, type Subject } from "./subject";
 import { numbersOf } from "./tensor-view";
 import type { Divergence, Progress } from "./views";
 
-const MAX_SAMPLES = 600;
 /** With so few numbers to train, their path can be drawn. */
 const MAX_DRAWN_PARAMETERS = 2;
 
@@ -16,18 +17,32 @@ interface Sample {
   test: number | null;
 }
 
-/** Keeps every other item of a long record, and always the last. */
-const thin = <Item>(items: Item[]): Item[] =>
-  items.length > MAX_SAMPLES ? items.filter((_, at) => at % 2 === 0 || at === items.length - 1) : items;
+/** The train steps that the program took as it ran: its runs that needed the step, or any update by a gradient. */
+function stepsTakenBy({ nodes, runs, train }: Subject): number {
+  const [fromGradients, stepping] = [new Set<Node>(), new Set<string>()];
+  for (const node of nodes) {
+    if (node.gradientOf || node.inputs.some((input) => fromGradients.has(input))) fromGradients.add(node);
+    const updates = node === train || (isAssignment(node) && fromGradients.has(node));
+    if (updates || [...node.inputs, ...node.controlInputs].some(({ name }) => stepping.has(name)))
+      stepping.add(node.name);
+  }
+  return runs.reduce((sum, run) => sum + (run.fetches.some((name) => stepping.has(name)) ? run.times : 0), 0);
+}
+
+const totalOf = (loss: Tensor): number => numbersOf(loss).reduce((sum, value) => sum + value, 0);
 
 /** Takes train steps, records the loss, and stops before the first step that is not finite. */
 export class Trainer {
+  /** The steps taken on the page. */
   step = 0;
   divergence: Divergence | null = null;
   /** The variables whose path is drawn: none, or those that hold the only one or two trained numbers. */
   readonly drawn: Node[];
-  path: number[][] = [];
-  private samples: Sample[] = [];
+  private positions = new History<{ step: number; point: number[] }>();
+  private readonly samples = new History<Sample>();
+  private readonly ownSteps: number;
+  private goal: Goal | null = null;
+  private reachedAt: number | null = null;
   private readonly moved: Node[];
   private readonly session = new Session();
 
@@ -45,50 +60,60 @@ export class Trainer {
     const trained = this.moved.filter((variable) => behindLoss.has(variable));
     const count = trained.reduce((sum, variable) => sum + variable.value.size, 0);
     this.drawn = count <= MAX_DRAWN_PARAMETERS ? trained : [];
+    this.ownSteps = stepsTakenBy(subject);
     this.noteChange();
   }
 
   get progress(): Progress {
+    const samples = this.samples.items;
+    const { batched, examples } = this.feeder;
+    const [rows, all] = [this.feeder.forStep(this.step).get(batched[0])?.shape[0], examples?.train.count];
     return {
-      step: this.step,
-      steps: this.samples.map((sample) => sample.step),
-      trainLoss: this.samples.map((sample) => sample.train),
-      testLoss: this.samples.map((sample) => sample.test),
+      step: this.total,
+      ownSteps: this.ownSteps,
+      batch: rows && all && rows < all ? { rows, of: all } : null,
+      reachedAt: this.reachedAt,
+      steps: samples.map((sample) => this.ownSteps + sample.step),
+      trainLoss: samples.map((sample) => sample.train),
+      testLoss: samples.map((sample) => sample.test),
       divergence: this.divergence,
     };
   }
 
+  /** The drawn variables' values, step by step. */
+  get path(): number[][] {
+    return this.positions.items.map(({ point }) => point);
+  }
+
   /** Takes up to `count` steps, and fewer once `budgetMs` have passed. */
-  advance(count: number, budgetMs = Number.POSITIVE_INFINITY): void {
+  advance(count: number, budgetMs = Number.POSITIVE_INFINITY, goal: Goal | null = null): void {
     if (this.divergence || !this.subject.train) return;
+    this.goal = goal;
     const deadline = performance.now() + budgetMs;
-    const start = { step: this.step, path: this.path.length, restore: checkpoint(this.subject.graph) };
+    const [end, undo] = [this.step + count, this.mark()];
     let finite = true;
-    while (finite && this.step < start.step + count) {
+    while (finite && this.step < end) {
       finite = this.takeStep();
       if (performance.now() > deadline) break;
     }
     if (!finite || !this.variablesAreFinite()) {
-      const end = this.step;
-      start.restore();
-      this.step = start.step;
-      this.path.length = start.path;
-      this.replayToDivergence(end);
+      const reached = this.step;
+      undo();
+      this.replayToDivergence(reached);
     }
-    this.path = thin(this.path);
     this.recordLoss();
   }
 
-  /** Call after the variables were changed from outside. */
+  /** Call after the variables were changed from outside. Training did not lead there, so the path starts anew. */
   noteChange(): void {
     this.divergence = null;
+    this.positions = new History();
     this.recordPosition();
     this.recordLoss();
   }
 
   lossOn(feeds: Feeds): number {
-    const values = numbersOf(this.probe.read(this.subject.loss as Node, feeds));
-    return values.reduce((sum, value) => sum + value, 0);
+    return totalOf(this.probe.read(this.subject.loss as Node, feeds));
   }
 
   delete(): void {
@@ -99,12 +124,39 @@ export class Trainer {
     return [this.subject.loss, this.subject.train].filter((node) => node !== null);
   }
 
+  private get total(): number {
+    return this.ownSteps + this.step;
+  }
+
+  /** Returns a function that takes training back to where it is now. */
+  private mark(): () => void {
+    const { step, reachedAt } = this;
+    const restore = checkpoint(this.subject.graph);
+    return () => {
+      restore();
+      this.step = step;
+      this.reachedAt = reachedAt;
+      this.positions.dropAfter(step);
+      this.recordPosition();
+    };
+  }
+
   /** Returns whether the loss was finite. */
   private takeStep(): boolean {
+    const { loss } = this.subject;
+    const inBatches = this.feeder.batchSize !== null;
+    // A batch's loss is not the goal's. The whole set's costs a run, which is spent only while a step can decide it.
+    if (loss && inBatches && this.reachedAt === null && this.goal && this.total <= this.goal.steps)
+      this.watchGoal(this.lossOn(this.feeder.train));
     const [first] = this.session.run(this.fetches, this.feeder.forStep(this.step));
+    if (loss && first && !inBatches) this.watchGoal(totalOf(first));
     this.step++;
     this.recordPosition();
     return isFiniteTensor(first);
+  }
+
+  private watchGoal(loss: number): void {
+    if (this.goal && loss <= this.goal.loss) this.reachedAt ??= this.total;
   }
 
   private variablesAreFinite(): boolean {
@@ -114,36 +166,33 @@ export class Trainer {
   /** Checking every step is slow, so it is done only on a second pass over steps known to go wrong. */
   private replayToDivergence(end: number): void {
     while (this.step < end) {
-      const restore = checkpoint(this.subject.graph);
-      const pathLength = this.path.length;
+      const undo = this.mark();
       if (this.takeStep() && this.variablesAreFinite()) continue;
-      restore();
-      this.step--;
-      this.path.length = pathLength;
+      undo();
       break;
     }
     const found = firstNonFinite(this.session.trace(this.fetches, this.feeder.forStep(this.step)).steps);
     this.divergence = {
-      step: this.step + 1,
+      step: this.total,
       node: this.subject.nodes.indexOf(found?.node ?? this.fetches[0]),
       explanation: found?.explanation ?? "A value grew too large for its type. Try a smaller learning rate.",
     };
   }
 
   private recordPosition(): void {
-    if (this.drawn.length > 0)
-      this.path.push(this.drawn.flatMap((variable) => [...numbersOf(variable.value)]));
+    const point = this.drawn.flatMap((variable) => [...numbersOf(variable.value)]);
+    if (point.length > 0) this.positions.add({ step: this.step, point });
   }
 
   private recordLoss(): void {
     if (!this.subject.loss) return;
-    if (this.samples.at(-1)?.step === this.step) this.samples.pop();
     try {
       const { train, test } = this.feeder;
-      this.samples.push({ step: this.step, train: this.lossOn(train), test: test && this.lossOn(test) });
+      const sample = { step: this.step, train: this.lossOn(train), test: test && this.lossOn(test) };
+      this.samples.add(sample);
+      this.watchGoal(sample.train);
     } catch {
       // A missing or wrong feed is reported by the run that the student asks for.
     }
-    this.samples = thin(this.samples);
   }
 }

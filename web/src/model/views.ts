@@ -1,4 +1,5 @@
 /** What the worker tells the page. It is all plain data; a node is its index in the graph. */
+import type { GradientCheck } from "lazygrad";
 import type { DataSet } from "../data/dataset";
 import type { Pass } from "../document/types";
 import type { Origin, Printed, Problem, ProgramRun, StatedSettings } from "../language/types";
@@ -7,6 +8,16 @@ import type { Origin, Printed, Problem, ProgramRun, StatedSettings } from "../la
 export const BRIEF_SIZE = 4;
 
 export type Role = "placeholder" | "variable" | "constant" | "op" | "gradient" | "update";
+
+/** Why a gradient node was made. */
+export interface Derivation {
+  /** The node whose rule made it. In a second derivative, that may be a gradient node itself. */
+  of: number;
+  /** 1 in a first derivative, 2 in a second. */
+  order: number;
+  /** The 1 that the way back starts from, a sum of the gradients that reach `of`, or part of its rule. */
+  part: "seed" | "sum" | "rule";
+}
 
 export interface NodeView {
   id: number;
@@ -24,6 +35,9 @@ export interface NodeView {
   backward: boolean;
   /** The forward node that a gradient node was made for, or the variable that an update node moves. */
   partner: number | null;
+  derivation: Derivation | null;
+  /** Whether the program defined its op. */
+  custom: boolean;
   origin: Origin | null;
   /** Where a placeholder's value comes from. */
   feed: string | null;
@@ -72,6 +86,8 @@ export interface RunView {
   /** The values that are small enough to print. */
   values: Map<number, string>;
   fates: Map<number, Fate>;
+  /** What the passes made of the nodes that they rebuilt. */
+  rebuilt: Map<number, Pick<NodeView, "kind" | "inputs" | "controls">>;
   failure: Failure | null;
 }
 
@@ -124,14 +140,30 @@ export interface CostView {
   kernels: number[][];
 }
 
+export interface GradientVerdict extends Omit<GradientCheck, "node"> {
+  y: string;
+  xs: string[];
+  node: string | null;
+  /** What could make them disagree: a `stop_gradient`, or a rule that the program wrote. */
+  suspect: "stop" | "custom" | null;
+}
+
 export interface Divergence {
+  /** The steps taken before the one that failed. */
   step: number;
   node: number;
   explanation: string;
 }
 
 export interface Progress {
+  /** The steps taken, the program's own included. */
   step: number;
+  /** Those that the program took as it ran. */
+  ownSteps: number;
+  /** The rows in the next step's batch and in the training set, if a step takes only some. */
+  batch: { rows: number; of: number } | null;
+  /** When the loss was first seen to be down to the goal's. */
+  reachedAt: number | null;
   steps: number[];
   trainLoss: number[];
   testLoss: (number | null)[];
@@ -170,10 +202,19 @@ export type Picture =
   | { kind: "confusion"; classes: string[]; counts: number[][] }
   | { kind: "tensor"; name: string; tensor: TensorView };
 
+/** How good the predictions are: on the test rows, or on the training rows without any. */
+export interface Score {
+  rows: "test" | "training";
+  /** The share of classes that are right, or the root of the mean squared miss. */
+  measure: "accuracy" | "miss";
+  value: number;
+  /** The same for one guess for all rows: the training rows' commonest class, or their mean. */
+  baseline: number;
+}
+
 export interface Pictures {
   pictures: Picture[];
-  /** The share of test rows (or of training rows, without any) whose class is predicted. */
-  accuracy: number | null;
+  score: Score | null;
 }
 
 /** What the page is looking at. */

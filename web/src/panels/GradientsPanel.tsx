@@ -1,43 +1,12 @@
 import type { JSX } from "preact";
-import { useLayoutEffect, useState } from "preact/hooks";
 import { lastSegment } from "../diagram/groups";
-import { gradientRule } from "../language/editor";
-import { formatNumber, plural } from "../model/format";
+import { plural } from "../model/format";
 import type { NodeView } from "../model/views";
-import { connected, engine, enqueue } from "../state/engine";
 import { currentStage, gradientStages, revealedCount } from "../state/reveal";
 import { graph, observation, revealed } from "../state/store";
-import { Button } from "../widgets/Button";
+import { GradientCheck } from "./GradientCheck";
+import { ruleOf } from "./rules";
 import { Stepper } from "./Stepper";
-
-function ruleFor(forward: NodeView): string {
-  if (forward.inputs.length === 0)
-    return "It is used more than once, so the gradients that reach it are added up.";
-  return gradientRule(forward.kind) ?? "The rule is the gradient function given to define_op.";
-}
-
-function GradientCheck(): JSX.Element {
-  const [verdict, setVerdict] = useState("");
-  useLayoutEffect(() => setVerdict(""), [graph.value]);
-  const check = async () => {
-    const found = await enqueue(() => engine.call("checkGradients"), "The gradients could not be checked.");
-    if (!found) return;
-    const worst = formatNumber(found.worst, 3);
-    setVerdict(
-      found.ok
-        ? `They agree. The largest difference is ${worst}.`
-        : `They disagree at ${found.node}, by ${worst}. A rule is wrong.`,
-    );
-  };
-  return (
-    <div class="stack ruled">
-      <Button disabled={!connected.value} onClick={check}>
-        Check against finite differences
-      </Button>
-      <p aria-live="polite">{verdict}</p>
-    </div>
-  );
-}
 
 export function GradientsPanel(): JSX.Element {
   const [stage, nodes] = [currentStage.value, graph.value?.nodes];
@@ -49,6 +18,7 @@ export function GradientsPanel(): JSX.Element {
     );
   }
   const { forward, added } = stage;
+  const { order = 1, part } = added[0].derivation ?? {};
   const callOf = ({ id, kind, inputs }: NodeView) =>
     inputs.length === 0
       ? (observation.value?.run.values.get(id) ?? kind)
@@ -62,16 +32,19 @@ export function GradientsPanel(): JSX.Element {
         onMove={(at) => (revealed.value = at)}
       />
       <div>
+        {order > 1 && (
+          <p class="eyebrow">{order === 2 ? "Second derivative" : `Derivative of order ${order}`}</p>
+        )}
         <h2 class="node-name">∇ {forward.name}</h2>
         <p class="muted small">
           {lastSegment(forward.name)} = {callOf(forward)}
         </p>
       </div>
       <div>
-        <p class="rule">{ruleFor(forward)}</p>
+        <p class="rule">{ruleOf(stage)}</p>
         <p class="muted small">
-          {revealedCount.value === 1 && "The way back starts from a gradient of 1. "}g is the gradient that
-          arrives at the node, and y is its output.
+          {part === "seed" && "The way back starts from a gradient of 1. "}g is the gradient that arrives at
+          the node, and y is its output.
         </p>
       </div>
       <div>

@@ -2,7 +2,7 @@ import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import { TensorFigure } from "../charts/TensorFigure";
 import { isNumbers } from "../document/parse";
-import { formatShape } from "../model/format";
+import { formatShape, plural } from "../model/format";
 import type { NodeView } from "../model/views";
 import { setFeed, setVariableCell } from "../state/running";
 import { doc, graph, imported, observation, selected } from "../state/store";
@@ -70,9 +70,10 @@ function Relations({ node, nodes }: { node: NodeView; nodes: NodeView[] }): JSX.
     ["Inputs", node.inputs],
     ["Starts from", node.start === null ? [] : [node.start]],
     ["Runs after", node.controls],
-    [node.role === "gradient" ? "Made for" : "Updates", node.partner === null ? [] : [node.partner]],
+    ["Made for", node.derivation ? [node.derivation.of] : []],
+    ["Updates", node.derivation || node.partner === null ? [] : [node.partner]],
     ["Used by", where((other) => other.inputs.includes(node.id))],
-    ["Its gradient", where((other) => other.role === "gradient" && other.partner === node.id)],
+    ["Its gradient", where((other) => other.derivation?.of === node.id)],
   ];
   return (
     <dl class="facts">
@@ -92,6 +93,7 @@ function Relations({ node, nodes }: { node: NodeView; nodes: NodeView[] }): JSX.
 }
 
 export function NodeHeading({ node }: { node: NodeView }): JSX.Element {
+  const batch = observation.value?.progress.batch;
   const shape = node.shape?.length === 0 ? "scalar" : formatShape(node.shape);
   const facts = [
     node.kind,
@@ -103,6 +105,7 @@ export function NodeHeading({ node }: { node: NodeView }): JSX.Element {
       <h2 class="node-name">{node.name}</h2>
       <p class="muted small">{facts.filter(Boolean).join(" · ")}</p>
       {node.feed && <p class="small">Fed from {node.feed}</p>}
+      {batch && <p class="muted small">In a run on the next batch, of {plural(batch.rows, "row")}.</p>}
     </div>
   );
 }

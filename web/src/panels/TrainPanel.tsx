@@ -1,48 +1,70 @@
 import type { JSX } from "preact";
 import { LossChart } from "../charts/LossChart";
 import { PictureFigure } from "../charts/PictureFigure";
-import { formatCount } from "../model/format";
+import { formatCount, formatNumber, plural } from "../model/format";
+import type { Progress, Score } from "../model/views";
 import { doc, graph, imported, observation } from "../state/store";
-import { Icon } from "../widgets/Icon";
 import { Controls } from "./Controls";
+import { Goal } from "./Goal";
 
-function Goal(): JSX.Element | null {
-  const [{ goal }, progress] = [doc.value, observation.value?.progress];
-  if (!goal || !progress) return null;
-  const reachedAt = progress.steps[progress.trainLoss.findIndex((loss) => loss <= goal.loss)];
-  // A goal met before any step was set for another program.
-  if (reachedAt === 0) return null;
-  return reachedAt === undefined ? (
-    <p class="goal">
-      Goal: a loss under {goal.loss} within {formatCount(goal.steps)} steps.
+/** Rounding never makes it all or none. */
+const percent = (share: number): string =>
+  `${share % 1 === 0 ? 100 * share : Math.min(99, Math.max(1, Math.round(100 * share)))}%`;
+
+function ScoreLine({ rows, measure, value, baseline }: Score): JSX.Element {
+  return measure === "accuracy" ? (
+    <p class="small">
+      <span data-readout="accuracy">
+        {percent(value)} of {rows} rows right
+      </span>
+      . <span class="muted">Always guessing the commonest class gets {percent(baseline)}.</span>
     </p>
   ) : (
-    <p class="goal reached">
-      <Icon name="check" /> Loss under {goal.loss} by step {formatCount(reachedAt)}.
+    <p class="small">
+      It misses {rows} rows by <span data-readout="miss">{formatNumber(value, 3)}</span> (root mean square).{" "}
+      <span class="muted">
+        Always guessing the mean misses by <span data-readout="baseline">{formatNumber(baseline, 3)}</span>.
+      </span>
     </p>
+  );
+}
+
+function Losses({ progress }: { progress: Progress }): JSX.Element {
+  const [{ goal }, { batch, ownSteps }] = [doc.value, progress];
+  return (
+    <div class="stack">
+      <LossChart progress={progress} />
+      {goal && <Goal goal={goal} progress={progress} />}
+      {ownSteps > 0 && (
+        <p class="muted small">The program took {plural(ownSteps, "step")} itself. The chart starts there.</p>
+      )}
+      {batch && (
+        <p class="muted small">
+          The train loss is over all {formatCount(batch.of)} training rows. The graph shows the next batch, of{" "}
+          {formatCount(batch.rows)}.
+        </p>
+      )}
+    </div>
   );
 }
 
 function Charts(): JSX.Element {
   const { pictures, progress } = observation.value ?? {};
   const shown = pictures?.pictures ?? [];
+  const [first, ...others] = shown.map((picture) => (
+    <PictureFigure key={picture.kind} picture={picture} compact={shown.length > 1} />
+  ));
   const trains = (graph.value?.train ?? null) !== null;
   return (
     <>
-      {shown.map((picture) => (
-        <PictureFigure
-          key={picture.kind}
-          picture={picture}
-          compact={shown.length > 1}
-          accuracy={picture === shown[0] ? (pictures?.accuracy ?? null) : null}
-        />
-      ))}
-      {trains && progress && progress.steps.length > 0 && (
-        <div>
-          <LossChart progress={progress} />
-          <Goal />
+      {(first || pictures?.score) && (
+        <div class="stack">
+          {first}
+          {pictures?.score && <ScoreLine {...pictures.score} />}
         </div>
       )}
+      {others}
+      {trains && progress && progress.steps.length > 0 && <Losses progress={progress} />}
     </>
   );
 }

@@ -1,6 +1,7 @@
 import type { JSX } from "preact";
 import { TensorFigure } from "../charts/TensorFigure";
 import { formatShape } from "../model/format";
+import { assignmentSeen } from "../model/needs";
 import { runIsSecret } from "../state/fetches";
 import { walkedNodes } from "../state/reveal";
 import { graph, observation, walked } from "../state/store";
@@ -13,12 +14,14 @@ export function WalkPanel(): JSX.Element {
     return <p class="empty">Answer the question first: the walk would give the count away.</p>;
   if (!passed || !seen || !nodes)
     return <p class="empty">Fetch a node, then walk through its run in the order the engine takes.</p>;
-  const node = nodes[passed[passed.length - 1]];
+  const at = passed[passed.length - 1];
+  const node = { ...nodes[at], ...seen.run.rebuilt.get(at) };
   const value = seen.inspection?.id === node.id ? seen.inspection.value : null;
   const needs = [
-    ...node.inputs.map((id) => [id, "Input"] as const),
-    ...node.controls.map((id) => [id, "After"] as const),
+    ...node.inputs.map((id, place) => ({ id, title: "Input", via: assignmentSeen(nodes, node, place) })),
+    ...node.controls.map((id) => ({ id, title: "After", via: undefined })),
   ];
+  const fate = seen.run.fates.get(at);
   return (
     <>
       <Stepper
@@ -28,18 +31,24 @@ export function WalkPanel(): JSX.Element {
         onMove={(at) => (walked.value = at)}
       />
       <NodeHeading node={node} />
+      {fate && (
+        <p class="small">
+          It is written as {nodes[at].kind}. The passes made it {node.kind}.
+        </p>
+      )}
       {needs.length > 0 && (
         <dl class="facts">
-          {needs.map(([id, title], index) => (
+          {needs.map(({ id, title, via }, index) => (
             <div key={index}>
               <dt>{title}</dt>
               <dd class="mono">
                 {nodes[id].name}
-                {seen.run.values.has(id) ? (
-                  ` = ${seen.run.values.get(id)}`
+                {seen.run.values.has(via?.id ?? id) ? (
+                  ` = ${seen.run.values.get(via?.id ?? id)}`
                 ) : (
                   <span class="muted"> {nodes[id].dtype && formatShape(nodes[id].shape)}</span>
                 )}
+                {via && <span class="muted">, as {via.name} left it</span>}
               </dd>
             </div>
           ))}

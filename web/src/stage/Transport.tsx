@@ -32,7 +32,7 @@ export function Transport(): JSX.Element {
               icon="step"
               disabled={stuck}
               onClick={step}
-              title="Take one step of gradient descent"
+              title="Run the train step once"
             >
               Step
             </Button>
@@ -55,7 +55,7 @@ export function Transport(): JSX.Element {
             Run
           </Button>
         )}
-        <Button icon="reset" onClick={reset} title="Put the variables back to their start">
+        <Button icon="reset" onClick={reset} title="Run the program again from its start">
           Reset
         </Button>
       </div>
@@ -67,7 +67,7 @@ export function Transport(): JSX.Element {
           </div>
           {loss !== undefined && (
             <div>
-              <dt>loss</dt>
+              <dt>{progress.batch ? "loss, all rows" : "loss"}</dt>
               <dd data-readout="loss">{formatNumber(loss)}</dd>
             </div>
           )}

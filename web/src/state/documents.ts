@@ -17,7 +17,6 @@ export const editedInEmbed = signal(false);
 
 const idIn = (kind: string, from: string): string | null =>
   from.startsWith(`${kind}=`) ? from.slice(kind.length + 1) : null;
-export const lessonId = (): string | null => idIn("lesson", route.value);
 export const workId = (): string | null => idIn("work", route.value);
 
 /** Where the student is looking. It is not work, so it rides in the browser's history and makes no copy. */

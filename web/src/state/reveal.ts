@@ -5,19 +5,23 @@ import { runIsSecret } from "./fetches";
 import { graph, observation, revealed, tab, walked } from "./store";
 
 export interface GradientStage {
+  /** The node whose gradient is passed on. In a second derivative it may be a gradient node. */
   forward: NodeView;
+  /** Whether the stage only adds up the gradients that reach it. */
+  sums: boolean;
   added: NodeView[];
 }
 
-/** The gradient nodes in the order they were added, cut wherever the forward node changes. */
+/** The gradient nodes in the order they were added, cut wherever another rule takes over. */
 export const gradientStages = computed(() => {
   const nodes = graph.value?.nodes ?? [];
   const stages: GradientStage[] = [];
   for (const node of nodes) {
-    if (node.role !== "gradient" || node.partner === null) continue;
-    const last = stages.at(-1);
-    if (last?.forward.id === node.partner) last.added.push(node);
-    else stages.push({ forward: nodes[node.partner], added: [node] });
+    if (!node.derivation) continue;
+    const { of, part } = node.derivation;
+    const [last, sums] = [stages.at(-1), part === "sum"];
+    if (last?.forward.id === of && last.sums === sums && part !== "seed") last.added.push(node);
+    else stages.push({ forward: nodes[of], sums, added: [node] });
   }
   return stages;
 });

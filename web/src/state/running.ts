@@ -46,7 +46,7 @@ export function runFetches(): void {
 
 async function advance(count: number): Promise<void> {
   if (!connected.value) return;
-  const failure = await engine.call("advance", count, FRAME_BUDGET_MS);
+  const failure = await engine.call("advance", count, FRAME_BUDGET_MS, doc.value.goal);
   await observe();
   const divergence = observation.value?.progress.divergence;
   if (divergence) {

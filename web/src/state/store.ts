@@ -42,8 +42,8 @@ export const activeKernel = signal<number | null>(null);
 
 /** The sets of fetches that the student has chosen, oldest first. */
 export const history = signal<string[][]>([]);
-/** The student's guess for each question so far; null for "show me". */
-export const guesses = signal<(number | null)[]>([]);
+/** For each question so far, the guess (null for "show me") and the count at that time (null if it was skipped). */
+export const guesses = signal<{ guess: number | null; count: number | null }[]>([]);
 
 export const notice = signal<{ text: string; tone: "info" | "error" } | null>(null);
 

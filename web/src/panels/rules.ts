@@ -1,0 +1,32 @@
+/** The words for one stage of the way back. */
+import { gradientRule } from "../language/editor";
+import type { GradientStage } from "../state/reveal";
+
+/** The kinds that the catalogue has no rule for, most of them because no program writes them itself. */
+const OTHER_RULES = new Map(
+  Object.entries({
+    shard: "dx = g in this shard's piece, 0 elsewhere",
+    split: "dx = g in this piece, 0 elsewhere",
+    all_reduce: "every shard gets g",
+    all_gather: "each shard gets its slice of g",
+    assign: "dvalue = g",
+    assign_add: "dvariable = g, dvalue = g",
+    assign_sub: "dvariable = g, dvalue = −g",
+    reshape_like: "dx = g, reshaped like x",
+    as_matrix: "dx = g, reshaped like x",
+    matrix_transpose: "dx = gᵀ",
+    mask: "dx = g where it was kept, else 0",
+    same_shape: "dx = g",
+  }),
+);
+
+export function ruleOf({ forward, sums }: GradientStage): string {
+  if (sums) return "It is used more than once, so the gradients that reach it are added up.";
+  if (forward.custom) return "The rule is the gradient function that the program gave this op.";
+  if (forward.inputs.length === 0) return "It has no inputs, so the way back ends here.";
+  return (
+    gradientRule(forward.kind) ??
+    OTHER_RULES.get(forward.kind) ??
+    `The engine's rule for ${forward.kind} builds the nodes below.`
+  );
+}

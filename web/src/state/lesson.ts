@@ -1,0 +1,50 @@
+/** The built-in lesson that a student's copy came from, and what becomes of its words when the program goes. */
+import { computed } from "@preact/signals";
+import { createDocument, type PlaygroundDocument } from "../document/types";
+import { LESSONS } from "../lessons";
+import { doc, guesses, opening } from "./store";
+
+const ABOUT_THE_PROGRAM = ["title", "notes", "task", "quiz", "goal", "feeds"] as const;
+const BLANK = createDocument({ program: "" });
+
+/** A copy is known by its words, so a link or a file of one is too. It is -1 for other work. */
+export const lessonIndex = computed(() =>
+  LESSONS.findIndex(({ document }) => document.notes === doc.value.notes || document.task === doc.value.task),
+);
+
+/** The share of the lines of `before` that `after` has too. */
+function shareKept(before: string, after: string): number {
+  const [old, kept] = [before, after].map((text) =>
+    text
+      .split("\n")
+      .map((line) => line.trim())
+      .filter(Boolean),
+  );
+  return old.filter((line) => kept.includes(line)).length / (old.length || 1);
+}
+
+/** The fields of `to`, wherever the document still has those of `from`. What the student wrote stays. */
+function swapped(from: PlaygroundDocument, to: PlaygroundDocument): Partial<PlaygroundDocument> {
+  const untouched = ABOUT_THE_PROGRAM.filter(
+    (key) => JSON.stringify(doc.value[key]) === JSON.stringify(from[key]),
+  );
+  if (untouched.includes("quiz")) guesses.value = [];
+  return Object.fromEntries(untouched.map((key) => [key, to[key]]));
+}
+
+let left: { opening: number; lesson: PlaygroundDocument; program: string } | null = null;
+
+/** An edit of the program. If it replaces a lesson's, the lesson's words go with it, and return when it does. */
+export function programEdit(program: string): Partial<PlaygroundDocument> {
+  const lesson = LESSONS[lessonIndex.value]?.document;
+  if (lesson) {
+    const kept = shareKept(lesson.program, program);
+    const replaced = kept === 0 || (kept < 0.5 && shareKept(doc.value.program, program) < 0.5);
+    if (!replaced) return { program };
+    left = { opening: opening.value, lesson, program: doc.value.program };
+    return { program, ...swapped(lesson, BLANK) };
+  }
+  if (left?.opening !== opening.value) return { program };
+  const isBack = program === left.program || shareKept(left.lesson.program, program) >= 0.5;
+  return isBack ? { program, ...swapped(BLANK, left.lesson) } : { program };
+}
