@@ -301,7 +301,7 @@ test("one error lists everything that is unsupported", () => {
     node("Relu", ["a"], "b"),
     node("Pad", ["b", "pads"], "c", { mode: "reflect" }),
     node("com.example.Magic", ["c"], "d"),
-    node("LSTM", ["d"], "e"),
+    node("LSTM", ["d", "outside"], "e"),
     node("Cast", ["e"], "f", { to: 10 }),
     node("MaxPool", ["f"], "g", { kernel_shape: [2, 2, 2] }),
     node("BatchNormalization", ["g", "x", "x", "x", "x"], "y", { training_mode: 1 }),
@@ -338,13 +338,6 @@ test("weights in a file beside the model are passed as bytes", () => {
   assert.deepEqual(withFile(Float32Array.of(1, 2, 3, 4))[0].toArray(), [2, 3]);
   assertFails(() => withFile(Float32Array.of(1, 2)), "format", /outside the 8 bytes of "m.data"/);
   assertFails(() => importOnnx(bytes), "format", /externalData: { "m.data": bytes }/);
-});
-
-test("opsets outside 9 to 25 are refused", () => {
-  const at = (opset) =>
-    importOnnx(makeModel({ nodes: [node("Relu", ["x"], "y")], inputs: { x: {} }, opset }));
-  for (let opset = 9; opset <= 25; opset++) assert.equal(at(opset).outputs[0].kind, "relu");
-  for (const opset of [8, 26]) assertFails(() => at(opset), "format", new RegExp(`opset ${opset}.*9 to 25`));
 });
 
 test("Clip with one bound passes the whole gradient to an element on it", () => {

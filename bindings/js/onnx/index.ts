@@ -15,7 +15,7 @@ export type { ImportedModel };
 export interface ImportOptions {
   /** Values for named inputs, which become constants. An input that decides a shape must be pinned. */
   constants?: Record<string, Value>;
-  /** Makes float initializers variables, but for batch norm's running statistics. */
+  /** Makes the model's weights variables that optimizers train. Literals and running statistics stay still. */
   trainable?: boolean;
   /** The files that hold weights stored outside the model, by the names that the model gives them. */
   externalData?: Record<string, Bytes>;
@@ -47,7 +47,7 @@ export function exportOnnx(fetches: Fetches): Uint8Array<ArrayBuffer> {
 }
 
 /**
- * Reads an ONNX model of opset 9 to 25 into a new graph. Each value of the model is a node of that name.
+ * Reads an ONNX model into a new graph. Each value of the model is a node of that name.
  * @example const { inputs: [x], outputs: [y] } = importOnnx(await readFile("model.onnx"));
  */
 export function importOnnx(bytes: Bytes, options?: ImportOptions): ImportedModel {
@@ -66,7 +66,7 @@ export function importOnnx(bytes: Bytes, options?: ImportOptions): ImportedModel
   checkModelSize(file.length);
   const model = reading("the model", () => {
     const decoded = decode(MODEL, file);
-    for (const initializer of decoded.graph?.initializers ?? []) attachExternalData(initializer, files);
+    attachExternalData(decoded, files);
     return decoded;
   });
   return importModel(model, constants, trainable);

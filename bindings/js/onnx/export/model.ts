@@ -66,7 +66,9 @@ class ModelWriter {
     initializers: [],
     inputs: [],
     outputs: [],
+    valueInfo: [],
     sparseInitializers: [],
+    metadata: [],
   };
   /** Keyed by their contents, so that equal nodes share one. */
   readonly functions = new Map<string, FunctionProto>();

@@ -49,9 +49,26 @@ const modulo: Formula = (b, [x, y], call) => {
   return b.apply("where", [roundsDown(b, x, y, remainder), b.apply("subtract", [remainder, y]), remainder]);
 };
 
+/** A float rounds a large odd exponent to an even one, which would lose the sign of a negative base. */
+function wholePower(b: Builder, x: Node, y: Node): Node {
+  const isSmall = b.stored.get(y)?.data.every((item) => Math.abs(Number(item)) <= 2 ** 24);
+  if (isSmall) return b.apply("pow", [x, b.cast(y, x.dtype)]);
+  const [base, exponent] = [b.cast(x, "float64"), b.cast(y, "float64")];
+  const result = b.apply("pow", [base, exponent]);
+  if (y.dtype === "int32") return b.cast(result, x.dtype);
+  const isRounded = b.apply("not_equal", [
+    b.cast(b.apply("mod", [y, 2]), "float64"),
+    b.apply("mod", [exponent, 2]),
+  ]);
+  // With its reciprocal, -0 counts as negative too.
+  const isNegative = b.apply("less", [b.apply("add", [base, b.apply("reciprocal", [base])]), 0]);
+  const flips = b.apply("logical_and", [isRounded, isNegative]);
+  return b.cast(b.apply("where", [flips, b.apply("negative", [result]), result]), x.dtype);
+}
+
 const power: Formula = (b, [x, y]) => {
-  if (isFloat(x.dtype) && (x.dtype === y.dtype || !isFloat(y.dtype)))
-    return b.apply("pow", [x, b.cast(y, x.dtype)]);
+  if (isFloat(x.dtype) && x.dtype === y.dtype) return b.apply("pow", [x, y]);
+  if (isFloat(x.dtype) && !isFloat(y.dtype)) return wholePower(b, x, y);
   const wide = isFloat(y.dtype) ? "float64" : x.dtype === y.dtype ? x.dtype : "int64";
   return b.cast(b.apply("pow", [b.cast(x, wide), b.cast(y, wide)]), x.dtype);
 };

@@ -1,17 +1,33 @@
 // Tensors whose bytes are in a file beside the model.
 import { formatError } from "../errors.ts";
-import type { TensorProto } from "../proto/messages.ts";
+import type { ModelProto, TensorProto } from "../proto/messages.ts";
+import { externalLocation } from "../proto/tensors.ts";
 import { lookUp } from "../records.ts";
 
-/** Gives a tensor its bytes, if they are in one of `files`. */
-export function attachExternalData(tensor: TensorProto, files: ReadonlyMap<string, Uint8Array>): void {
-  const location = lookUp(tensor.externalData, "location");
-  const file = location === undefined ? undefined : files.get(location);
-  if (!file) return;
-  const offset = Number(lookUp(tensor.externalData, "offset") ?? 0);
-  const length = Number(lookUp(tensor.externalData, "length") ?? file.length - offset);
-  if (!(offset >= 0 && length >= 0 && offset + length <= file.length)) {
-    throw formatError(`"${tensor.name}" lies outside the ${file.length} bytes of "${location}"`);
+function tensorsIn({ graph, functions }: ModelProto): TensorProto[] {
+  const attributes = [
+    ...[graph, ...functions].flatMap((body) => body?.nodes ?? []).flatMap((node) => node.attributes),
+    ...functions.flatMap(({ defaults }) => defaults),
+  ];
+  const sparse = [...(graph?.sparseInitializers ?? []), ...attributes.flatMap(({ sparse }) => sparse ?? [])];
+  return [
+    ...(graph?.initializers ?? []),
+    ...attributes.map(({ tensor }) => tensor),
+    ...sparse.flatMap(({ values, indices }) => [values, indices]),
+  ].filter((tensor) => tensor !== undefined);
+}
+
+/** Gives each tensor of the model its bytes, if they are in one of `files`. */
+export function attachExternalData(model: ModelProto, files: ReadonlyMap<string, Uint8Array>): void {
+  for (const tensor of files.size ? tensorsIn(model) : []) {
+    const location = externalLocation(tensor);
+    const file = location === undefined ? undefined : files.get(location);
+    if (!file) continue;
+    const offset = Number(lookUp(tensor.externalData, "offset") ?? 0);
+    const length = Number(lookUp(tensor.externalData, "length") ?? file.length - offset);
+    if (!(offset >= 0 && length >= 0 && offset + length <= file.length)) {
+      throw formatError(`"${tensor.name}" lies outside the ${file.length} bytes of "${location}"`);
+    }
+    tensor.rawData = file.subarray(offset, offset + length);
   }
-  tensor.rawData = file.subarray(offset, offset + length);
 }

@@ -1,9 +1,8 @@
 // Imports a standard model by lowering each of its ops onto ours.
 import { constant, type Node, placeholder, type Tensor, variable } from "../../index.ts";
-import { isFloat } from "../../internal.ts";
 import { formatError, reading, Unsupported } from "../errors.ts";
-import type { GraphProto, ModelProto } from "../proto/messages.ts";
-import { readTensor } from "../proto/tensors.ts";
+import type { GraphProto, ModelProto, TensorProto } from "../proto/messages.ts";
+import { DATA_TYPES, externalLocation, readTensor } from "../proto/tensors.ts";
 import { DOMAIN } from "../records.ts";
 import { Builder } from "./builder.ts";
 import { Call, Skipped } from "./call.ts";
@@ -13,12 +12,13 @@ import { declaredType, type Pins } from "./inputs.ts";
 import { LAYOUT } from "./layout.ts";
 import { NETWORK } from "./network.ts";
 import { REDUCTIONS } from "./reductions.ts";
-import { Role, rolesOf } from "./roles.ts";
 import { densify, SOURCES } from "./sources.ts";
 import { isStandard, type Step, stepsOf } from "./steps.ts";
+import { Role } from "./training/roles.ts";
+import { recoverWeights } from "./training/weights.ts";
+import { checkVersion } from "./versions.ts";
 import { WINDOWS } from "./windows.ts";
 
-const [FIRST_OPSET, LAST_OPSET] = [9, 25];
 const RULES = new Map(
   Object.entries({ ...ELEMENTWISE, ...LAYOUT, ...NETWORK, ...REDUCTIONS, ...SOURCES, ...WINDOWS }),
 );
@@ -29,8 +29,11 @@ class Lowering {
   readonly unsupported = new Map<string, string>();
   readonly builder = new Builder();
 
-  /** `reserved` has the names of all the model's values. */
-  constructor(private readonly reserved: ReadonlySet<string>) {}
+  /** `reserved` has the names of all the model's values, and `unread` those of stored tensors that nothing reads. */
+  constructor(
+    private readonly reserved: ReadonlySet<string>,
+    private readonly unread: ReadonlySet<string>,
+  ) {}
 
   /** Makes the nodes for some values of the model. Past something unsupported, it goes on to find the rest. */
   define(what: string, names: string[], make: () => Node | (Node | undefined)[]): void {
@@ -41,6 +44,7 @@ class Lowering {
       } catch (error) {
         if (error instanceof Skipped) return;
         if (!(error instanceof Unsupported)) throw error;
+        if (this.unread.has(place)) return;
         const feature = error.message ? `${what} with ${error.message}` : what;
         if (!this.unsupported.has(feature)) this.unsupported.set(feature, place);
       } finally {
@@ -80,24 +84,39 @@ class Lowering {
     const rule = isStandard(domain) ? RULES.get(opType) : undefined;
     this.define(isStandard(domain) ? opType : `${domain}.${opType}`, step.outputs, () => {
       if (!rule) throw new Unsupported(domain === DOMAIN ? "changes made by another tool" : "");
-      if (opset === undefined) throw formatError("the model names no version of the standard ops");
-      if (opset < FIRST_OPSET || opset > LAST_OPSET) {
-        throw formatError(
-          `the model has opset ${opset}; convert it to one from ${FIRST_OPSET} to ${LAST_OPSET}`,
-        );
-      }
-      return rule(new Call(step, opset, this.values), this.builder);
+      return rule(new Call(step, checkVersion(opType, opset), this.values), this.builder);
     });
   }
 }
 
-function initializer(value: Tensor, role: number | undefined): Node {
-  if (role === undefined || role === Role.statistic || role === Role.size || !isFloat(value.dtype))
-    return constant(value);
+function initializer(value: Tensor, role: number): Node {
+  if (role === Role.statistic || role === Role.size) return constant(value);
   // An infinity is a mask, not a weight.
   return variable(value, {
     trainable: role === Role.weight && (value.data as Float32Array).every(Number.isFinite),
   });
+}
+
+/** The float initializers that can be read. The others are reported with all else that is unsupported. */
+function readFloats(initializers: TensorProto[]): Map<string, Tensor> {
+  const floats = new Map<string, Tensor>();
+  for (const proto of initializers) {
+    const isFloat = proto.dataType === DATA_TYPES.float32 || proto.dataType === DATA_TYPES.float64;
+    if (isFloat && (proto.rawData || externalLocation(proto) === undefined))
+      floats.set(
+        proto.name,
+        reading(`the initializer "${proto.name}"`, () => readTensor(proto)),
+      );
+  }
+  return floats;
+}
+
+function unreadTensors({ outputs }: GraphProto, stored: ReadonlySet<string>, steps: Step[]): Set<string> {
+  const constants = steps.flatMap(({ opType, outputs }) => (opType === "Constant" ? outputs : []));
+  const unread = new Set([...stored, ...constants]);
+  for (const { inputs } of steps) for (const name of inputs) unread.delete(name);
+  for (const { name } of outputs) unread.delete(name);
+  return unread;
 }
 
 /** Builds the model in the default graph, and gives the node for each ONNX value. */
@@ -116,10 +135,12 @@ export function lower(
   if (given.has("") || given.size < dense.length + proto.sparseInitializers.length + inputs.length) {
     throw formatError("the model has an input or initializer with no name, or two with the same name");
   }
-  const steps = stepsOf(model, proto, given);
-  const roles = trainable ? rolesOf(steps) : undefined;
+  const written = stepsOf(model, proto, given);
+  const names = new Set([...given, ...written.flatMap(({ outputs }) => outputs)]);
+  const floats = trainable ? readFloats(dense) : undefined;
+  const weights = floats && recoverWeights(model, proto, written, floats, names);
 
-  const lowering = new Lowering(new Set([...given, ...steps.flatMap(({ outputs }) => outputs)]));
+  const lowering = new Lowering(names, unreadTensors(proto, stored, written));
   const { builder } = lowering;
   for (const input of inputs) {
     lowering.define("the input", [input.name], () => {
@@ -127,16 +148,16 @@ export function lower(
       return pinned ? builder.constant(pinned) : builder.source(placeholder(shape, { dtype }));
     });
   }
-  for (const proto of dense) {
-    lowering.define("the initializer", [proto.name], () => {
-      const value = readTensor(proto);
-      return builder.source(initializer(value, roles && (roles.get(proto.name) ?? Role.weight)), value);
-    });
+  for (const proto of dense.filter(({ name }) => !floats?.has(name)))
+    lowering.define("the initializer", [proto.name], () => builder.constant(readTensor(proto)));
+  for (const [name, value] of weights?.values ?? []) {
+    const role = weights?.roles.get(name) ?? Role.weight;
+    lowering.define("the initializer", [name], () => builder.source(initializer(value, role), value));
   }
   for (const sparse of proto.sparseInitializers) {
     lowering.define("the initializer", [sparse.values?.name ?? ""], () => densify(builder, sparse));
   }
-  for (const step of steps) lowering.add(step);
+  for (const step of weights?.steps ?? written) lowering.add(step);
 
   if (!lowering.unsupported.size) return lowering.values;
   const list = [...lowering.unsupported].map(([feature, place]) => `${feature} (at "${place}")`);

@@ -7,6 +7,7 @@ import { DOMAIN, DOMAIN_VERSION, fingerprint, lookUp, ModelKey } from "../record
 import { readPins } from "./inputs.ts";
 import { lower } from "./lower.ts";
 import { restore } from "./restore.ts";
+import { highestVersion } from "./steps.ts";
 
 export interface ImportedModel {
   /** A new graph that holds the model. */
@@ -18,7 +19,7 @@ export interface ImportedModel {
 }
 
 function isOwnExport(model: ModelProto): boolean {
-  const version = model.opsets.find(({ domain }) => domain === DOMAIN)?.version;
+  const version = highestVersion(model.opsets, (domain) => domain === DOMAIN);
   if (version === undefined) return false;
   if (version > DOMAIN_VERSION) {
     throw formatError(
@@ -38,14 +39,18 @@ function checkedGraph({ graph, opsets }: ModelProto): GraphProto {
   throw formatError("it has no graph, no outputs or no opset, so it is not ONNX or is cut short");
 }
 
-function interfaceOf({ inputs, outputs }: GraphProto, values: Map<string, Node>) {
+function interfaceOf({ inputs, outputs, initializers }: GraphProto, values: Map<string, Node>) {
+  const stored = new Set(initializers.map(({ name }) => name));
   const nodeOf = ({ name }: ValueInfoProto) => {
     const node = values.get(name);
     if (!node) throw formatError(`it lists "${name}" as an input or output, but does not define it`);
     return node;
   };
   return {
-    inputs: inputs.map(nodeOf).filter(({ kind }) => kind === "placeholder"),
+    inputs: inputs
+      .filter(({ name }) => !stored.has(name))
+      .map(nodeOf)
+      .filter(({ kind }) => kind === "placeholder"),
     outputs: outputs.map(nodeOf),
   };
 }

@@ -16,9 +16,12 @@ function scale(b: Builder, x: Node, factor: number): Node {
 }
 
 const gemm: Rule = (call, b) => {
-  const sides = ["transA", "transB"].map((flag, i) =>
-    call.int(flag, 0) ? transpose(b, call.input(i), [1, 0]) : call.input(i),
-  );
+  const sides = ["transA", "transB"].map((flag, i) => {
+    const x = call.input(i);
+    // From opset 29, the first may have any rank.
+    const rank = call.opset < 29 || !call.int(flag, 0) ? 2 : rankOf(x);
+    return call.int(flag, 0) && rank > 1 ? transpose(b, x, [...range(0, rank - 2), rank - 1, rank - 2]) : x;
+  });
   const [alpha, beta] = [call.float("alpha", 1), call.float("beta", 1)];
   const bias = beta === 0 ? undefined : call.optional(2);
   const product = b.apply("matmul", sides);
@@ -43,6 +46,7 @@ function softmax(kind: string): Rule {
 const batchNorm: Rule = (call, b) => {
   if (call.int("training_mode", 0) || call.step.outputs.slice(1).some(Boolean))
     throw new Unsupported("training mode");
+  if (!call.int("spatial", 1)) throw new Unsupported("statistics for each position");
   const { operands, axisOf, restore } = commonLayout(b, [call.input(0)]);
   const [x] = operands;
   const trailing = range(1, rankOf(x) - axisOf(1));

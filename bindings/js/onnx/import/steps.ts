@@ -25,8 +25,10 @@ export function isStandard(domain: string): boolean {
   return domain === "" || domain === "ai.onnx";
 }
 
-function standardVersion(opsets: Opset[]): number | undefined {
-  return opsets.find(({ domain }) => isStandard(domain))?.version;
+/** Of several versions of one domain, the standard says that the highest counts. */
+export function highestVersion(opsets: Opset[], isWanted = isStandard): number | undefined {
+  const versions = opsets.filter(({ domain }) => isWanted(domain)).map(({ version }) => version);
+  return versions.length ? versions.reduce((a, b) => Math.max(a, b)) : undefined;
 }
 
 /** A node with many links, long names or large attributes counts as several. */
@@ -98,10 +100,11 @@ class Inliner {
       const value = attribute.reference ? supplied.get(attribute.reference) : attribute;
       return value ? [{ ...value, name: attribute.name }] : [];
     };
+    const innerOpset = highestVersion(fn.opsets) ?? opset;
     for (const inner of fn.nodes) {
       const [inputs, outputs] = [inner.inputs.map(rename), inner.outputs.map(rename)];
       const attributes = inner.attributes.flatMap(resolve);
-      this.add({ ...inner, inputs, outputs, attributes }, standardVersion(fn.opsets) ?? opset, depth + 1);
+      this.add({ ...inner, inputs, outputs, attributes }, innerOpset, depth + 1);
     }
     for (const [input, output] of passedOn) {
       this.steps.push({ ...node, domain: "", opType: "Identity", inputs: [input], outputs: [output], opset });
@@ -145,6 +148,7 @@ export function stepsOf(model: ModelProto, graph: GraphProto, given: Set<string>
       `the model has more than ${MAX_STEPS} nodes, counting those in functions`,
     );
   }
-  for (const node of graph.nodes) inliner.add(node, standardVersion(model.opsets), 0);
+  const opset = highestVersion(model.opsets);
+  for (const node of graph.nodes) inliner.add(node, opset, 0);
   return sorted(inliner.steps, given);
 }

@@ -16,6 +16,8 @@ export interface TensorProto {
   rawData?: Uint8Array;
   doubleData: number[];
   externalData: Entry[];
+  /** 1 if the data is in another file. */
+  dataLocation?: number;
   metadata: Entry[];
 }
 
@@ -64,7 +66,9 @@ export interface GraphProto {
   initializers: TensorProto[];
   inputs: ValueInfoProto[];
   outputs: ValueInfoProto[];
+  valueInfo: Pick<ValueInfoProto, "name" | "metadata">[];
   sparseInitializers: SparseTensorProto[];
+  metadata: Entry[];
 }
 
 export interface Opset {
@@ -106,6 +110,7 @@ export const TENSOR: Schema<TensorProto> = {
   rawData: [9, "bytes", "optional"],
   doubleData: [10, "double", "repeated"],
   externalData: [13, ENTRY, "repeated"],
+  dataLocation: [14, "int32", "optional"],
   metadata: [16, ENTRY, "repeated"],
 };
 
@@ -155,7 +160,9 @@ const GRAPH: Schema<GraphProto> = {
   initializers: [5, TENSOR, "repeated"],
   inputs: [11, VALUE_INFO, "repeated"],
   outputs: [12, VALUE_INFO, "repeated"],
+  valueInfo: [13, { name: VALUE_INFO.name, metadata: VALUE_INFO.metadata }, "repeated"],
   sparseInitializers: [15, SPARSE_TENSOR, "repeated"],
+  metadata: [16, ENTRY, "repeated"],
 };
 
 const FUNCTION: Schema<FunctionProto> = {

@@ -46,8 +46,17 @@ function listedValues(proto: TensorProto, dtype: DType): Tensor["data"] {
   return Uint8Array.from(proto.int32Data, (value) => Number(value !== 0));
 }
 
+/** The file that holds a tensor's data. Tools that move the data into the model may leave its old location there. */
+export function externalLocation(proto: TensorProto): string | undefined {
+  const { rawData = [], floatData, doubleData, int32Data, int64Data, dims } = proto;
+  const isInline =
+    dims.includes(0n) || [rawData, floatData, doubleData, int32Data, int64Data].some(({ length }) => length);
+  if (isInline && proto.dataLocation !== 1) return undefined;
+  return proto.externalData.find(({ key }) => key === "location")?.value;
+}
+
 export function readTensor(proto: TensorProto): Tensor {
-  const location = proto.externalData.find(({ key }) => key === "location")?.value;
+  const location = externalLocation(proto);
   if (location !== undefined && !proto.rawData) {
     throw new Unsupported(
       `its data in another file, unless you pass { externalData: { ${JSON.stringify(location)}: bytes } }`,

@@ -1,5 +1,5 @@
-// Decides what each float initializer becomes when a model is imported for training.
-import type { Step } from "./steps.ts";
+// What the ops that read a float initializer allow it to become when a model is imported for training.
+import type { Step } from "../steps.ts";
 
 /** From weakest to strongest: of an initializer's uses, the strongest decides. */
 export const Role = { statistic: 1, setting: 2, weight: 3, size: 4 };
