@@ -3,21 +3,14 @@ import { useScenarios } from "./playground.mjs";
 
 const scenario = useScenarios();
 
-async function startBlank(ui) {
-  await ui.open();
-  await ui.press(/^Lessons/);
-  await ui.press("New graph");
-}
-
 async function add(ui, op, fill) {
-  await ui.press("Add node");
-  await ui.press(op);
+  await ui.openForm(op);
   await fill();
   await ui.press("Add");
 }
 
 scenario("a graph is built, edited and taken apart by pointing, with undo", async (ui) => {
-  await startBlank(ui);
+  await ui.startBlank();
   for (const [op, name, value] of [
     ["Variable", "w", "3.0"],
     ["Constant", "k", "4.0"],
@@ -57,7 +50,7 @@ scenario("a graph is built, edited and taken apart by pointing, with undo", asyn
 });
 
 scenario("a node made in a loop is edited in the text", async (ui) => {
-  await startBlank(ui);
+  await ui.startBlank();
   const program = "loss = Constant(1.0)\nfor i in range(2):\n    loss = exp(loss)\n";
   await ui.type(program);
   await ui.page.locator(".graph .node").last().click();
@@ -87,7 +80,7 @@ scenario("an error marks its line and names the shapes, while the last good grap
 });
 
 scenario("names are completed", async (ui) => {
-  await startBlank(ui);
+  await ui.startBlank();
   await ui.editor.click();
   await ui.page.keyboard.type("c = softmax_cr");
   await ui.page.getByRole("option", { name: /^softmax_cross_entropy/ }).click();
@@ -150,7 +143,7 @@ for i in range(100):
 });
 
 scenario("500 nodes are all drawn, and none overlaps another", async (ui) => {
-  await startBlank(ui);
+  await ui.startBlank();
   await ui.type("w = Variable(0.5)\nh = Constant(1.0)\nfor i in range(166):\n    h = tanh(h * w) + h\n");
   const boxes = await ui.page
     .locator(".graph .node .body")

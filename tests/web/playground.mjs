@@ -43,7 +43,9 @@ export class Playground {
 
   /** Sets all text far wider than any installed font would, so that a layout which holds here holds anywhere. */
   widenText() {
-    return this.page.addStyleTag({ content: "body :not(svg, svg *) { letter-spacing: 0.2em !important }" });
+    return this.page.addStyleTag({
+      content: "body :not(svg, svg *) { letter-spacing: 0.2em !important } svg { letter-spacing: 0 }",
+    });
   }
 
   /** By how many pixels the page scrolls sideways. */
@@ -51,6 +53,38 @@ export class Playground {
     return this.page.evaluate(
       () => document.documentElement.scrollWidth - document.documentElement.clientWidth,
     );
+  }
+
+  /** Fails unless all of an element can be seen without scrolling: it is in the window, and nothing covers or clips it. */
+  async assertInSight(locator) {
+    const seen = await locator.evaluate((element) => {
+      const { left, right, top, bottom } = element.getBoundingClientRect();
+      const [x, y] = [(left + right) / 2, (top + bottom) / 2];
+      const edges = [
+        [left + 6, y],
+        [right - 6, y],
+        [x, top + 6],
+        [x, bottom - 6],
+      ];
+      return edges.every((point) => {
+        const hit = document.elementFromPoint(...point);
+        return (
+          element.contains(hit) || (element instanceof SVGElement && element.ownerSVGElement.contains(hit))
+        );
+      });
+    });
+    assert.ok(seen, `${locator} is out of sight`);
+  }
+
+  async startBlank() {
+    await this.open();
+    await this.press(/^Lessons/);
+    await this.press("New graph");
+  }
+
+  async openForm(op) {
+    await this.press("Add node");
+    await this.press(op);
   }
 
   button(name, within = this.page) {

@@ -126,14 +126,14 @@ function Images({ side, images }: Of<"images">): JSX.Element {
 function Confusion({ classes, counts }: Of<"confusion">): JSX.Element {
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: a wide table scrolls, and the keyboard must reach it
-    <section class="scroller" aria-label="Confusion matrix" tabIndex={0}>
+    <section class="scroller confusion" aria-label="Confusion matrix" tabIndex={0}>
       <table class="grid">
         <thead>
           <tr>
             <th scope="col">is ↓ predicted →</th>
             {classes.map((name, label) => (
               <th key={label} scope="col">
-                {shorten(name, 10)}
+                {shorten(name, 20)}
               </th>
             ))}
           </tr>
@@ -141,7 +141,7 @@ function Confusion({ classes, counts }: Of<"confusion">): JSX.Element {
         <tbody>
           {counts.map((row, actual) => (
             <tr key={actual}>
-              <th scope="row">{shorten(classes[actual], 14)}</th>
+              <th scope="row">{shorten(classes[actual], 20)}</th>
               {row.map((count, guess) => (
                 <td key={guess} class={guess === actual ? "agrees" : undefined}>
                   {count}

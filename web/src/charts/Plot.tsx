@@ -5,6 +5,9 @@ import type { Frame, Point } from "../model/views";
 
 export const PLOT_WIDTH = 288;
 const MARGIN = { left: 32, right: 1, top: 6, bottom: 18 };
+const TICK_GAP = 5;
+/** At the size of a tick's text, in the widest of common fonts. */
+const WIDEST_DIGIT = 7;
 /** Far beyond the frame, and well within what a renderer can draw. */
 const FAR = 1e5;
 
@@ -45,7 +48,9 @@ export function Plot({
     const excess = Math.max(1, ...point.map((length) => Math.abs(length) / FAR));
     return [point[0] / excess, point[1] / excess];
   };
-  const { left, right, top, bottom } = MARGIN;
+  const longest = Math.max(0, ...ticks(...y, 4).map((tick) => yTickText(tick)?.length ?? 0));
+  const left = Math.max(MARGIN.left, TICK_GAP + longest * WIDEST_DIGIT);
+  const { right, top, bottom } = MARGIN;
   return (
     <svg
       class="plot"
@@ -65,14 +70,16 @@ export function Plot({
       </svg>
       <rect class="border" width={PLOT_WIDTH} height={height} />
       {ticks(...x, 4)
-        .filter((tick) => project([tick, y[0]])[0] < PLOT_WIDTH - 12)
+        .filter(
+          (tick) => project([tick, y[0]])[0] < PLOT_WIDTH - (formatNumber(tick).length * WIDEST_DIGIT) / 2,
+        )
         .map((tick) => (
           <text key={tick} class="tick" x={project([tick, y[0]])[0]} y={height + 14} text-anchor="middle">
             {formatNumber(tick)}
           </text>
         ))}
       {ticks(...y, 4).map((tick) => (
-        <text key={tick} class="tick" x={-5} y={project([x[0], tick])[1] + 3.5} text-anchor="end">
+        <text key={tick} class="tick" x={-TICK_GAP} y={project([x[0], tick])[1] + 3.5} text-anchor="end">
           {yTickText(tick)}
         </text>
       ))}

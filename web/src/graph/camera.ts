@@ -19,8 +19,10 @@ function settle(offset: number, start: number, length: number, view: number, mar
 
 /** Pan and zoom. It shows the whole drawing if that can be read, and otherwise keeps its subject in sight. */
 export class Camera {
+  /** The fetched box. A change of size keeps it in sight too, where there is room. */
+  result: Rect | undefined;
   private readonly behaviour = zoom<SVGSVGElement, unknown>().scaleExtent([0.005, 3]);
-  private readonly resizes = new ResizeObserver(() => this.follow());
+  private readonly resizes = new ResizeObserver(() => this.follow(this.result));
   private bounds: Rect = { x: 0, y: 0, width: 0, height: 0 };
   /** The box that the student attended to last. Moving the view by hand lets go of it. */
   private subject: Rect | undefined;
@@ -126,13 +128,15 @@ export class Camera {
     return x < right && left < x + width && y < bottom && top < y + height;
   }
 
-  private follow(): void {
+  private follow(also?: Rect): void {
     const { transform, view, bounds, subject, mode } = this;
     const scale = this.showsWhole ? this.fitScale : mode === "moved" ? transform.k : CLOSE_SCALE;
     const offsetAlong = (axis: "x" | "y", size: "width" | "height") => {
       const [start, length] = [scale * bounds[axis], scale * bounds[size]];
       if (mode !== "moved" && length <= view[size] - 2 * MARGIN + 1) return (view[size] - length) / 2 - start;
       let offset = transform[axis];
+      if (also && mode !== "moved")
+        offset = settle(offset, scale * also[axis], scale * also[size], view[size], MARGIN);
       if (subject) {
         // Zooming is about the subject, so that it stays under the pointer.
         offset += (transform.k - scale) * (subject[axis] + subject[size] / 2);

@@ -49,6 +49,9 @@ export function useCamera(
   const fetched = nameOf([...(paint?.fetched ?? [])].at(-1));
   const attended = nameOf(focus.value ?? selected.value?.id);
   useLayoutEffect(() => {
+    if (camera.current && scene) camera.current.result = rectOf(fetched ? { name: fetched } : null, scene);
+  }, [scene, fetched]);
+  useLayoutEffect(() => {
     if (fetched && !attended && camera.current?.following) goTo({ name: fetched });
   }, [fetched]);
   useLayoutEffect(() => {

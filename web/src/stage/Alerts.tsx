@@ -2,7 +2,7 @@ import type { JSX } from "preact";
 import { trailText } from "../language/problem";
 import { look } from "../state/documents";
 import { slow, stopEngine } from "../state/engine";
-import { text } from "../state/gestures";
+import { card, text } from "../state/gestures";
 import { buildError, graph, observation, selectedName } from "../state/store";
 import { Button } from "../widgets/Button";
 
@@ -39,7 +39,8 @@ export function Alerts(): JSX.Element | null {
       </div>
     );
   }
-  if (!run?.failure) return null;
+  // A graph that is half built cannot run yet, and the form needs the room.
+  if (!run?.failure || card.value?.kind === "palette" || card.value?.kind === "add") return null;
   const node = graph.value?.nodes[run.failure.node ?? -1];
   const unfed = node?.kind === "placeholder" && node.feed === null;
   const inspect = () => {

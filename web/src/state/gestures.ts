@@ -104,6 +104,9 @@ export function operandOf({ takes }: Parameter, { text, picked }: Entry): Operan
   const whole = text.trim();
   if (takes === "value" || whole === "") return whole;
   if (takes === "node" || whole.startsWith("[")) return single(whole);
+  // A name that holds no node may hold a list of them.
+  if (/^\w+$/.test(whole) && single(whole) === whole && !bindings.some(([name]) => name === whole))
+    return whole;
   return whole.split(/,(?![^([]*[)\]])/).map((part) => single(part.trim()));
 }
 

@@ -25,9 +25,6 @@ function spellingsOf({ name }: OpEntry): string[] {
   return [name, ...[...OP_ALIASES].filter(([, op]) => op === name).map(([alias]) => alias)].map(plain);
 }
 
-const usesOf = ({ name }: OpEntry): string[] =>
-  USES.filter(([, ops]) => ops.split(" ").includes(name)).map(([words]) => words);
-
 /** The best match comes first. */
 export function searchOps(query: string): OpEntry[] {
   const operator = findOp(OPERATOR_OPS.get(query.trim()) ?? "");
@@ -38,13 +35,15 @@ export function searchOps(query: string): OpEntry[] {
     .toLowerCase()
     .replace(/^[\w.]*\.|\(.*/g, "");
   const name = plain(words);
-  const mentions = (texts: string[]) => texts.join(" ").toLowerCase().includes(words);
-  const tests: ((op: OpEntry) => boolean)[] = [
-    (op) => spellingsOf(op).includes(name),
-    (op) => spellingsOf(op).some((spelling) => spelling.startsWith(name)),
-    (op) => spellingsOf(op).some((spelling) => spelling.includes(name)),
-    (op) => mentions([op.family, ...usesOf(op)]),
-    (op) => mentions([op.help]),
+  const spelt = (test: (spelling: string) => boolean) => catalogue.filter((op) => spellingsOf(op).some(test));
+  const used = USES.filter(([uses]) => ` ${uses.toLowerCase()}`.includes(` ${words}`));
+  return [
+    ...new Set([
+      ...spelt((spelling) => spelling === name),
+      ...spelt((spelling) => spelling.startsWith(name)),
+      ...spelt((spelling) => spelling.includes(name)),
+      ...used.flatMap(([, ops]) => ops.split(" ").flatMap((op) => findOp(op) ?? [])),
+      ...catalogue.filter(({ family, help }) => `${family} ${help}`.toLowerCase().includes(words)),
+    ]),
   ];
-  return [...new Set(tests.flatMap((test) => catalogue.filter(test)))];
 }
