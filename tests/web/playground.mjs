@@ -194,17 +194,25 @@ export class Playground {
     return this.playUntil({ waitFor: (options) => this.page.waitForFunction(taken, steps, options) });
   }
 
-  async drop(name, content) {
-    const bytes = Buffer.from(content).toString("base64");
-    await this.page.evaluate(
-      async ([name, bytes]) => {
-        const dataTransfer = new DataTransfer();
-        const file = new File([Uint8Array.from(atob(bytes), (character) => character.charCodeAt(0))], name);
-        dataTransfer.items.add(file);
-        document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true }));
-      },
-      [name, bytes],
-    );
+  drop(name, content) {
+    return this.dropAll({ [name]: content });
+  }
+
+  /** Drops files together, given their contents by name. */
+  async dropAll(contents) {
+    const files = Object.entries(contents).map(([name, content]) => [
+      name,
+      Buffer.from(content).toString("base64"),
+    ]);
+    await this.page.evaluate((files) => {
+      const dataTransfer = new DataTransfer();
+      for (const [name, bytes] of files) {
+        dataTransfer.items.add(
+          new File([Uint8Array.from(atob(bytes), (character) => character.charCodeAt(0))], name),
+        );
+      }
+      document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true }));
+    }, files);
     await this.settled();
   }
 

@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
 import { edit, reopen } from "../state/documents";
-import { saveDocument } from "../state/files";
+import { saveDocument } from "../state/exports";
 import { saveStatus } from "../state/saving";
 import { imported } from "../state/store";
 import { Button } from "../widgets/Button";

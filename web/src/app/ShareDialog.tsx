@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import { encodeLink } from "../document/link";
-import { saveDocument } from "../state/files";
+import { saveDocument } from "../state/exports";
 import { doc, imported } from "../state/store";
 import { Button } from "../widgets/Button";
 import { Dialog } from "../widgets/Dialog";
@@ -41,8 +41,9 @@ export function ShareDialog({ onClose }: { onClose(): void }): JSX.Element {
       {fragment && (
         <>
           <p class="muted">
-            The link holds the program, notes, fetches, settings, seed and data, so it gives the same run on
-            any computer. Nothing is uploaded.
+            The link holds the program, notes, fetches, typed values, settings, seed and data, so it gives the
+            same run on any computer, from step 0. Trained or loaded weights are not in it. Nothing is
+            uploaded.
           </p>
           <Copyable label="Link" text={`${page}#${fragment}`} />
           <Copyable

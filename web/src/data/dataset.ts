@@ -1,8 +1,20 @@
+import type { Cell } from "../document/types";
+
 /** Examples, row by row. A class is stored as its index. */
 export interface Split {
   count: number;
   features: Float64Array;
   targets: Float64Array;
+}
+
+/** How one number of an example comes from a column of a table. */
+export interface Feature {
+  column: number;
+  columnName: string;
+  /** With one, the number is whether the cell equals it. With null, it is (cell - mean) / deviation. */
+  category: Cell;
+  mean: number;
+  deviation: number;
 }
 
 export interface DataSet {
@@ -17,6 +29,8 @@ export interface DataSet {
   test: Split;
   /** Rows of a table that lack a value in a chosen column. */
   leftOut?: number;
+  /** For a table. */
+  features?: Feature[];
   credit?: string;
 }
 

@@ -1,10 +1,13 @@
 /** From the chosen columns of a student's table to a data set. */
 import type { Cell, CsvSource } from "../document/types";
-import { DataError, type DataSet, type Split, splitExamples } from "./dataset";
+import { DataError, type DataSet, type Feature, type Split, splitExamples } from "./dataset";
 import { isIdentifier } from "./identifiers";
 
 const MAX_CATEGORIES = 100;
 const MAX_LIKELY_CLASSES = 10;
+/** A number with a currency sign before it, or a short unit after it. */
+const AMOUNT = /^[-+]?(\p{Sc}\s*[-+]?\d[\d\s.,']*|\d[\d\s.,']*[\p{L}\p{S}%/²³]{1,4})$/u;
+const FEWEST_AMOUNTS = 4;
 
 type Table = Pick<CsvSource, "columns" | "rows">;
 
@@ -47,6 +50,25 @@ export function guessColumns(table: Table): Pick<CsvSource, "features" | "target
   };
 }
 
+/** The student's choices, carried over to the same file read another way. What was left as guessed is guessed again. */
+export function keepChoices(before: CsvSource, after: CsvSource): CsvSource {
+  const sameWidth = before.columns.length === after.columns.length;
+  const placeOf = (column: number) => (sameWidth ? column : after.columns.indexOf(before.columns[column]));
+  const [target, { standardize }] = [placeOf(before.target), before];
+  if (target < 0) return { ...after, standardize };
+  const guessed = guessColumns(before);
+  const untouched = target === after.target && `${before.features}` === `${guessed.features}`;
+  const features = untouched ? after.features : before.features.map(placeOf).filter((column) => column >= 0);
+  const overruled = before.classes !== looksLikeClasses(before, before.target);
+  return {
+    ...after,
+    target,
+    features,
+    classes: overruled ? before.classes : looksLikeClasses(after, target),
+    standardize,
+  };
+}
+
 function categoriesOf(source: CsvSource, rows: Cell[][], column: number): Map<Cell, number> {
   const distinct = [...new Set(cellsOf(rows, column))];
   if (distinct.length > MAX_CATEGORIES) {
@@ -68,17 +90,30 @@ export function spreadOf(values: number[]): { mean: number; deviation: number } 
   return { mean, deviation: Math.sqrt(variance) || 1 };
 }
 
-/** Centres and scales the given features by the training rows alone. */
-function standardize(train: Split, test: Split, width: number, features: number[]): void {
-  for (const feature of features) {
-    const values = Array.from({ length: train.count }, (_, row) => train.features[row * width + feature]);
-    const { mean, deviation } = spreadOf(values);
+/** Centres and scales the numeric features by the training rows alone, and notes by how much. */
+function standardize(train: Split, test: Split, features: Feature[]): void {
+  const width = features.length;
+  features.forEach((feature, place) => {
+    if (feature.category !== null) return;
+    const values = Array.from({ length: train.count }, (_, row) => train.features[row * width + place]);
+    const { mean, deviation } = Object.assign(feature, spreadOf(values));
     for (const split of [train, test]) {
-      for (let at = feature; at < split.features.length; at += width) {
+      for (let at = place; at < split.features.length; at += width) {
         split.features[at] = (split.features[at] - mean) / deviation;
       }
     }
-  }
+  });
+}
+
+/** Amounts with a unit are read as text. Taking each for a class would train, and mean nothing. */
+function refuseAmounts(source: CsvSource, rows: Cell[][], column: number): void {
+  const cells = cellsOf(rows, column);
+  const amounts = new Set(cells.filter((cell) => AMOUNT.test(String(cell))));
+  if (amounts.size * 2 <= cells.length || cells.length < FEWEST_AMOUNTS) return;
+  throw new DataError(
+    `The column "${source.columns[column]}" holds text such as "${[...amounts][0]}", not numbers. ` +
+      "Remove the unit from its cells, or choose another column.",
+  );
 }
 
 /** Rows with a gap in a chosen column are left out and counted, never filled in. */
@@ -95,19 +130,18 @@ export function tableDataSet(source: CsvSource, seed: number): DataSet {
   const rows = source.rows.filter((row) => chosen.every((column) => usable(row, column)));
   if (rows.length === 0) throw new DataError("No row has a value in every chosen column.");
 
-  const encoders = features.map((column) => ({
-    column,
-    categories: numeric.has(column) ? null : categoriesOf(source, rows, column),
-  }));
-  const inputs = encoders.flatMap(({ column, categories }) =>
-    categories
-      ? [...categories.keys()].map((category) => ({
-          column,
-          category,
-          name: `${columns[column]}=${category}`,
-        }))
-      : [{ column, category: null as Cell, name: columns[column] }],
-  );
+  for (const column of chosen) if (!numeric.has(column)) refuseAmounts(source, rows, column);
+
+  const inputs = features.flatMap((column): Feature[] => {
+    const categories = numeric.has(column) ? [null] : [...categoriesOf(source, rows, column).keys()];
+    return categories.map((category) => ({
+      column,
+      columnName: columns[column],
+      category,
+      mean: 0,
+      deviation: 1,
+    }));
+  });
   const classes = source.classes || !numeric.has(target) ? categoriesOf(source, rows, target) : null;
   const examples = rows.map((row) => ({
     features: inputs.map(({ column, category }) =>
@@ -116,14 +150,14 @@ export function tableDataSet(source: CsvSource, seed: number): DataSet {
     target: classes?.get(row[target]) ?? Number(row[target]),
   }));
   const { train, test } = splitExamples(examples, seed);
-  if (source.standardize) {
-    const measured = inputs.flatMap(({ category }, feature) => (category === null ? [feature] : []));
-    standardize(train, test, inputs.length, measured);
-  }
+  if (source.standardize) standardize(train, test, inputs);
   return {
     name: source.name,
     exampleShape: [inputs.length],
-    featureNames: inputs.map(({ name }) => name),
+    featureNames: inputs.map(({ columnName, category }) =>
+      category === null ? columnName : `${columnName}=${category}`,
+    ),
+    features: inputs,
     targetName: columns[target],
     classes: classes && [...classes.keys()].map(String),
     train,

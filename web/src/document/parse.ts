@@ -8,6 +8,7 @@ import {
   PASSES,
   type PlaygroundDocument,
   TABS,
+  type TypedValues,
 } from "./types";
 
 export const MAX_DOCUMENT_BYTES = 32 * 2 ** 20;
@@ -53,6 +54,12 @@ const feedsSchema = v.custom<Record<string, Numbers>>(
   "Expected numbers or nested lists of numbers, by placeholder name",
 );
 
+const cellsSchema = v.record(v.pipe(v.string(), v.digits()), v.pipe(v.number(), v.finite()));
+const valuesSchema = v.custom<TypedValues>(
+  (values) => isObject(values) && Object.values(values).every((cells) => v.is(cellsSchema, cells)),
+  "Expected numbers by variable name and then by index",
+);
+
 const documentSchema = v.strictObject({
   version: v.literal(DOCUMENT_VERSION),
   program: v.string(),
@@ -61,6 +68,7 @@ const documentSchema = v.strictObject({
   task: v.exactOptional(v.string()),
   fetches: v.exactOptional(names),
   feeds: v.exactOptional(feedsSchema),
+  values: v.exactOptional(valuesSchema),
   settings: v.exactOptional(settingsSchema),
   seed: v.exactOptional(whole(0)),
   data: v.exactOptional(dataSchema),
@@ -108,6 +116,8 @@ export function checkDocument(value: unknown): PlaygroundDocument {
 
 /** One field a line: easy to edit by hand, and a table does not take a line for each cell. */
 export function serializeDocument(document: PlaygroundDocument): string {
-  const fields = Object.entries(document).map(([key, value]) => `  "${key}": ${JSON.stringify(value)}`);
+  const fields = Object.entries(document)
+    .filter(([, value]) => value !== undefined)
+    .map(([key, value]) => `  "${key}": ${JSON.stringify(value)}`);
   return `{\n${fields.join(",\n")}\n}\n`;
 }

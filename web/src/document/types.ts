@@ -14,6 +14,9 @@ export type DataSetName = (typeof DATA_SETS)[number];
 /** A value as JSON holds it: a number or nested lists of numbers. */
 export type Numbers = number | Numbers[];
 
+/** Numbers typed over a variable's own: by its name, then by the flat index of the cell. */
+export type TypedValues = Record<string, Record<string, number>>;
+
 export type Cell = number | string | null;
 
 /** A CSV file as it was read, so that a link does not depend on how a later reader guesses. */
@@ -67,6 +70,8 @@ export interface PlaygroundDocument {
   fetches: string[];
   /** Values for placeholders by name. They win over the program's feed_dict and the data set. */
   feeds: Record<string, Numbers>;
+  /** They are set once the program has run. Left out when there are none, as earlier readers need. */
+  values?: TypedValues | undefined;
   settings: Settings;
   seed: number;
   data: DataSource;

@@ -4,6 +4,6 @@ export { completionsAt } from "./editing/completion.ts";
 export { EditError } from "./editing/draft.ts";
 export { addNode, deleteNode, describeCall, renameNode, setArgument } from "./editing/gestures.ts";
 export { searchOps } from "./editing/search.ts";
-export { setSetting, statedSettings } from "./editing/settings.ts";
+export { setSetting, statedSettings, switchOptimizer } from "./editing/settings.ts";
 export type * from "./types.ts";
 export { OPTIMIZERS } from "./vocabulary.ts";

@@ -126,7 +126,7 @@ export class Feeder {
 
   constructor(
     subject: Subject,
-    data: DataSet | null,
+    readonly data: DataSet | null,
     edited: Record<string, Numbers>,
     private readonly batching: Batching | null,
   ) {

@@ -1,6 +1,7 @@
-import { type Node, type Tensor, tensor } from "lazygrad";
-import { importOnnx } from "lazygrad/onnx";
+import { type Node, saveWeights, type Tensor, tensor } from "lazygrad";
+import { type ImportedModel, importOnnx } from "lazygrad/onnx";
 import { seededRandom, sizeOf } from "../data/dataset";
+import { messageOf } from "./format";
 import { ancestorsOf, isFloat, type Subject } from "./subject";
 
 export interface OnnxFiles {
@@ -18,8 +19,31 @@ function sampleFor(input: Node, random: () => number): Tensor {
 
 const MAX_SAMPLE_SIZE = 2 ** 24;
 
-export function importedSubject({ bytes, externalData }: OnnxFiles): { subject: Subject; outputs: Node[] } {
-  const { graph, inputs, outputs } = importOnnx(bytes, { externalData });
+function read({ bytes, externalData }: OnnxFiles, trainable = false): ImportedModel {
+  try {
+    return importOnnx(bytes, { externalData, trainable });
+  } catch (error) {
+    // The advice about an option is for programmers.
+    const missing = /externalData: \{ ("(?:[^"\\]|\\.)*")/.exec(messageOf(error))?.[1];
+    throw missing
+      ? new Error(`Its weights are in another file, ${missing}. Drop the two files together.`)
+      : error;
+  }
+}
+
+/** On the page a model's weights are constants, so they are read again as variables. */
+export function weightsIn(files: OnnxFiles): Uint8Array {
+  const { graph } = read(files, true);
+  try {
+    if (graph.variables.length === 0) throw new Error("The model has no weights.");
+    return saveWeights(graph);
+  } finally {
+    graph.delete();
+  }
+}
+
+export function importedSubject(files: OnnxFiles): { subject: Subject; outputs: Node[] } {
+  const { graph, inputs, outputs } = read(files);
   const random = seededRandom(1);
   const small = inputs.filter(
     ({ shape }) => sizeOf((shape ?? []).map((size) => size ?? 1)) <= MAX_SAMPLE_SIZE,

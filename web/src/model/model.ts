@@ -44,8 +44,8 @@ export class Model {
   }
 
   observe({ fetches, passes, others, inspect, pictures, costs, preview }: Query): Observation {
-    if (preview || this.committed?.key !== `${fetches} ${passes}`) this.committed = null;
-    const run = this.committed?.run ?? this.runner.run(fetches, passes, this.feeds);
+    if (!this.showsRun(fetches, passes)) this.committed = null;
+    const run = (preview ? null : this.committed)?.run ?? this.runner.run(fetches, passes, this.feeds);
     const ran = fetches.length > 0 && !run.view.failure;
     const { order } = run.view;
     const id = inspect && ("id" in inspect ? inspect.id : order[Math.min(inspect.place, order.length - 1)]);
@@ -57,6 +57,11 @@ export class Model {
       pictures: pictures ? this.pictures() : null,
       costs: costs && ran ? this.runner.cost(fetches, passes, this.feeds) : null,
     };
+  }
+
+  /** Whether the last thing done was a real run of these fetches. */
+  showsRun(fetches: number[], passes: Pass[]): boolean {
+    return this.committed?.key === `${fetches} ${passes}`;
   }
 
   /** Runs the fetches for real: assignments apply and random streams move on. */

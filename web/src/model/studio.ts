@@ -1,12 +1,13 @@
 /** Everything the page can ask of the engine. It keeps the last model that was built without an error. */
-import { type Node, saveWeights, toDot } from "lazygrad";
+import { LazygradError, type Node, saveWeights, toDot } from "lazygrad";
 import { type DataSet, sizeOf } from "../data/dataset";
 import { loadDataSet } from "../data/load";
 import { guessColumns, spreadOf } from "../data/table";
-import type { CsvSource, Goal, Pass, PlaygroundDocument } from "../document/types";
-import { exportJavaScript, runProgram } from "../language";
+import type { CsvSource, Goal, Pass, PlaygroundDocument, TypedValues } from "../document/types";
+import { type Action, type RunOptions, runProgram } from "../language";
 import { statedSettings } from "../language/editor";
 import { describeNodes } from "./describe";
+import { type Exported, javaScriptOf, type OnnxPart, onnxOf } from "./exports";
 import { Feeder } from "./feeder";
 import { messageOf } from "./format";
 import type { OnnxFiles } from "./imported";
@@ -38,8 +39,10 @@ function globalsOf(data: DataSet | null): Record<string, number> {
 
 export class Studio {
   private current: Model | null = null;
-  private options: { dtype: "float32" | "float64"; seed: number; globals: Record<string, number> } | null =
-    null;
+  /** How the model came about: a program and its options, or a file. */
+  private origin: { options: RunOptions } | { files: OnnxFiles } = { options: {} };
+  /** What has been done to it since, but for train steps. */
+  private actions: Action[] = [];
 
   /** Answers as soon as the worker has loaded. */
   ready(): void {}
@@ -57,7 +60,8 @@ export class Studio {
       if (!outcome.ok) return { ...outcome, message: outcome.problem.message };
       const subject = programSubject(outcome.program, source);
       const graph = this.adopt(subject, () => new Feeder(subject, data, feeds, batching));
-      this.options = options;
+      this.origin = { options };
+      this.typeIn(document.values ?? {});
       return {
         ok: true,
         printed: outcome.program.printed,
@@ -70,7 +74,7 @@ export class Studio {
 
   /** Throws what would stop a changed program. The model on show is left as it is. */
   tryProgram(source: string): void {
-    const outcome = runProgram(source, this.options ?? {});
+    const outcome = runProgram(source, "options" in this.origin ? this.origin.options : {});
     if (!outcome.ok) throw new Error(outcome.problem.message);
     outcome.program.graph.delete();
   }
@@ -82,7 +86,7 @@ export class Studio {
     const { importedSubject } = await import("./imported");
     const { subject, outputs } = importedSubject(files);
     const graph = this.adopt(subject, () => new Feeder(subject, null, feeds, null));
-    this.options = null;
+    this.origin = { files };
     return { graph, outputs: outputs.map((node) => node.name) };
   }
 
@@ -91,7 +95,10 @@ export class Studio {
   }
 
   commit(fetches: number[], passes: Pass[]): RunView {
-    return this.model.commit(fetches, passes);
+    const run = this.model.commit(fetches, passes);
+    const names = this.nodesAt(fetches).map(({ name }) => name);
+    if (!run.failure) this.actions.push({ is: "run", step: this.model.step, fetches: names, passes });
+    return run;
   }
 
   advance(count: number, budgetMs?: number, goal?: Goal | null): Failure | null {
@@ -100,6 +107,13 @@ export class Studio {
 
   setVariableCell(id: number, index: number, value: number): void {
     this.model.setVariableCell(id, index, value);
+    this.actions.push({
+      is: "typing",
+      step: this.model.step,
+      variable: this.model.subject.nodes[id].name,
+      index,
+      value,
+    });
   }
 
   checkGradients(): ReturnType<Model["checkGradients"]> {
@@ -125,36 +139,51 @@ export class Studio {
     };
   }
 
-  saveWeights(): Uint8Array {
-    return saveWeights(this.model.subject.graph);
+  async saveWeights(): Promise<Exported> {
+    const { graph } = this.model.subject;
+    if (graph.variables.length > 0) return { content: saveWeights(graph) };
+    if ("files" in this.origin) return { content: (await import("./imported")).weightsIn(this.origin.files) };
+    throw new Error("The program has no variables.");
   }
 
   loadWeights(bytes: Uint8Array): void {
+    const { graph } = this.model.subject;
+    if (graph.variables.length === 0) {
+      throw new Error(
+        "files" in this.origin
+          ? "An imported model's weights are constants."
+          : "The program has no variables.",
+      );
+    }
     this.model.loadWeights(bytes);
+    if ("options" in this.origin)
+      this.actions.push({ is: "weights", step: this.model.step, bytes: saveWeights(graph) });
   }
 
-  async exportOnnx(fetches: number[]): Promise<Uint8Array> {
-    const { exportOnnx } = await import("lazygrad/onnx");
-    return exportOnnx(this.nodesAt(fetches));
+  exportOnnx(part: OnnxPart, fetches: number[]): Promise<Exported> {
+    return onnxOf(this.model, part, this.nodesAt(fetches));
   }
 
-  exportDot(): string {
-    return toDot(this.model.subject.nodes);
+  exportDot(): Exported {
+    return { content: toDot(this.model.subject.nodes) };
   }
 
-  /** A program for Node that takes as many steps as were taken here, and prints the fetches. */
-  exportJavaScript(fetches: number[]): string {
-    const { subject, feeder, step } = this.model;
-    if (subject.source === null || !this.options)
-      throw new Error("An imported model has no program to export.");
-    const batched = feeder.batched.map((node) => node.name);
-    return exportJavaScript(subject.source, {
-      ...this.options,
-      feeds: Object.fromEntries([...feeder.train].map(([node, value]) => [node.name, value])),
-      fetches: this.nodesAt(fetches).map((node) => node.name),
-      training: subject.train
-        ? { step: subject.train.name, steps: step, batchSize: feeder.batchSize, batched }
-        : undefined,
+  exportJavaScript(fetches: number[], passes: Pass[]): Exported {
+    if ("files" in this.origin) throw new Error("An imported model has no program to export.");
+    return javaScriptOf(this.model, this.origin.options, this.actions, fetches, passes);
+  }
+
+  /** Cells that a variable does not have, or whose type cannot hold the number, stay as the program left them. */
+  private typeIn(values: TypedValues): void {
+    this.model.subject.nodes.forEach(({ kind, name, shape }, id) => {
+      if (kind !== "variable" || !Object.hasOwn(values, name)) return;
+      for (const [index, value] of Object.entries(values[name])) {
+        try {
+          if (Number(index) < sizeOf(shape as number[])) this.setVariableCell(id, Number(index), value);
+        } catch (error) {
+          if (!(error instanceof LazygradError)) throw error;
+        }
+      }
     });
   }
 
@@ -182,6 +211,7 @@ export class Studio {
     }
     this.current?.delete();
     this.current = model;
+    this.actions = [];
     const ids = new Map(subject.nodes.map((node, id) => [node, id]));
     const idOf = (node: Node | null) => (node && ids.get(node)) ?? null;
     return {

@@ -3,7 +3,7 @@ import type { Settings } from "../document/types";
 import { OPTIMIZERS } from "../language/editor";
 import type { OptimizerName } from "../language/types";
 import { edit, editSettings } from "../state/documents";
-import { stateInText } from "../state/gestures";
+import { chooseOptimizer, stateInText } from "../state/gestures";
 import { doc, graph } from "../state/store";
 import { readNumber, Select, TextField } from "../widgets/fields";
 
@@ -46,7 +46,7 @@ export function Controls(): JSX.Element {
             label="Optimizer"
             value={stated.optimizer}
             options={OPTIMIZER_OPTIONS}
-            onChange={(name) => stateInText("optimizer", name)}
+            onChange={chooseOptimizer}
           />
         </div>
       )}

@@ -122,8 +122,8 @@ function Reread({ source }: { source: CsvSource }): JSX.Element | null {
   );
 }
 
-const writingOf = ({ title, notes, task, quiz, program, feeds }: PlaygroundDocument): string =>
-  JSON.stringify([title, notes, task, quiz, program, feeds]);
+const writingOf = ({ title, notes, task, quiz, program, feeds, values }: PlaygroundDocument): string =>
+  JSON.stringify([title, notes, task, quiz, program, feeds, values]);
 
 /** A lesson that has only been given a table is not worth a copy. */
 const holdsOwnWriting = (document: PlaygroundDocument): boolean =>
@@ -149,7 +149,16 @@ export function CsvColumns({ source }: { source: CsvSource }): JSX.Element {
   const writeModel = () => {
     const { title, program } = doc.value;
     const data = { ...source, standardize: true };
-    const changes = { title: source.name, notes: "", task: "", quiz: [], goal: null, feeds: {}, data };
+    const changes = {
+      title: source.name,
+      notes: "",
+      task: "",
+      quiz: [],
+      goal: null,
+      feeds: {},
+      values: undefined,
+      data,
+    };
     if (holdsOwnWriting(doc.value)) editInCopy(changes, `“${title || "Untitled"}”`);
     else edit(changes);
     text.value?.replace({ from: 0, to: program.length, insert: starterProgram(source) });

@@ -4,7 +4,7 @@ import { TensorFigure } from "../charts/TensorFigure";
 import { isNumbers } from "../document/parse";
 import { formatShape, plural } from "../model/format";
 import type { NodeView } from "../model/views";
-import { setFeed, setVariableCell } from "../state/running";
+import { removeTypedValues, setFeed, setVariableCell } from "../state/running";
 import { doc, graph, imported, observation, selected } from "../state/store";
 import { Button } from "../widgets/Button";
 import { useDraft } from "../widgets/fields";
@@ -129,6 +129,14 @@ export function InspectPanel(): JSX.Element {
     <>
       <NodeHeading node={node} />
       {value && <TensorFigure key={`value ${node.name}`} title="Value" tensor={value} onEdit={editCell} />}
+      {!imported.value && Object.hasOwn(doc.value.values ?? {}, node.name) && (
+        <div class="row spread wrap">
+          <span class="muted small">It starts from numbers typed here.</span>
+          <Button tone="quiet" onClick={() => removeTypedValues(node.name)}>
+            Remove my values
+          </Button>
+        </div>
+      )}
       {gradient && view.loss !== null && (
         <TensorFigure
           key={`gradient ${node.name}`}

@@ -3,7 +3,7 @@ import { useEffect, useState } from "preact/hooks";
 import { encodeLink } from "../document/link";
 import type { PlaygroundDocument } from "../document/types";
 import { editedInEmbed, route } from "../state/documents";
-import { saveDocument } from "../state/files";
+import { saveDocument } from "../state/exports";
 import { doc } from "../state/store";
 import { Button } from "../widgets/Button";
 

@@ -1,11 +1,13 @@
 /** Keeps the worker in step with the document. Its tasks run one at a time, so node ids always agree. */
 import { batch, computed, effect, signal, untracked } from "@preact/signals";
+import type { PlaygroundDocument } from "../document/types";
 import { messageOf } from "../model/format";
 import type { Studio } from "../model/studio";
 import type { GraphView, Query } from "../model/views";
 import workerUrl from "../workers/engine.worker.ts?worker&url";
 import { Remote, Stopped } from "../workers/remote";
 import { chosenFetches, comparedRuns } from "./fetches";
+import { followEdit } from "./follow";
 import {
   buildError,
   doc,
@@ -98,9 +100,20 @@ export async function observe(view: GraphView | null = graph.value): Promise<voi
   });
 }
 
-let shownOpening = -1;
-/** The document that the graph on show was built from. */
-let shownDocument = doc.peek();
+/** The last graph that a program gave: the names in the document are names of its nodes. */
+let lastGood: { opened: number; document: PlaygroundDocument; view: GraphView } | null = null;
+
+/** What a graph is built from, beside the program. */
+const inputsOf = ({ data, feeds, seed, settings }: PlaygroundDocument): unknown[] => [
+  data,
+  feeds,
+  seed,
+  settings.dtype,
+  settings.batchSize,
+];
+
+const sameInputs = (a: PlaygroundDocument, b: PlaygroundDocument): boolean =>
+  inputsOf(a).every((input, at) => input === inputsOf(b)[at]);
 
 async function build(): Promise<void> {
   const [model, opened, document] = [imported.value, opening.value, doc.value];
@@ -116,15 +129,20 @@ async function build(): Promise<void> {
   });
   printed.value = result.printed;
   buildError.value = result.ok ? null : { message: result.message, problem: result.problem };
+  const before = lastGood?.opened === opened ? lastGood : null;
   if (result.ok) {
     connected.value = true;
-    shownOpening = opened;
-    shownDocument = document;
+    lastGood = { opened, document, view: result.graph };
+    if (before && opened === opening.value && before.document.program !== document.program) {
+      const { values } = doc.value;
+      followEdit(before.view, result.graph);
+      if (doc.value.values !== values) rebuild();
+    }
     return observe(result.graph);
   }
   playing.value = false;
-  // The last good graph stays up, unless it is another document's.
-  if (shownOpening === opened && graph.value?.source !== null) return;
+  // The last good graph stays up, unless it would pass for one with other data or settings.
+  if (before && sameInputs(before.document, document) && graph.value?.source !== null) return;
   batch(() => {
     connected.value = false;
     graph.value = null;
@@ -152,10 +170,15 @@ export function rebuild(delayMs = 0): void {
 export function restart(): void {
   rebuild();
   enqueue(async () => {
-    if (!buildError.value || !graph.value) return;
-    connected.value = (await engine.call("build", shownDocument)).ok;
+    if (!buildError.value || !graph.value || !lastGood) return;
+    connected.value = (await engine.call("build", { ...lastGood.document, values: doc.value.values })).ok;
     await observe();
   });
+}
+
+/** Builds at once what has been typed, so that the next task sees it. */
+export function stopWaitingForTyping(): void {
+  if (typingTimer !== undefined) rebuild();
 }
 
 function disconnect(message: string): void {
@@ -185,11 +208,7 @@ export function startEngine(): void {
   // Each is its own computed so that a change to the notes, say, does not restart training.
   const ingredients = [
     computed(() => doc.value.program),
-    computed(() => doc.value.data),
-    computed(() => doc.value.feeds),
-    computed(() => doc.value.seed),
-    computed(() => doc.value.settings.dtype),
-    computed(() => doc.value.settings.batchSize),
+    ...inputsOf(doc.peek()).map((_, at) => computed(() => inputsOf(doc.value)[at])),
     computed(() => imported.value?.feeds),
     opening,
   ];

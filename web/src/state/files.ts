@@ -1,24 +1,13 @@
-/** Files that come in, by a drop or a chooser, and files that go out. */
+/** Files that come in, by a drop or a chooser. */
 import { batch, signal } from "@preact/signals";
-import { exportSvg } from "../diagram/export-svg";
-import { MAX_DOCUMENT_BYTES, parseDocument, serializeDocument } from "../document/parse";
+import { keepChoices } from "../data/table";
+import { MAX_DOCUMENT_BYTES, parseDocument } from "../document/parse";
 import { createDocument } from "../document/types";
 import { messageOf } from "../model/format";
 import type { CsvHints } from "../model/studio";
 import { edit, openAsWork, replaceData } from "./documents";
-import { connected, engine, enqueue, observe, pending, requireGraph } from "./engine";
-import {
-  doc,
-  graph,
-  history,
-  imported,
-  notice,
-  observation,
-  opening,
-  playing,
-  selectedName,
-  tell,
-} from "./store";
+import { connected, engine, enqueue, observe, pending, requireGraph, stopWaitingForTyping } from "./engine";
+import { doc, history, imported, notice, opening, playing, selectedName, tell } from "./store";
 
 const ONNX_NAME = /\.onnx$/i;
 const MEGABYTE = 2 ** 20;
@@ -27,48 +16,6 @@ const MAX_MODEL_BYTES = 512 * MEGABYTE;
 /** A larger table starts with mini-batches. */
 const MAX_FULL_BATCH = 2000;
 const LARGE_TABLE_BATCH = 64;
-
-function download(extension: string, type: string, content: string | Uint8Array | undefined): void {
-  if (content === undefined) return;
-  const title = imported.value?.name.replace(ONNX_NAME, "") ?? doc.value.title;
-  const stem = title
-    .toLowerCase()
-    .replace(/[^\p{L}\p{N}]+/gu, "-")
-    .replace(/^-|-$/g, "")
-    .slice(0, 60);
-  const link = document.createElement("a");
-  link.href = URL.createObjectURL(new Blob([content as BlobPart], { type }));
-  link.download = `${stem || "graph"}.${extension}`;
-  link.click();
-  setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
-}
-
-/** What is fetched; with nothing fetched, the nodes that nothing else uses. */
-function exportedNodes(): number[] {
-  const fetches = observation.value?.run.fetches ?? [];
-  const nodes = graph.value?.nodes ?? [];
-  const used = new Set(nodes.flatMap((node) => node.inputs));
-  return fetches.length > 0 ? fetches : nodes.filter((node) => !used.has(node.id)).map((node) => node.id);
-}
-
-const fromEngine = (extension: string, type: string, make: () => Promise<string | Uint8Array>) => async () =>
-  download(extension, type, await enqueue(make, "Nothing was exported."));
-
-const BINARY = "application/octet-stream";
-
-export const saveDocument = (): void =>
-  download("lazygrad.json", "application/json", serializeDocument(doc.value));
-export const saveJavaScript = fromEngine("mjs", "text/javascript", () =>
-  engine.call("exportJavaScript", exportedNodes()),
-);
-export const saveOnnx = fromEngine("onnx", BINARY, () => engine.call("exportOnnx", exportedNodes()));
-export const saveWeights = fromEngine("safetensors", BINARY, () => engine.call("saveWeights"));
-export const saveDot = fromEngine("dot", "text/vnd.graphviz", () => engine.call("exportDot"));
-
-export function saveSvg(): void {
-  const drawing = document.querySelector<SVGGElement>(".drawing");
-  if (drawing) download("svg", "image/svg+xml", exportSvg(drawing));
-}
 
 /** The last CSV as it came, so that it can be read again another way. */
 export const csvOriginal = signal<{
@@ -91,14 +38,15 @@ export async function openCsv(
   hints: CsvHints = {},
 ): Promise<boolean> {
   const opened = opening.value;
-  const data = await enqueue(
+  const read = await enqueue(
     () => engine.call("readCsv", name, content, hints),
     `${name} could not be read.`,
   );
-  if (!data || cameTooLate(name, opened)) return false;
+  if (!read || cameTooLate(name, opened)) return false;
   const { settings, data: before } = doc.value;
   const original = csvOriginal.value;
   const rereading = before.kind === "csv" && original?.rows === before.rows && original.content === content;
+  const data = rereading ? keepChoices(before, read) : read;
   const batchSize = settings.batchSize ?? (data.rows.length > MAX_FULL_BATCH ? LARGE_TABLE_BATCH : null);
   batch(() => {
     notice.value = null;
@@ -135,6 +83,7 @@ export function closeImported(): void {
 }
 
 function openWeights(name: string, bytes: Uint8Array): Promise<void> {
+  stopWaitingForTyping();
   return enqueue(async () => {
     requireGraph();
     await engine.call("loadWeights", bytes);
@@ -162,32 +111,78 @@ function openProgram(name: string, text: string): void {
   openAsWork(createDocument({ title: name, program, fetches: ["loss"] }));
 }
 
-const READERS: [
+type Reader = [
   pattern: RegExp,
   limit: number,
   read: (name: string, bytes: Uint8Array, companions: File[]) => unknown,
-][] = [
+];
+
+const DOCUMENT_NAME = /\.(json|py)$/i;
+const WEIGHTS_NAME = /\.safetensors$/i;
+
+const READERS: Reader[] = [
   [ONNX_NAME, MAX_MODEL_BYTES, openOnnx],
-  [/\.safetensors$/i, MAX_MODEL_BYTES, openWeights],
+  [WEIGHTS_NAME, MAX_MODEL_BYTES, openWeights],
   [/\.json$/i, MAX_DOCUMENT_BYTES, asText((_, text) => openAsWork(parseDocument(text)))],
   [/\.py$/i, MEGABYTE, asText(openProgram)],
   [/(?:)/, MAX_CSV_BYTES, (name, bytes) => openCsv(name, bytes)],
 ];
 
-/** Opens one file. An ONNX model may come with the files that hold its weights. */
-export async function openFiles(files: File[]): Promise<void> {
-  const file = files.find(({ name }) => ONNX_NAME.test(name)) ?? files.at(0);
-  if (!file) return;
-  const [, limit, read] = READERS.find(([pattern]) => pattern.test(file.name)) as (typeof READERS)[number];
-  const companions = files.filter((other) => other !== file);
+/** Tables come under many names, but these would be misread as one. */
+const REFUSALS: [pattern: RegExp, reason: string][] = [
+  [/\.onnx[._]data$/i, "it holds an ONNX model's weights. Drop it together with the model"],
+  [/\.ipynb$/i, "it is a notebook. Paste its code into the program, or save it as a .py file"],
+  [/\.(pt|pth|ckpt|h5|keras|pb|pkl|np[yz]|gguf)$/i, "models are read as .onnx, and weights as .safetensors"],
+  [
+    /\.([cm]?[jt]s|jsonl|svg|dot|md|html?|xml|ya?ml|pdf|docx?|pptx?|png|jpe?g|gif|webp)$/i,
+    "the playground opens tables and .json, .py, .onnx and .safetensors files",
+  ],
+];
+
+/** Returns whether the file was used. If not, the student has been told why. */
+async function openFile(file: File, companions: File[] = []): Promise<boolean> {
+  const [, limit, read] = READERS.find(([pattern]) => pattern.test(file.name)) as Reader;
   const opened = opening.value;
-  pending.value++;
+  notice.value = null;
   try {
+    const refusal = REFUSALS.find(([pattern]) => pattern.test(file.name));
+    if (refusal) throw new Error(refusal[1]);
     const bytes = await bytesOf(file, limit);
     if (!cameTooLate(file.name, opened)) await read(file.name, bytes, companions);
   } catch (error) {
     tell(`${file.name} could not be opened: ${messageOf(error)}.`, "error");
   }
+  return notice.peek()?.tone !== "error";
+}
+
+/** A document, then a table for it, then weights for the two. */
+async function openTogether(files: File[]): Promise<void> {
+  const first = (test: (name: string) => boolean) => files.find(({ name }) => test(name)) ?? [];
+  const others = [DOCUMENT_NAME, WEIGHTS_NAME, ...REFUSALS.map(([pattern]) => pattern)];
+  const used = [
+    first((name) => DOCUMENT_NAME.test(name)),
+    first((name) => !others.some((pattern) => pattern.test(name))),
+    first((name) => WEIGHTS_NAME.test(name)),
+  ].flat();
+  for (const file of used.length > 0 ? used : files.slice(0, 1)) if (!(await openFile(file))) return;
+  const unused = files.filter((file) => !used.includes(file)).map(({ name }) => name);
+  if (unused.length > 0)
+    tell(
+      `Not used: ${unused.join(", ")}. One document, one table and one file of weights open at a time.`,
+      "error",
+    );
+}
+
+/** Beside an ONNX model, the other files are taken to hold its weights. */
+export async function openFiles(files: File[]): Promise<void> {
+  const model = files.find(({ name }) => ONNX_NAME.test(name));
+  pending.value++;
+  if (model)
+    await openFile(
+      model,
+      files.filter((file) => file !== model),
+    );
+  else await openTogether(files);
   pending.value--;
 }
 

@@ -1,12 +1,21 @@
 /** Point and click. Every gesture is an edit of the text, made through the editor so that undo works. */
-import { signal } from "@preact/signals";
-import { deleteNode, setSetting } from "../language/editor";
-import type { Edit, OpEntry, Operand, Origin, Parameter, Range, StatedSettings } from "../language/types";
+import { computed, signal } from "@preact/signals";
+import { deleteNode, setSetting, switchOptimizer } from "../language/editor";
+import type {
+  Edit,
+  OpEntry,
+  Operand,
+  OptimizerName,
+  Origin,
+  Parameter,
+  Range,
+  StatedSettings,
+} from "../language/types";
 import { messageOf } from "../model/format";
 import type { NodeView } from "../model/views";
 import { look } from "./documents";
 import { engine, enqueue } from "./engine";
-import { buildError, doc, graph, imported, selectedName, tab, tell } from "./store";
+import { buildError, doc, graph, imported, opening, selectedName, tab, tell } from "./store";
 
 export interface TextControls {
   replace(change: Edit["change"]): void;
@@ -122,4 +131,11 @@ export function stateInText<Key extends keyof StatedSettings>(
   value: NonNullable<StatedSettings[Key]>,
 ): void {
   applyEdit((source) => setSetting(source, key, value));
+}
+
+/** Each document that is opened starts with none. */
+const optimizerArguments = computed(() => ({ opened: opening.value, setAside: new Map<string, string[]>() }));
+
+export function chooseOptimizer(name: OptimizerName): void {
+  applyEdit((source) => switchOptimizer(source, name, optimizerArguments.value.setAside));
 }

@@ -4,7 +4,19 @@ import type { Numbers } from "../document/types";
 import { edit, look } from "./documents";
 import { connected, engine, enqueue, observe, requireGraph, restart } from "./engine";
 import { namesOf } from "./fetches";
-import { doc, graph, history, imported, observation, playing, selectedName, tell, walked } from "./store";
+import {
+  doc,
+  graph,
+  history,
+  imported,
+  observation,
+  opening,
+  playing,
+  selectedName,
+  tell,
+  valuesAtOpening,
+  walked,
+} from "./store";
 
 const FRAME_MS = 33;
 const FRAME_BUDGET_MS = 40;
@@ -88,15 +100,28 @@ export async function play(): Promise<void> {
 
 export function reset(): void {
   playing.value = false;
+  if (!imported.value && doc.value.values !== valuesAtOpening.value) edit({ values: valuesAtOpening.value });
   restart();
 }
 
 export function setVariableCell(id: number, index: number, value: number): void {
   enqueue(async () => {
     requireGraph();
+    const [[name], opened] = [namesOf([id]), opening.value];
     await engine.call("setVariableCell", id, index, value);
+    if (!imported.value && opened === opening.value && Number.isFinite(value)) {
+      const { values } = doc.value;
+      edit({ values: { ...values, [name]: { ...values?.[name], [index]: value } } });
+    }
     await observe();
   });
+}
+
+/** Lets a variable start as the program says. */
+export function removeTypedValues(name: string): void {
+  const others = Object.entries(doc.value.values ?? {}).filter(([other]) => other !== name);
+  valuesAtOpening.value = others.length > 0 ? Object.fromEntries(others) : undefined;
+  reset();
 }
 
 /** Null gives the placeholder back to the data. */

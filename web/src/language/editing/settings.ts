@@ -8,6 +8,7 @@ import { boundBy } from "./names.ts";
 type Key = keyof StatedSettings;
 type Sites = { [K in Key]?: Range & { value: StatedSettings[K] } };
 
+const NOT_STATED = "The program does not state this setting as a plain value. Edit it in the text.";
 const GRAPH_MAKERS = ["reset_default_graph", "Graph"];
 
 function lastCall(statements: Statement[], names: readonly string[]): Of<"call"> | undefined {
@@ -72,24 +73,39 @@ export function statedSettings(source: string): StatedSettings {
   }
 }
 
+/** The arguments of an optimizer's call: the rate, which means the same to every optimizer, and its own. */
+function splitArguments(draft: Draft, optimizer: Of<"call">): { rate: string[]; own: string[] } {
+  const rate = argument(optimizer, null, "rate", "lr", "learning_rate");
+  const texts = (isRate: boolean) =>
+    optimizer.args.filter(({ value }) => (value === rate) === isRate).map((each) => draft.text(each));
+  return { rate: texts(true), own: texts(false) };
+}
+
+/** Changes the optimizer. `setAside` holds each one's own arguments while another stands in its place. */
+export function switchOptimizer(source: string, name: OptimizerName, setAside: Map<string, string[]>): Edit {
+  const draft = new Draft(source);
+  const [call, site] = [lastCall(draft.statements, OPTIMIZERS), findSites(draft.statements).optimizer];
+  if (!call || !site?.value) throw new EditError(NOT_STATED);
+  const { rate, own } = splitArguments(draft, call);
+  if (name !== site.value) {
+    setAside.set(site.value, own);
+    const listed = [...rate, ...(setAside.get(name) ?? [])].join(", ");
+    draft.replace({ from: site.from, to: call.to }, `${name}(${listed})`);
+  }
+  return draft.finish();
+}
+
 export function setSetting<K extends Key>(
   source: string,
   key: K,
   value: NonNullable<StatedSettings[K]>,
 ): Edit {
+  if (key === "optimizer") return switchOptimizer(source, value as OptimizerName, new Map());
   const draft = new Draft(source);
   const site = findSites(draft.statements)[key];
-  if (!site)
-    throw new EditError("The program does not state this setting as a plain value. Edit it in the text.");
+  if (!site) throw new EditError(NOT_STATED);
   if (typeof value === "number" && !(Number.isFinite(value) && value >= 0)) {
     throw new EditError("This setting needs a number, 0 or more.");
-  }
-  const optimizer = lastCall(draft.statements, OPTIMIZERS);
-  if (key === "optimizer" && value !== site.value && optimizer) {
-    // Only the rate means the same to every optimizer.
-    const rate = argument(optimizer, null, "rate", "lr", "learning_rate");
-    const kept = optimizer.args.find((each) => each.value === rate);
-    draft.replace({ from: optimizer.callee.to, to: optimizer.to }, `(${kept ? draft.text(kept) : ""})`);
   }
   draft.replace(site, key === "dtype" ? JSON.stringify(value) : String(value));
   return draft.finish();

@@ -3,24 +3,20 @@ import type * as lg from "lazygrad";
 import { type Program, type RunOptions, runProgram } from "../run.ts";
 import { Flow, type Term } from "./flow.ts";
 import { Journal, type Step } from "./journal.ts";
-import { indented, key, rolled, Writer } from "./writer.ts";
+import { namesUsed, type ReplayOptions, replay } from "./replay.ts";
+import { indented, rolled, Writer } from "./writer.ts";
 
-export interface ExportOptions extends RunOptions {
+export interface ExportOptions extends RunOptions, ReplayOptions {
   /** Values for placeholders, by name. */
   feeds?: Record<string, lg.Tensor | lg.SparseTensor>;
-  /** The names of the nodes to print at the end. */
-  fetches?: string[];
-  /** Steps to take first, of the node named `step` or else the last `minimize`.
-   * `batched` names the feeds that are cut into batches. */
-  training?: { steps: number; batchSize: number | null; batched: string[]; step?: string };
 }
 
 const MOST_REPORTS_A_LINE = 50;
 
 const REPORT = `// Runs the fetches, and prints their values and how many nodes they needed.
-function report(session, fetches, feeds) {
+function report(session, fetches, feeds, names = fetches.map((node) => node.name)) {
   const values = session.run(fetches, feeds);
-  fetches.forEach((node, i) => console.log(\`\${node.name} =\`, values[i]?.toArray() ?? "done"));
+  names.forEach((name, i) => console.log(\`\${name} =\`, values[i]?.toArray() ?? "done"));
   console.log(\`evaluated \${session.evaluated} nodes\`);
   return values;
 }`;
@@ -37,21 +33,6 @@ function runsToReport(journal: Journal): Set<Step> {
   );
 }
 
-function trainingLoop(step: string, { training, seed = 0 }: ExportOptions): string {
-  if (!training) return "";
-  const { steps, batchSize, batched } = training;
-  if (batchSize === null || batched.length === 0) {
-    return `for (let taken = 0; taken < ${steps}; taken++) pageSession.run(${step}, feeds);`;
-  }
-  const whole = batched.map((name) => (key(name) === name ? `feeds.${name}` : `feeds${key(name)}`));
-  const parts = batched.map((name, i) => `${key(name)}: batch[${i}]`);
-  return `for (let epoch = 0, taken = 0; taken < ${steps}; epoch++) {
-  for (const batch of batches([${whole.join(", ")}], { size: ${batchSize}, shuffle: true, seed: ${seed}, epoch })) {
-    if (taken++ < ${steps}) pageSession.run(${step}, { ...feeds, ${parts.join(", ")} });
-  }
-}`;
-}
-
 function write(program: Program, journal: Journal, options: ExportOptions): string {
   const { graph, training } = program;
   const nodes = new Map(graph.nodes.map((node) => [node.name, node]));
@@ -63,14 +44,16 @@ function write(program: Program, journal: Journal, options: ExportOptions): stri
     if (!node) throw new Error(`The program has no node called ${name}.`);
     return node;
   };
-  const trainStep = options.training?.step ? named(options.training.step) : training?.step;
-  const step = trainStep && options.training?.steps ? trainStep : null;
-  const fetches = (options.fetches ?? []).map(named);
-  if (step && training?.loss && !fetches.includes(training.loss)) fetches.unshift(training.loss);
+  const step = options.training?.steps ? (options.training.step ?? training?.step.name ?? null) : null;
+  const loss = options.training?.loss ?? training?.loss?.name ?? null;
+  const used = [...namesUsed(options), ...(step ? [step] : [])];
+  const continues = used.length > 0;
 
   const flow = new Flow(journal);
-  const [fetchTerm, stepTerm] = [flow.use(fetches), step && flow.use(step)];
-  const continues = fetches.length > 0 || step !== null;
+  const terms = new Map(
+    [...used, ...(loss && options.training ? [loss] : [])].map((name) => [name, flow.use(named(name))]),
+  );
+  const graphTerm = options.actions?.some(({ is }) => is === "weights") ? flow.use(graph) : null;
   const fields = continues
     ? Array.from(feeds, ([name, value]): [string, Term] => [name, flow.use(value)])
     : [];
@@ -78,20 +61,20 @@ function write(program: Program, journal: Journal, options: ExportOptions): stri
   const reported = runsToReport(journal);
   const writer = new Writer(journal.labels, reported);
   const body = rolled(writer.block(flow.file));
-  const loop = stepTerm ? trainingLoop(writer.term(stepTerm), options) : "";
-  const ending = [
-    "const pageSession = new lg.Session();",
-    `const feeds = ${fields.length > 0 ? writer.term({ is: "object", fields }) : "{}"};`,
-    loop,
-    fetches.length > 0 ? `report(pageSession, ${writer.term(fetchTerm)}, feeds);` : "",
-  ];
+  const ending = replay(options, {
+    node: (name) => writer.term(terms.get(name) as Term),
+    graph: graphTerm ? writer.term(graphTerm) : "",
+    feeds: fields.length > 0 ? writer.term({ is: "object", fields }) : "{}",
+    loss,
+    step,
+  });
   const hasData = writer.data.length > 0;
   const sections = [
     [
       "// Exported from the lazygrad playground. Save it as a .mjs file and run it with Node,",
       "// in a folder where lazygrad is installed.",
       'import * as lg from "lazygrad";',
-      loop.includes("batches(") ? 'import { batches } from "lazygrad/data";' : "",
+      ending.some((line) => line.includes(" of batches(")) ? 'import { batches } from "lazygrad/data";' : "",
     ],
     [
       "// The playground's setting: the same bits on every host.",
@@ -99,8 +82,8 @@ function write(program: Program, journal: Journal, options: ExportOptions): stri
       hasData ? "const data = loadData();" : "",
     ],
     body,
-    continues ? ["// What the page did with the graph.", ...ending] : [],
-    reported.size > 0 || fetches.length > 0 ? [REPORT] : [],
+    continues ? ["// What the page did with the graph.", ...rolled(ending)] : [],
+    reported.size > 0 || options.fetches?.length ? [REPORT] : [],
     hasData
       ? [`function loadData() {\n  return {\n${indented(indented(writer.data.join("\n")))}\n  };\n}`]
       : [],

@@ -11,7 +11,7 @@ const RESERVED = (
   "arguments await break case catch class const continue debugger default delete do else enum eval export extends " +
   "false finally for function if implements import in instanceof interface let new null package private protected " +
   "public return static super switch this throw true try typeof var void while with yield undefined NaN Infinity " +
-  "lg batches data loadData report console feeds pageSession batch epoch taken repeat shapes"
+  "lg batches data loadData report console feeds pageSession batch epoch taken repeat shapes deal dealer parts typeIn Buffer"
 ).split(" ");
 
 const isIdentifier = (text: string) => /^[\p{ID_Start}_]\p{ID_Continue}*$/u.test(text);

@@ -1,0 +1,79 @@
+/** The model under study as a file for other programs. */
+import type { Node } from "lazygrad";
+import type { Pass } from "../document/types";
+import { type Action, exportJavaScript, type RunOptions } from "../language";
+import type { Model } from "./model";
+import { ancestorsOf, isAssignment } from "./subject";
+
+export interface Exported {
+  content: string | Uint8Array;
+  /** What its user could not guess. */
+  remark?: string;
+}
+
+export type OnnxPart = "prediction" | "training" | "fetches";
+
+const isStateful = (nodes: Node[]): boolean =>
+  [...ancestorsOf(nodes)].some((node) => isAssignment(node) || node.kind === "group");
+
+function outputsOf({ prediction, loss, train }: Model["subject"], part: OnnxPart, fetches: Node[]): Node[] {
+  if (part === "training") return [loss, train].filter((node) => node !== null);
+  if (part === "fetches") return fetches;
+  if (prediction) return [prediction];
+  // Step fetches the train step, which is not what a model is run for.
+  const others = fetches.filter((node) => node !== train);
+  return others.length === 0 && loss ? [loss] : others.length > 0 ? others : fetches;
+}
+
+export async function onnxOf({ subject, feeder }: Model, part: OnnxPart, fetches: Node[]): Promise<Exported> {
+  const outputs = outputsOf(subject, part, fetches);
+  const content = (await import("lazygrad/onnx")).exportOnnx(outputs);
+  if (isStateful(outputs)) {
+    return {
+      content,
+      remark: "This graph has assignments, so it opens in a viewer but runs only in lazygrad.",
+    };
+  }
+  const { features, data } = feeder;
+  const holds = `The file computes ${outputs.map(({ name }) => name).join(", ")}`;
+  const readsTable = features && feeder.batched.includes(features) && ancestorsOf(outputs).has(features);
+  if (!readsTable || !data?.features) return { content, remark: `${holds}.` };
+  const { takingRawRows } = await import("./raw-rows");
+  return {
+    content: takingRawRows(content, features.name, data),
+    remark: `${holds} from the columns of ${data.name} as they are, with no scaling or encoding left to do.`,
+  };
+}
+
+/** A program for Node that does again all that was done here, and prints the fetches. */
+export function javaScriptOf(
+  model: Model,
+  options: RunOptions,
+  actions: Action[],
+  fetches: number[],
+  passes: Pass[],
+): Exported {
+  const { subject, feeder, step } = model;
+  const batched = feeder.batched.map((node) => node.name);
+  const content = exportJavaScript(subject.source ?? "", {
+    ...options,
+    feeds: Object.fromEntries([...feeder.train].map(([node, value]) => [node.name, value])),
+    fetches: fetches.map((id) => subject.nodes[id].name),
+    passes,
+    nextBatch: true,
+    training: {
+      step: subject.train?.name,
+      loss: subject.loss?.name,
+      steps: step,
+      batchSize: feeder.batchSize,
+      batched,
+    },
+    // While the values of a real run are on show, that run is the one to print.
+    actions: model.showsRun(fetches, passes) ? actions.slice(0, -1) : actions,
+  });
+  const holdsWeights = actions.some(({ is }) => is === "weights");
+  return {
+    content,
+    ...(holdsWeights && { remark: "The weights that you loaded are written into the file." }),
+  };
+}
