@@ -34,6 +34,8 @@ export default defineConfig({
   base: "./",
   build: {
     target: "es2022",
+    // Python's modules are fetched on first use, however small.
+    assetsInlineLimit: (file) => (file.endsWith(".py") ? false : undefined),
     chunkSizeWarningLimit: 1000,
     // Preloading from a script goes through the document, and a worker has none.
     modulePreload: {

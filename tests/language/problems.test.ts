@@ -50,7 +50,12 @@ const MISTAKES: [string, number, string, RegExp][] = [
   ["x = 1\n  y = 2", 2, "y = 2", /indentation/],
   ["if 1:\n  a = 1\n    b = 2", 3, "b", /indentation/],
   ["x = 3 × 2", 1, "×", /does not expect/],
-  ["def f():\n    yield 1", 2, "yield 1", /no yield statement/],
+  ["async def f(): pass", 1, "async", /no async/],
+  ["try: 'a'.casefold()\nexcept Exception: pass", 1, "'a'.casefold", /no casefold here/],
+  ["try: open('f')\nexcept: pass", 1, "open", /not defined in the playground/],
+  ["class A(metaclass=type): pass", 1, "class A(metaclass=type): pass", /no metaclasses/],
+  ["class A(int): pass", 1, "class A(int): pass", /cannot extend int/],
+  ["import queue\nqueue.Queue().get()", 2, "queue.Queue().get()", /wait for ever/],
   ["break", 1, "break", /inside a loop/],
 ];
 
@@ -93,6 +98,15 @@ const RUNAWAYS = [
   "for i in range(10 ** 30): pass",
   "while True:\n    try:\n        while True: pass\n    except: pass",
   "def f(): f()\nf()",
+  "def f():\n    try: f()\n    except RecursionError: f()\nf()",
+  "import sys\nsys.setrecursionlimit(10 ** 9)\ndef f(): f()\nf()",
+  "class A:\n    def __repr__(self): return repr(self)\nprint(A())",
+  "def ones():\n    while True: yield 1\nsum(ones())",
+  "import itertools\nlist(itertools.count())",
+  "any(iter(int, 1))",
+  "max(range(10 ** 12))",
+  "x = ()\nfor i in range(99): x = (x, x)\n{x}",
+  "s = set(range(10 ** 4))\nwhile True: next(iter(s))",
   "[0 for i in range(10 ** 9) for j in []]",
   "-1 in range(10 ** 12)",
   "x = [0]\nwhile True: x += x",
@@ -167,7 +181,6 @@ test("no JavaScript property or global can be reached", () => {
     "typeName",
     "call",
     "length",
-    "__class__",
   ];
   for (const name of properties) {
     for (const object of objects)

@@ -1,5 +1,13 @@
 import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { mock } from "node:test";
+import { DOWNLOADED_MODULES, loadModules } from "../../web/src/language/imports.ts";
 import { type Program, type RunOptions, runProgram } from "../../web/src/language/index.ts";
+
+// Node's fetch cannot read a file: URL, as a browser does from the site.
+const files = mock.method(globalThis, "fetch", async (url: URL) => new Response(readFileSync(url)));
+await loadModules(DOWNLOADED_MODULES);
+files.mock.restore();
 
 export function build(source: string, options?: RunOptions): Program {
   const outcome = runProgram(source, options);

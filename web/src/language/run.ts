@@ -1,14 +1,16 @@
 // Runs a program's text and gathers what it built.
 import * as lg from "lazygrad";
 import type { Journal } from "./export/journal.ts";
+import { importer } from "./imports.ts";
 import { nodeOf } from "./library/convert.ts";
 import { Engine, type Float } from "./library/engine.ts";
 import { createLibrary } from "./library/modules.ts";
 import { type Training, World } from "./library/world.ts";
 import { overflowed, ProgramError, placesIn, TOO_DEEP } from "./problem.ts";
 import { LIMITS, withBudget } from "./python/budget.ts";
-import type { Host } from "./python/host.ts";
 import { Interpreter } from "./python/interpreter.ts";
+import { nativeModule } from "./python/native.ts";
+import type { Value } from "./python/values.ts";
 import { parse } from "./syntax/parse.ts";
 import type { Origin, Place, Printed, Problem, ProgramRun, Range } from "./types.ts";
 
@@ -58,12 +60,21 @@ class Printer {
   }
 }
 
-function hostFor(world: World, write: (text: string) => void, globals: Record<string, number>): Host {
+function interpreterFor(
+  world: World,
+  write: (text: string) => void,
+  globals: Record<string, number>,
+): Interpreter {
   const { engine } = world;
   const library = createLibrary(world, write);
   for (const [name, value] of Object.entries(globals)) library.globals.set(name, world.wrap(value));
-  return {
-    ...library,
+  library.modules.set(
+    "_native",
+    nativeModule(() => interpreter, engine.settings.seed),
+  );
+  const interpreter: Interpreter = new Interpreter({
+    globals: library.globals,
+    module: importer(library.modules, world, () => interpreter),
     get site() {
       return engine.site;
     },
@@ -81,15 +92,16 @@ function hostFor(world: World, write: (text: string) => void, globals: Record<st
       if (node && engine.births.get(node)?.site === range) world.editable.add(node);
     },
     beginAssignment: () => world.beginAssignment(),
-  };
+  });
+  return interpreter;
 }
 
-function gather(world: World, interpreter: Interpreter, locate: Locate): Omit<Program, "printed"> {
+function gather(world: World, names: Map<string, Value>, locate: Locate): Omit<Program, "printed"> {
   const { births } = world.engine;
   const graph = [...births.keys()].at(-1)?.graph ?? world.engine.graph;
   const bindings = new Map<string, lg.Node>();
   const variables = new Map<lg.Node, string>();
-  for (const [name, value] of interpreter.module.names) {
+  for (const [name, value] of names) {
     const node = nodeOf(value);
     if (node?.graph !== graph) continue;
     bindings.set(name, node);
@@ -145,10 +157,10 @@ export function runProgram(source: string, options: RunOptions = {}, journal?: J
     const engine = new Engine({ dtype: options.dtype ?? "float32", seed: options.seed ?? 0 }, journal);
     world = new World(engine);
     const write = (text: string) => world?.lineOf || printer.write(text, locate(engine.site).line);
-    const interpreter = new Interpreter(hostFor(world, write, options.globals ?? {}));
-    withBudget(() => interpreter.run(statements), options.steps);
+    const interpreter = interpreterFor(world, write, options.globals ?? {});
+    const names = withBudget(() => interpreter.run(statements), options.steps);
     world.lineOf = (range) => locate(range).line;
-    program = { ...gather(world, interpreter, locate), printed: printer.printed };
+    program = { ...gather(world, names, locate), printed: printer.printed };
     return { ok: true, program };
   } catch (error) {
     return {

@@ -4,7 +4,7 @@ import { type DataSet, sizeOf } from "../data/dataset";
 import { loadDataSet } from "../data/load";
 import { guessColumns, spreadOf } from "../data/table";
 import type { CsvSource, Goal, Pass, PlaygroundDocument, TypedValues } from "../document/types";
-import { type Action, type RunOptions, runProgram } from "../language";
+import { type Action, type RunOptions, loadImports, runProgram } from "../language";
 import { statedSettings } from "../language/editor";
 import { describeNodes } from "./describe";
 import { type Exported, javaScriptOf, type OnnxPart, onnxOf } from "./exports";
@@ -56,6 +56,7 @@ export class Studio {
       const size = stated.batchSize ?? settings.batchSize;
       const batching = size ? { size, seed, batches: (await import("lazygrad/data")).batches } : null;
       const options = { dtype: settings.dtype, seed, globals: globalsOf(data) };
+      await loadImports(source);
       const outcome = runProgram(source, options);
       if (!outcome.ok) return { ...outcome, message: outcome.problem.message };
       const subject = programSubject(outcome.program, source);

@@ -1,4 +1,5 @@
 // Prints an array as NumPy does, so that a course's printed output can be compared by eye.
+
 import type * as lg from "lazygrad";
 import { spend } from "../python/budget.ts";
 import { join } from "../python/format.ts";

@@ -1,9 +1,12 @@
 // Python values as the package takes them.
+
 import * as lg from "lazygrad";
 import { fail } from "../problem.ts";
 import { allocateArray, spend } from "../python/budget.ts";
+import { PyClass } from "../python/classes.ts";
 import { Builtin } from "../python/functions.ts";
-import { described, IntegerRange, listOf, PyObject, sequenceOf, type Value } from "../python/values.ts";
+import { IntegerRange } from "../python/ranges.ts";
+import { described, listOf, PyObject, sequenceOf, type Value } from "../python/values.ts";
 import type { Engine } from "./engine.ts";
 
 export type DType = lg.Tensor["dtype"];
@@ -79,7 +82,7 @@ export function asTensor(engine: Engine, value: Value, dtype?: DType): lg.Tensor
 /** A dtype is a name such as "float32", or `np.float32`. Python's `float` means the graph's float. */
 export function dtypeOf(engine: Engine, value: Value): DType | undefined {
   if (value === null) return undefined;
-  const name = value instanceof Builtin ? value.name : value;
+  const name = value instanceof Builtin || value instanceof PyClass ? value.name : value;
   if (name === "float") return engine.settings.dtype;
   if (name === "int") return "int32";
   return DTYPES.find((dtype) => dtype === name) ?? fail(`A dtype is one of ${DTYPES.join(", ")}.`);

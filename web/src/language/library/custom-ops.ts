@@ -1,12 +1,25 @@
 // Ops written in the program: define_op, and subclasses of Operation as in the course.
+
 import * as lg from "lazygrad";
 import { fail, ProgramError } from "../problem.ts";
+import { findAttribute } from "../python/attributes.ts";
 import { withBudget } from "../python/budget.ts";
-import { Instance, PyClass } from "../python/classes.ts";
-import { apply, Builtin, builtin } from "../python/functions.ts";
-import { procedure } from "../python/methods.ts";
-import { described, listOf, PyObject, sequenceOf, Tuple, textOf, type Value } from "../python/values.ts";
+import { isInstance, OBJECT, PyClass } from "../python/classes.ts";
+import { apply, type Builtin, methods } from "../python/functions.ts";
+import type { Instance } from "../python/instances.ts";
+import { finish } from "../python/tasks.ts";
+import {
+  type Arguments,
+  described,
+  listOf,
+  PyObject,
+  sequenceOf,
+  Tuple,
+  textOf,
+  type Value,
+} from "../python/values.ts";
 import { asTensor, type DType, dtypeOf, nodeOf, tensorOf, toPlain, withOptions } from "./convert.ts";
+import { builtin } from "./spellings.ts";
 import type { World } from "./world.ts";
 
 type Shape = readonly (number | null)[];
@@ -102,7 +115,10 @@ export function defineOpFunction(world: World): Builtin {
   return builtin(
     "define_op(forward, gradient?, name?, shape?, dtype?)",
     (forward, gradient, label, shape, dtype) => {
-      const stem = forward instanceof Builtin ? forward.name.replace(/^(forward|lambda)$|_forward$/, "") : "";
+      const stem = textOf(findAttribute(forward, "__name__") ?? "").replace(
+        /^(forward|<lambda>)$|_forward$/,
+        "",
+      );
       const name = label === null ? stem || "custom" : textOf(label);
       const [rule, shapeRule] = [functionOrNull(gradient, "gradient"), functionOrNull(shape, "shape")];
       const asTuple = (sizes: Shape) => new Tuple(sizes.map((size) => world.wrap(size)));
@@ -138,19 +154,18 @@ function shapeByTrial(world: World, forward: Value, shapes: Shape[]): Shape {
   return first.map((size, axis) => (size === second[axis] ? size : null));
 }
 
-class OperationClass extends PyClass {
-  override isInstance(value: Value): boolean {
-    return !["placeholder", "variable", "constant", undefined].includes(nodeOf(value)?.kind);
-  }
-}
+const isOperation = (value: Value) =>
+  !["placeholder", "variable", "constant", undefined].includes(nodeOf(value)?.kind);
 
 export function operationClass(world: World): PyClass {
-  const initialize = procedure("__init__(self, inputs?, name?)", (self, inputs, name) => {
-    if (self instanceof Instance) self.fields.set("inputs", listOf(inputs ?? [])).set("name", name);
+  const members = methods(isInstance, {
+    "__init__(inputs?, name?)": ({ fields }, inputs, name) => {
+      fields.setItem("inputs", listOf(inputs ?? []));
+      fields.setItem("name", name);
+    },
   });
-  const members = new Map<string, Value>(Object.entries({ __init__: initialize, kind: "op" }));
-  return new OperationClass("Operation", null, members, (subclass, args) => {
-    const instance = subclass.instantiate(args);
+  const construct = (subclass: PyClass, args: Arguments) => {
+    const instance = finish(subclass.instantiate(args)) as Instance;
     const forward = instance.attribute("forward") ?? fail(`${subclass.name} needs a forward method.`);
     const rule = subclass.attribute("gradient");
     const op = define(world, {
@@ -167,5 +182,9 @@ export function operationClass(world: World): PyClass {
     const name = instance.fields.get("name");
     if (node && typeof name === "string") world.name(node, name);
     return node ? Object.assign(world.node(node), { instance }) : null;
+  };
+  return new PyClass("Operation", [OBJECT], [...members, ["kind", "op"]], {
+    construct,
+    recognizes: isOperation,
   });
 }

@@ -1,9 +1,11 @@
 // The one door to the lazygrad package. Every call passes here, so this is where limits are kept,
 // new nodes learn their origin, and an export takes its notes.
+
 import * as lg from "lazygrad";
 import type { Journal, Step } from "../export/journal.ts";
 import { ProgramError } from "../problem.ts";
 import { allocateArray, exceed, LIMITS, spend } from "../python/budget.ts";
+import { type ErrorName, PythonError } from "../python/errors.ts";
 import type { Range } from "../types.ts";
 
 export type Float = "float32" | "float64";
@@ -142,8 +144,7 @@ export class Engine {
       const cause = this.#passing ?? error;
       this.#passing = undefined;
       if (!(cause instanceof lg.LazygradError)) throw cause;
-      const kind = ["limit", "memory"].includes(cause.code) ? "limit" : "runtime";
-      const problem = new ProgramError(inPython(cause.message), kind);
+      const problem = translated(cause);
       // A run finds the fault, but the line that made the node has it. A bad feed is the run's own.
       const birth = running && cause.code !== "feed" && cause.node && this.births.get(cause.node);
       if (birth) [problem.range, problem.calls] = [birth.site, birth.calls];
@@ -186,6 +187,19 @@ export function snakeCase(name: string): string {
 
 export function camelCase(name: string): string {
   return name.replace(/_(.)/g, (_, letter: string) => letter.toUpperCase()).replace("Nan", "NaN");
+}
+
+/** The exception that a program can catch each kind of the package's errors as. */
+const CAUGHT_AS: Partial<Record<lg.ErrorCode, ErrorName>> = {
+  shape: "ValueError",
+  dtype: "TypeError",
+  feed: "KeyError",
+};
+
+export function translated({ code, message }: lg.LazygradError): ProgramError {
+  const text = inPython(message);
+  if (code === "limit" || code === "memory") return new ProgramError(text, "limit");
+  return new PythonError(CAUGHT_AS[code] ?? "ValueError", [text], text);
 }
 
 /** The package's messages speak JavaScript; a student should read the names they typed. */

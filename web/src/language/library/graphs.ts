@@ -1,13 +1,14 @@
 // Graphs, scopes, the visible passes, sparse matrices and shards.
+
 import type * as lg from "lazygrad";
 import { fail } from "../problem.ts";
 import { allocate, spend } from "../python/budget.ts";
-import { type Builtin, builtin, byName } from "../python/functions.ts";
-import { procedure } from "../python/methods.ts";
+import { type Builtin, byName } from "../python/functions.ts";
 import { integerOf, isTrue, Namespace, PyObject, Tuple, textOf, type Value } from "../python/values.ts";
 import { asTensor, dtypeOf, isFloat, nodeOf, shapeOf, toJs, toPlain, withOptions } from "./convert.ts";
 import type { Float, GraphSettings } from "./engine.ts";
 import { fetchList, mapFetches, SessionValue } from "./session.ts";
+import { builtin } from "./spellings.ts";
 import type { World } from "./world.ts";
 
 /** The nodes that `fetches` need, each after its inputs, in the course's order. */
@@ -51,7 +52,7 @@ class GraphValue extends PyObject {
       allocate(graph.nodes.length);
       return world.wrap([...graph[name]]);
     }
-    if (name === "reset") return procedure("reset()", () => engine.method(graph, "reset"));
+    if (name === "reset") return builtin("reset()", () => void engine.method(graph, "reset"));
     if (name === "node")
       return builtin("node(name)", (text) => world.wrap(engine.method(graph, "node", textOf(text))));
     if (name !== "as_default") return undefined;
@@ -108,7 +109,7 @@ export function graphFunctions(world: World): Builtin[] {
       "reset_default_graph(dtype?, seed?)",
       (dtype, seed) => new GraphValue(world, engine.resetGraph(settings(dtype, seed))),
     ),
-    procedure("set_random_seed(seed)", reseed),
+    builtin("set_random_seed(seed)", reseed),
     builtin("name_scope(name)", (name) => block("nameScope", textOf(name))),
     builtin("control_dependencies(nodes)", (nodes) =>
       block("controlDependencies", world.nodesOf(nodes, "Control dependencies")),

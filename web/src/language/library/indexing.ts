@@ -1,18 +1,11 @@
 // NumPy's indexing, as slice, gather, squeeze and expand_dims, for arrays and nodes alike.
+
 import type * as lg from "lazygrad";
 import { fail } from "../problem.ts";
 import { spend } from "../python/budget.ts";
-import { binary, position } from "../python/operators.ts";
-import {
-  described,
-  ELLIPSIS,
-  IntegerRange,
-  integerOf,
-  Slice,
-  sequenceOf,
-  Tuple,
-  type Value,
-} from "../python/values.ts";
+import { binary } from "../python/operators.ts";
+import { IntegerRange, position, Slice } from "../python/ranges.ts";
+import { described, ELLIPSIS, integerOf, sequenceOf, Tuple, type Value } from "../python/values.ts";
 import { asTensor, makeTensor, nodeOf, tensorOf } from "./convert.ts";
 import type { World } from "./world.ts";
 

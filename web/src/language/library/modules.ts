@@ -1,28 +1,47 @@
 // Puts the library together: the global names and the modules that a program may import.
-import { fail } from "../problem.ts";
-import { MATH, pythonBuiltins } from "../python/builtins.ts";
-import { Builtin, builtin, byName, callValue } from "../python/functions.ts";
-import { procedure } from "../python/methods.ts";
+
+import { pythonBuiltins } from "../python/builtins.ts";
+import { Builtin, byName, callValue } from "../python/functions.ts";
+import { MATH } from "../python/math.ts";
 import { type Arguments, listOf, Namespace, type Value } from "../python/values.ts";
 import { nodeOf, tensorOf } from "./convert.ts";
 import { defineOpFunction, operationClass } from "./custom-ops.ts";
 import { graphFunctions, sparseAndShardFunctions } from "./graphs.ts";
 import { arrayMakers, arrayMethods, dtypeNames, numpyModule } from "./numpy.ts";
 import { opFunctions } from "./ops.ts";
+import { builtin } from "./spellings.ts";
 import { gradientFunctions, optimizers } from "./training.ts";
 import type { World } from "./world.ts";
 
 export interface Library {
   globals: Map<string, Value>;
-  module(name: string): Value;
+  modules: Map<string, Value>;
 }
 
-/** Whether `sum`, `max` and the like mean the op here, and not Python's function of that name. */
-function meansOp(name: string, { positional, keywords }: Arguments): boolean {
-  const [first] = positional;
-  if (first === undefined) return keywords.size > 0;
-  if (name === "abs" || name === "pow") return positional.some((value) => nodeOf(value) ?? tensorOf(value));
-  return Boolean(nodeOf(first)) || (tensorOf(first)?.rank ?? 0) > 0 || keywords.has("axis");
+/** The names of both a function of Python and an op. */
+const SHARED_NAMES = ["abs", "max", "min", "pow", "slice", "sum"];
+
+/** Python's function, except on a node, with an axis, or on an array that Python's would not take. */
+function shared(world: World, name: string, python: Value, op: Value): Builtin {
+  const choose = (args: Arguments) => {
+    const [first = null, second] = args.positional;
+    const { shape = [], size = 1 } = tensorOf(first) ?? {};
+    if (
+      args.positional.slice(0, name === "pow" ? 2 : 1).some(nodeOf) ||
+      ["axis", "x", "a"].some((key) => args.keywords.has(key))
+    )
+      return callValue(op, args);
+    if (name === "sum" && shape.length > 0 && second === undefined && args.keywords.size === 0)
+      return world.op("sum", first, 0n);
+    const several = second === undefined ? shape.length === 1 || size > shape[0] : size > 1;
+    const meansOp =
+      name === "slice"
+        ? shape.length > 0
+        : ["max", "min"].includes(name) && several && !args.keywords.has("key");
+    return callValue(meansOp ? op : python, args);
+  };
+  const made = new Builtin(name, choose);
+  return name === "slice" ? made.asType() : made;
 }
 
 /** What TensorFlow 1 programs say beyond the course's library. */
@@ -36,7 +55,7 @@ function tensorflowSpellings(world: World, core: Map<string, Value>): [string, V
   const idle = ["global_variables_initializer", "disable_v2_behavior", "disable_eager_execution"];
   return [
     ...dtypeNames(world),
-    ...byName(idle.map((name) => procedure(`${name}()`, () => {}))),
+    ...byName(idle.map((name) => builtin(`${name}()`, () => {}))),
     ["get_default_graph", same("default_graph")],
     ["variable_scope", same("name_scope")],
     ["InteractiveSession", same("Session")],
@@ -49,6 +68,11 @@ function tensorflowSpellings(world: World, core: Map<string, Value>): [string, V
 
 function graphModule(name: string, members: [string, Value][]): Namespace {
   const module = new Namespace(name, members);
+  // `import *` leaves Python's own functions in place, so that `sum` still adds up a list.
+  module.members.set(
+    "__all__",
+    members.map(([member]) => member).filter((member) => !SHARED_NAMES.includes(member)),
+  );
   for (const part of ["nn", "train", "math", "compat", "v1"]) module.members.set(part, module);
   return module;
 }
@@ -82,7 +106,10 @@ export function createLibrary(world: World, write: (text: string) => void): Libr
     "__future__",
     new Namespace(
       "__future__",
-      ["annotations", "division", "print_function"].map((name) => [name, null]),
+      ["absolute_import", "annotations", "division", "print_function", "unicode_literals"].map((name) => [
+        name,
+        null,
+      ]),
     ),
   );
 
@@ -93,14 +120,7 @@ export function createLibrary(world: World, write: (text: string) => void): Libr
     ...Object.entries({ np: numpy, numpy, math: MATH }),
   ]);
   for (const name of ["tf", "mini_tf", "lg", "lazygrad"]) globals.set(name, course);
-  for (const [name, own] of python) {
-    const op = ops.get(name);
-    if (op) globals.set(name, new Builtin(name, (args) => callValue(meansOp(name, args) ? op : own, args)));
-  }
-  return {
-    globals,
-    module: (name) =>
-      modules.get(name) ??
-      fail(`${name} cannot be imported here. There are numpy, math, mini_tf and tensorflow.`),
-  };
+  for (const name of SHARED_NAMES)
+    globals.set(name, shared(world, name, python.get(name) ?? null, ops.get(name) ?? null));
+  return { globals, modules };
 }

@@ -1,9 +1,11 @@
 // The part of NumPy that course code uses. The arithmetic is the engine's.
+
 import { fail } from "../problem.ts";
 import { allocateArray, spend } from "../python/budget.ts";
-import { Builtin, builtin, byName } from "../python/functions.ts";
+import { Builtin, byName } from "../python/functions.ts";
+import { getItem } from "../python/items.ts";
 import { roundTo } from "../python/numbers.ts";
-import { binary, getItem } from "../python/operators.ts";
+import { binary } from "../python/operators.ts";
 import {
   ELLIPSIS,
   floatOf,
@@ -29,6 +31,7 @@ import {
   widest,
 } from "./convert.ts";
 import { randomModule } from "./random.ts";
+import { builtin } from "./spellings.ts";
 import type { World } from "./world.ts";
 
 /** Functions that make arrays. They give `float`, which is float64 for NumPy and the graph's otherwise. */

@@ -1,4 +1,5 @@
 // The engine never mixes dtypes, and NumPy always does. This file casts arrays to bridge the two.
+
 import type { OpDefinition } from "../catalogue.ts";
 import { isNumeric, sequenceOf, type Value } from "../python/values.ts";
 import {

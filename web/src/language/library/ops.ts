@@ -1,8 +1,10 @@
 // The catalogue's ops as Python functions.
+
 import * as lg from "lazygrad";
-import { catalogue, OP_ALIASES, type OpDefinition } from "../catalogue.ts";
+import { catalogue, OP_ALIASES, type OpDefinition, resolveKeyword } from "../catalogue.ts";
 import { fail } from "../problem.ts";
 import { allocate, LIMITS } from "../python/budget.ts";
+import { PyClass } from "../python/classes.ts";
 import { Builtin, bind, type Slot } from "../python/functions.ts";
 import {
   type Arguments,
@@ -80,7 +82,9 @@ function makeSource(
   kind: string,
   [first = null, second = null, trainable = null]: Value[],
 ): unknown {
-  const dtypeFirst = kind === "placeholder" && (typeof first === "string" || first instanceof Builtin);
+  const dtypeFirst =
+    kind === "placeholder" &&
+    (typeof first === "string" || first instanceof Builtin || first instanceof PyClass);
   const [value, dtype] = dtypeFirst ? [second, dtypeOf(engine, first)] : [first, dtypeOf(engine, second)];
   if (kind === "placeholder") {
     const shape = toPlain(value);
@@ -137,7 +141,9 @@ function opFunction(world: World, op: OpDefinition): Builtin {
     if (keepsByChoice && (args.keywords.has("keepdims") || args.keywords.has("keep_dims"))) {
       return opFunction(world, keepsByChoice).call(args);
     }
-    const values = bind(op.name, slots, respell(world, op, args)).map((value) => value ?? null);
+    const values = bind(op.name, slots, respell(world, op, args), resolveKeyword).map(
+      (value) => value ?? null,
+    );
     const name = values.pop() ?? null;
     const result = applyOp(world, op, values);
     const node = nodeOf(result);

@@ -1,60 +1,42 @@
 // np.random. It draws as NumPy's RandomState does, so a seeded course example gets the course's numbers.
+
 import { fail } from "../problem.ts";
 import { spend } from "../python/budget.ts";
-import { type Builtin, builtin, byName } from "../python/functions.ts";
-import { procedure, replaceAll } from "../python/methods.ts";
-import { binary, getItem } from "../python/operators.ts";
+import { type Builtin, byName } from "../python/functions.ts";
+import { getItem } from "../python/items.ts";
+import { binary } from "../python/operators.ts";
+import { IntegerRange } from "../python/ranges.ts";
+import { Twister } from "../python/twister.ts";
 import {
-  IntegerRange,
   integerOf,
   isNumeric,
   isTrue,
   lengthOf,
   listOf,
   Namespace,
+  replaceAll,
   type Value,
 } from "../python/values.ts";
 import { asTensor, makeTensor, shapeOf, tensorOf } from "./convert.ts";
+import { builtin } from "./spellings.ts";
 import { NdArray } from "./symbols.ts";
 import type { World } from "./world.ts";
 
-const WORDS = 624;
-const SHIFT = 397;
-
-/** The Mersenne Twister, MT19937. */
-class Twister {
-  readonly #state = new Uint32Array(WORDS);
-  #position = 0;
+/** NumPy's ways of shaping the generator's words. */
+class Draws {
+  #twister: Twister;
   #spareNormal: number | null = null;
 
   constructor(seed: number) {
-    this.seed(seed);
+    this.#twister = new Twister(seed);
   }
 
   seed(seed: number): void {
-    spend(100);
-    let word = seed >>> 0;
-    for (let i = 0; i < WORDS; i++) {
-      this.#state[i] = word;
-      word = Math.imul(1812433253, word ^ (word >>> 30)) + i + 1;
-    }
-    [this.#position, this.#spareNormal] = [0, null];
-  }
-
-  #word(): number {
-    const at = (offset: number) => this.#state[(this.#position + offset) % WORDS] ?? 0;
-    const mixed = (at(0) & 0x80000000) | (at(1) & 0x7fffffff);
-    let word = at(SHIFT) ^ (mixed >>> 1) ^ (mixed & 1 ? 0x9908b0df : 0);
-    this.#state[this.#position] = word;
-    this.#position = (this.#position + 1) % WORDS;
-    word ^= word >>> 11;
-    word ^= (word << 7) & 0x9d2c5680;
-    word ^= (word << 15) & 0xefc60000;
-    return (word ^ (word >>> 18)) >>> 0;
+    [this.#twister, this.#spareNormal] = [new Twister(seed), null];
   }
 
   uniform(): number {
-    return ((this.#word() >>> 5) * 2 ** 26 + (this.#word() >>> 6)) / 2 ** 53;
+    return this.#twister.uniform();
   }
 
   /** Marsaglia's polar method, which makes two at a time. */
@@ -76,7 +58,7 @@ class Twister {
   upTo(most: number): number {
     if (most < 0 || most >= 2 ** 31) fail("Random whole numbers need a range of 1 to 2**31 values.");
     for (;;) {
-      const word = most === 0 ? 0 : this.#word() & (-1 >>> Math.clz32(most));
+      const word = most === 0 ? 0 : this.#twister.word() & (-1 >>> Math.clz32(most));
       if (word <= most) return word;
     }
   }
@@ -93,7 +75,7 @@ class Twister {
 
 const rangeTo = (length: number) => new IntegerRange(0n, BigInt(length), 1n);
 
-function generator(world: World, twister: Twister): Builtin[] {
+function generator(world: World, twister: Draws): Builtin[] {
   const draw = (size: Value, next: () => number, dtype: "float64" | "int32" = "float64"): Value => {
     world.engine.journal?.noteReading();
     if (size === null) return dtype === "int32" ? BigInt(next()) : next();
@@ -124,7 +106,7 @@ function generator(world: World, twister: Twister): Builtin[] {
     world.wrap(asTensor(world.engine, typeof items === "bigint" ? rangeTo(Number(items)) : items));
   const shuffled = (items: Value) => getItem(items, twister.order(lengthOf(items)));
   return [
-    procedure("seed(seed)", (seed) => twister.seed(Number(integerOf(seed)))),
+    builtin("seed(seed)", (seed) => twister.seed(Number(integerOf(seed)))),
     builtin("rand(*shape)", (shape) => uniform(sizes(shape))),
     builtin("randn(*shape)", (shape) => normal(sizes(shape))),
     builtin("random(size?)", uniform),
@@ -146,7 +128,7 @@ function generator(world: World, twister: Twister): Builtin[] {
       if (count > lengthOf(from)) fail(`Cannot choose ${count} different items from ${lengthOf(from)}.`);
       return getItem(from, twister.order(lengthOf(from)).slice(0, count));
     }),
-    procedure("shuffle(items)", (items) => {
+    builtin("shuffle(items)", (items) => {
       if (items instanceof NdArray) items.replace(tensorOf(shuffled(items)) ?? items.handle);
       else if (Array.isArray(items))
         replaceAll(
@@ -161,7 +143,7 @@ function generator(world: World, twister: Twister): Builtin[] {
 /** Unseeded draws follow the graph's seed, so that every run of a program is the same. */
 export function randomModule(world: World): Namespace {
   const seeded = (seed: Value) =>
-    generator(world, new Twister(seed === null ? world.engine.settings.seed : Number(integerOf(seed))));
+    generator(world, new Draws(seed === null ? world.engine.settings.seed : Number(integerOf(seed))));
   const makers = ["default_rng", "RandomState"].map((name) =>
     builtin(`${name}(seed?)`, (seed) => new Namespace("Generator", byName(seeded(seed)))),
   );

@@ -1,12 +1,13 @@
 // Session, as the course and TensorFlow 1 spell it.
+
 import type * as lg from "lazygrad";
 import { fail } from "../problem.ts";
 import { checkClock, spend } from "../python/budget.ts";
-import { builtin } from "../python/functions.ts";
-import { pairsOf, procedure } from "../python/methods.ts";
-import { Dict, described, Namespace, PyObject, sequenceOf, Tuple, type Value } from "../python/values.ts";
+import { Dict, pairsOf } from "../python/dicts.ts";
+import { described, Namespace, PyObject, sequenceOf, Tuple, type Value } from "../python/values.ts";
 import { nodeOf, tensorOf, toPlain } from "./convert.ts";
 import { snakeCase } from "./engine.ts";
+import { builtin } from "./spellings.ts";
 import type { World } from "./world.ts";
 
 /** A session holds plans and their memory, so it costs more than a step. */
@@ -107,7 +108,7 @@ export class SessionValue extends PyObject {
       case "stats":
         return record(this.handle.stats);
       case "close":
-        return procedure("close()", () => {});
+        return builtin("close()", () => {});
       default:
         return undefined;
     }

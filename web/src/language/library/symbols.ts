@@ -1,13 +1,17 @@
 // Arrays and nodes as Python objects: their operators, attributes and indexing.
+
 import type * as lg from "lazygrad";
 import { findOp, OPERATOR_OPS } from "../catalogue.ts";
 import { fail } from "../problem.ts";
 import { spend } from "../python/budget.ts";
-import { builtin, methodOf } from "../python/functions.ts";
-import { Dict, isNumeric, isTrue, PyObject, sequenceOf, Tuple, type Value } from "../python/values.ts";
+import { round } from "../python/conversions.ts";
+import { Dict } from "../python/dicts.ts";
+import { BoundMethod } from "../python/functions.ts";
+import { isNumeric, isTrue, PyObject, sequenceOf, Tuple, type Value } from "../python/values.ts";
 import { arrayText } from "./array-text.ts";
 import { asTensor, isFloat, nodeOf, type Plain, tensorOf, toPlain } from "./convert.ts";
 import { indexInto, withItems } from "./indexing.ts";
+import { builtin } from "./spellings.ts";
 import type { World } from "./world.ts";
 
 const NO_VALUE = "has no value until a session runs it";
@@ -49,7 +53,7 @@ abstract class Symbolic extends PyObject {
         return builtin(`${name}()`, () => world.op("reshape", this, [-1n]));
       default: {
         const method = findOp(name)?.family === "sources" ? undefined : world.methods.get(name);
-        return method && methodOf(this, name, method);
+        return method && new BoundMethod(this, method);
       }
     }
   }
@@ -57,7 +61,9 @@ abstract class Symbolic extends PyObject {
   override operate(operator: string, [a = null, b]: Value[]): Value | undefined {
     const { world } = this;
     if (b === undefined)
-      return operator === "+" ? a : world.op(operator === "-" ? "negative" : "logical_not", a);
+      return operator === "+"
+        ? a
+        : world.op(operator === "-" ? "negative" : operator === "~" ? "logical_not" : operator, a);
     const usable = (value: Value) => isNumeric(value) || value instanceof Symbolic || sequenceOf(value);
     const name = OPERATOR_OPS.get(operator);
     if (!name || !usable(a) || !usable(b)) return undefined;
@@ -118,22 +124,30 @@ export class NdArray extends Symbolic {
 
   override attribute(name: string): Value | undefined {
     if (name === "item") return builtin("item()", () => this.scalar());
+    if (name === "__round__") return builtin("__round__(ndigits?)", (digits) => round(this.scalar(), digits));
     if (name === "tolist") return builtin("tolist()", () => this.toList());
     if (name === "copy") return builtin("copy()", () => new NdArray(this.world, this.handle));
     return super.attribute(name);
   }
 
-  override setItem(key: Value, value: Value): void {
+  override setItem(key: Value, value: Value | undefined): boolean {
+    if (value === undefined) return false;
     this.world.engine.journal?.noteReading(this.handle);
     this.replace(withItems(this.world, this.handle, key, value));
+    return true;
   }
 
-  override absorb(result: Value): boolean {
+  override update(operator: string, operand: Value): Value | undefined {
+    const result = this.operate(operator, [this, operand]) ?? null;
     const tensor = tensorOf(result);
     const fits = tensor && tensor.rank > 0 && String(tensor.shape) === String(this.handle.shape);
-    if (!fits || isFloat(tensor.dtype) !== isFloat(this.handle.dtype)) return false;
+    if (!fits || isFloat(tensor.dtype) !== isFloat(this.handle.dtype)) return result ?? undefined;
     this.replace(asTensor(this.world.engine, result, this.handle.dtype));
-    return true;
+    return this;
+  }
+
+  override hash(): Value {
+    return this.handle.rank === 0 ? this.scalar() : null;
   }
 
   override scalar(): boolean | bigint | number {
@@ -160,6 +174,7 @@ export class NdArray extends Symbolic {
 
 export class NodeValue extends Symbolic {
   readonly typeName = "node";
+  override readonly equalsOnlyItself = true;
   override readonly handle: lg.Node;
   /** For a node made by a subclass of Operation: the object with that class's fields and methods. */
   instance: PyObject | undefined;
@@ -192,6 +207,10 @@ export class NodeValue extends Symbolic {
     }
   }
 
+  override type(): PyObject | undefined {
+    return this.instance?.type?.();
+  }
+
   #value(): Value | undefined {
     const { world, handle: node } = this;
     if (node.kind === "constant") return world.wrap(world.engine.read(node));
@@ -199,13 +218,19 @@ export class NodeValue extends Symbolic {
     return new NdArray(world, world.engine.read(node), (tensor) => world.engine.write(node, tensor));
   }
 
-  override setAttribute(name: string, value: Value): boolean {
+  override setAttribute(name: string, value: Value | undefined): boolean {
+    if (value === undefined) return false;
     const { world, handle: node } = this;
     if (name === "name" && typeof value === "string") world.name(node, value);
     else if (name !== "value" || node.kind !== "variable") return false;
     else
       world.engine.write(node, tensorOf(value) ? asTensor(world.engine, value, node.dtype) : toPlain(value));
     return true;
+  }
+
+  override scalar(wanted?: string): undefined {
+    if (wanted === "float" || wanted === "int")
+      fail("A number is needed here, not a node. Get its value from Session().run, or use an op on it.");
   }
 
   override whyMissing(name: string): string | undefined {

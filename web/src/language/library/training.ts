@@ -1,15 +1,17 @@
 // gradients, check_gradients and the optimizers.
+
 import type * as lg from "lazygrad";
 import { fail } from "../problem.ts";
+import { pairsOf } from "../python/dicts.ts";
 import { repr } from "../python/format.ts";
-import { type Builtin, builtin } from "../python/functions.ts";
-import { pairsOf } from "../python/methods.ts";
+import type { Builtin } from "../python/functions.ts";
 import { Namespace, sequenceOf, Tuple, type Value } from "../python/values.ts";
 import type { OptimizerName } from "../types.ts";
 import { nodeOf, toPlain, withOptions } from "./convert.ts";
 import { camelCase } from "./engine.ts";
 import { neededBy } from "./graphs.ts";
 import { feedPairs } from "./session.ts";
+import { builtin } from "./spellings.ts";
 import type { World } from "./world.ts";
 
 const OPTIMIZER_OPTIONS: Record<OptimizerName, string[]> = {

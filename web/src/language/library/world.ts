@@ -1,4 +1,5 @@
 // What one run of a program has built: the state that the library's functions share.
+
 import * as lg from "lazygrad";
 import { findOp } from "../catalogue.ts";
 import { fail, ProgramError } from "../problem.ts";

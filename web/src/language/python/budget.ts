@@ -6,7 +6,9 @@ export const LIMITS = {
   seconds: 20,
   nodes: 10_000,
   graphs: 100,
-  callDepth: 100,
+  /** Where RecursionError comes, and how far `sys.setrecursionlimit` can put that off. */
+  callDepth: 1000,
+  deepestCalls: 20_000,
   /** Items of a list, or characters of a string. */
   length: 1_000_000,
   integerBits: 4096,

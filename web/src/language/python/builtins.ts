@@ -1,191 +1,136 @@
-// Python's own functions, and its math module.
+// The names that every Python program starts with.
 import { fail } from "../problem.ts";
-import { allocate } from "./budget.ts";
-import { PyClass } from "./classes.ts";
+import { findAttribute, getAttribute, setAttribute } from "./attributes.ts";
+import { spend } from "./budget.ts";
+import { PyClass, Super } from "./classes.ts";
+import { round } from "./conversions.ts";
+import { Keys } from "./dicts.ts";
+import { raise } from "./errors.ts";
+import { EXCEPTIONS } from "./exceptions.ts";
 import { format, join, repr, str } from "./format.ts";
-import { apply, type Builtin, builtin, byName } from "./functions.ts";
-import { findAttribute, getAttribute, pairsOf, procedure, sorted } from "./methods.ts";
-import { divideToEven, roundTo } from "./numbers.ts";
+import { apply, functions } from "./functions.ts";
+import { Instance } from "./instances.ts";
+import { ITERATION } from "./iteration.ts";
 import { binary, unary } from "./operators.ts";
+import { fixedHash } from "./set-order.ts";
+import { PySet } from "./sets.ts";
+import { TYPES } from "./types.ts";
 import {
-  Dict,
-  described,
-  floatOf,
-  IntegerRange,
+  ELLIPSIS,
   identityOf,
   integerOf,
-  isTrue,
   lengthOf,
   listOf,
-  Namespace,
+  NOT_IMPLEMENTED,
   PyObject,
-  scalarOf,
   sequenceOf,
   Tuple,
   textOf,
-  typeName,
   type Value,
 } from "./values.ts";
 
-const SPECIAL_FLOATS = new Map(Object.entries({ inf: Infinity, infinity: Infinity, nan: Number.NaN }));
-const ERRORS =
-  "Exception ValueError TypeError KeyError IndexError RuntimeError NotImplementedError ZeroDivisionError";
+/** Python has these, so their absence is not a NameError for a program to catch. */
+export const UNBUILT_NAMES =
+  "ascii breakpoint bytearray bytes compile complex dir eval exec exit globals help input locals memoryview open quit".split(
+    " ",
+  );
 
-function toInteger(given: Value): bigint {
-  const value = scalarOf(given ?? 0n);
-  if (typeof value === "string" && /^\s*[-+]?\d{1,1000}\s*$/.test(value)) return BigInt(value);
-  if (typeof value === "number" && Number.isFinite(value)) return BigInt(Math.trunc(value));
-  return typeof value === "string" || typeof value === "number"
-    ? fail(`${repr(value)} cannot become an int.`)
-    : integerOf(value);
-}
-
-function toFloat(value: Value): number {
-  if (typeof value !== "string") return floatOf(value ?? 0);
-  const [, sign, body = ""] = /^([-+]?)(.*)$/s.exec(value.trim().toLowerCase()) ?? [];
-  const magnitude = /^(\d+(\.\d*)?|\.\d+)(e[-+]?\d+)?$/.test(body) ? Number(body) : SPECIAL_FLOATS.get(body);
-  return magnitude === undefined
-    ? fail(`${repr(value)} cannot become a float.`)
-    : sign === "-"
-      ? -magnitude
-      : magnitude;
-}
-
-function round(given: Value, digits: Value): Value {
-  const value = scalarOf(given);
-  const places = Number(integerOf(digits ?? 0n));
-  if (typeof value === "number")
-    return digits === null ? toInteger(roundTo(value, 0)) : roundTo(value, places);
-  const [whole, unit] = [integerOf(value), 10n ** BigInt(Math.min(Math.max(-places, 0), 2000))];
-  return (whole < 0n ? -divideToEven(-whole, unit) : divideToEven(whole, unit)) * unit;
-}
-
-function extreme(name: string, operator: string): Builtin {
-  return builtin(`${name}(*values, key?)`, (values, key) => {
-    const given = listOf(values);
-    const items = given.length === 1 ? listOf(given[0] ?? null) : given;
-    if (items.length === 0) fail(`${name} needs at least one value.`);
-    return items
-      .map((item) => ({ item, rank: key === null ? item : apply(key, item) }))
-      .reduce((best, each) => (isTrue(binary(operator, each.rank, best.rank)) ? each : best)).item;
-  });
-}
-
-function zip(lists: Value[]): Value[][] {
-  const columns = lists.map(listOf);
-  const length = columns.reduce((least, column) => Math.min(least, column.length), columns[0]?.length ?? 0);
-  allocate(length * columns.length);
-  return Array.from({ length }, (_, i) => columns.map((column) => column[i] ?? null));
-}
+export const SUPER = functions({ "super(type, self)": (owner, self) => new Super(owner, self) })[0][1];
 
 function isInstance(value: Value, type: Value): boolean {
-  const choices = sequenceOf(type);
-  if (choices) return choices.some((choice) => isInstance(value, choice));
+  if (type instanceof Tuple) return type.values.some((choice) => isInstance(value, choice));
+  const check = type instanceof Instance ? type.special("__instancecheck__", value) : undefined;
+  if (check !== undefined) return check === true;
   if (type instanceof PyObject && type.isInstance) return type.isInstance(value);
-  return fail(`isinstance needs a type, not ${described(type)}.`);
+  return raise("TypeError", "isinstance() arg 2 must be a type, a tuple of types, or a union");
 }
 
-const TYPES = [
-  builtin("int(x?)", toInteger).asType((value) => typeof value === "bigint" || typeof value === "boolean"),
-  builtin("float(x?)", toFloat).asType(),
-  builtin("bool(x?)", isTrue).asType(),
-  builtin("str(*x)", (values) => join(listOf(values).slice(0, 1).map(str))).asType(),
-  builtin("list(items?)", (items) => listOf(items ?? [])).asType(),
-  builtin("tuple(items?)", (items) => new Tuple(listOf(items ?? []))).asType(),
-  builtin("set(items?)", (items) => Dict.setOf(listOf(items ?? []))).asType(),
-  builtin(
-    "dict(pairs?, **named)",
-    (pairs, named) => new Dict([...pairsOf(pairs ?? []), ...pairsOf(named)]),
-  ).asType(),
-  builtin("range(start, stop?, step?)", (start, stop, step) => {
-    const [first, last] = stop === null ? [0n, start] : [start, stop];
-    return new IntegerRange(integerOf(first), integerOf(last), integerOf(step ?? 1n));
-  }).asType(),
-];
+function isSubclass(type: Value, base: Value): boolean {
+  if (base instanceof Tuple) return base.values.some((choice) => isSubclass(type, choice));
+  if (type instanceof PyClass && base instanceof PyClass) return type.mro.includes(base);
+  return fail("issubclass needs two classes here.");
+}
 
-const FUNCTIONS = [
-  builtin("len(items)", (items) => BigInt(lengthOf(items))),
-  builtin("repr(x)", (x) => repr(x)),
-  builtin("format(x, spec?)", (x, spec) => format(x, textOf(spec ?? ""))),
-  builtin("abs(x)", (x) => (typeof x === "number" ? Math.abs(x) : unary(integerOf(x) < 0n ? "-" : "+", x))),
-  builtin("pow(x, y)", (x, y) => binary("**", x, y)),
-  builtin("divmod(x, y)", (x, y) => new Tuple([binary("//", x, y), binary("%", x, y)])),
-  builtin("round(x, ndigits?)", round),
-  builtin("sum(items, start?)", (items, start) =>
-    listOf(items).reduce((a: Value, b) => binary("+", a, b), start ?? 0n),
-  ),
-  extreme("min", "<"),
-  extreme("max", ">"),
-  builtin("any(items)", (items) => listOf(items).some(isTrue)),
-  builtin("all(items)", (items) => listOf(items).every(isTrue)),
-  builtin("zip(*lists)", (lists) => zip(listOf(lists)).map((row) => new Tuple(row))),
-  builtin("enumerate(items, start?)", (items, start) =>
-    listOf(items).map((item, i) => new Tuple([BigInt(i) + integerOf(start ?? 0n), item])),
-  ),
-  builtin("reversed(items)", (items) => listOf(items).reverse()),
-  builtin("sorted(items, key?, reverse?)", (items, key, reverse) => sorted(listOf(items), key, reverse)),
-  builtin("map(function, *lists)", (callee, lists) => zip(listOf(lists)).map((row) => apply(callee, ...row))),
-  builtin("filter(function, items)", (test, items) =>
-    listOf(items).filter((item) => isTrue(test === null ? item : apply(test, item))),
-  ),
-  builtin("isinstance(x, type)", isInstance),
-  builtin("hasattr(x, name)", (x, name) => findAttribute(x, textOf(name)) !== undefined),
-  builtin("getattr(x, name, *default)", (x, name, defaults) => {
+/** The hash of a string or an object differs from run to run in Python, so any that agrees with `==` will do. */
+function hashOf(value: Value): bigint {
+  new Keys().of(value);
+  const fixed = fixedHash(value);
+  if (fixed !== undefined) return fixed;
+  if (value instanceof PySet) return listOf(value).reduce((total: bigint, item) => total ^ hashOf(item), 0n);
+  const own = value instanceof PyObject ? value.hash?.() : undefined;
+  if (own !== undefined) return hashOf(own);
+  const parts =
+    typeof value === "string"
+      ? listOf(value).map((each) => BigInt(textOf(each).charCodeAt(0)))
+      : sequenceOf(value)?.map(hashOf);
+  if (parts) return fixedHash(new Tuple(parts)) ?? 0n;
+  return value instanceof PyObject ? BigInt(identityOf(value)) : 0n;
+}
+
+function modularPower(base: bigint, exponent: bigint, modulus: bigint): Value {
+  if (exponent < 0n) fail("pow with a modulus needs an exponent of 0 or more here.");
+  let result = binary("%", 1n, modulus) as bigint;
+  for (const bit of exponent.toString(2)) {
+    spend(1 + modulus.toString(16).length / 8);
+    result = (result * result * (bit === "1" ? base : 1n)) % modulus;
+  }
+  return binary("%", result, modulus);
+}
+
+const FUNCTIONS = functions({
+  "len(items)": (items) => BigInt(lengthOf(items)),
+  "repr(x)": (x) => repr(x),
+  "format(x, spec?)": (x, spec) => format(x, textOf(spec ?? "")),
+  "abs(x)": (x) => unary("abs", x),
+  "pow(base, exp, mod?)": (x, y, modulus) =>
+    modulus === null ? binary("**", x, y) : modularPower(integerOf(x), integerOf(y), integerOf(modulus)),
+  "divmod(x, y)": (x, y) =>
+    x instanceof Instance || y instanceof Instance
+      ? binary("divmod", x, y)
+      : new Tuple([binary("//", x, y), binary("%", x, y)]),
+  "round(number, ndigits?)": round,
+  "bin(x)": (x) => format(integerOf(x), "#b"),
+  "oct(x)": (x) => format(integerOf(x), "#o"),
+  "hex(x)": (x) => format(integerOf(x), "#x"),
+  "ord(c)": (text) =>
+    lengthOf(text) === 1 ? BigInt(textOf(text).codePointAt(0) ?? 0) : fail("ord needs one character."),
+  "chr(i)": (given) => {
+    const code = Number(integerOf(given));
+    return code >= 0 && code < 0x110000
+      ? String.fromCodePoint(code)
+      : raise("ValueError", "chr() arg not in range(0x110000)");
+  },
+  "isinstance(x, type)": isInstance,
+  "issubclass(type, base)": isSubclass,
+  "callable(x)": (x) =>
+    x instanceof Instance ? x.madeBy.overrides("__call__") : x instanceof PyObject && Boolean(x.call),
+  "hash(x)": hashOf,
+  "id(x)": (x) =>
+    typeof x === "object" && x !== null
+      ? BigInt(identityOf(x))
+      : fail("id needs an object here, not a number or a string."),
+  "vars(x)": (x) => getAttribute(x, "__dict__"),
+  "hasattr(x, name)": (x, name) => findAttribute(x, textOf(name)) !== undefined,
+  "getattr(x, name, *default)": (x, name, defaults) => {
     const [fallback] = listOf(defaults);
-    const absent = fallback !== undefined && findAttribute(x, textOf(name)) === undefined;
-    return absent ? fallback : getAttribute(x, textOf(name));
-  }),
-  builtin("id(x)", (x) =>
-    typeof x === "object" && x !== null ? BigInt(identityOf(x)) : fail("id needs an object."),
-  ),
-  builtin(
-    "type(x)",
-    (x) => TYPES.find(({ name }) => name === typeName(x)) ?? new PyClass(typeName(x), null, new Map()),
-  ),
-];
-
-/** An error is only its message: `raise` stops with it, and `except` catches every kind. */
-const ERROR_MAKERS = ERRORS.split(" ").map((name) =>
-  builtin(`${name}(message?)`, (message) => (message === null ? name : str(message))),
-);
+    const found = (fallback === undefined ? getAttribute : findAttribute)(x, textOf(name));
+    return found === undefined ? fallback : found;
+  },
+  "setattr(x, name, value)": (x, name, value) => setAttribute(x, textOf(name), value),
+  "delattr(x, name)": (x, name) => setAttribute(x, textOf(name), undefined),
+});
 
 export function pythonBuiltins(write: (text: string) => void): Map<string, Value> {
-  const print = procedure("print(*values, sep?, end?, flush?)", (values, separator, end) =>
-    write(join(listOf(values).map(str), textOf(separator ?? " ")) + textOf(end ?? "\n")),
-  );
+  const print = functions({
+    "print(*values, sep?, end?, file?, flush?)": (values, separator, end, file) => {
+      const text = join(listOf(values).map(str), textOf(separator ?? " ")) + textOf(end ?? "\n");
+      if (file === null) write(text);
+      else apply(getAttribute(file, "write"), text);
+    },
+  });
   return new Map<string, Value>([
-    ...byName([...TYPES, ...FUNCTIONS, ...ERROR_MAKERS, print]),
-    ["object", new PyClass("object", null, new Map())],
-    ["__name__", "__main__"],
+    ...TYPES.map((type): [string, Value] => [type.name, type]),
+    ...[...EXCEPTIONS, ...FUNCTIONS, ...ITERATION, ...print],
+    ...Object.entries({ super: SUPER, Ellipsis: ELLIPSIS, NotImplemented: NOT_IMPLEMENTED }),
   ]);
 }
-
-function real(name: string, compute: (x: number) => number): Builtin {
-  return builtin(`${name}(x)`, (x) => {
-    const result = compute(floatOf(x));
-    return Number.isFinite(result) || !Number.isFinite(floatOf(x))
-      ? result
-      : fail(`math.${name} has no finite value at ${str(x)}.`);
-  });
-}
-
-const NATURAL_LOG = real("log", Math.log);
-
-export const MATH = new Namespace("math", [
-  ...Object.entries({ pi: Math.PI, e: Math.E, inf: Infinity, nan: Number.NaN }),
-  ...byName([
-    ...(["sqrt", "exp", "log2", "log10", "log1p", "sin", "cos", "tan", "tanh"] as const).map((name) =>
-      real(name, Math[name]),
-    ),
-    builtin("log(x, base?)", (x, base) =>
-      base === null ? apply(NATURAL_LOG, x) : binary("/", apply(NATURAL_LOG, x), apply(NATURAL_LOG, base)),
-    ),
-    real("fabs", Math.abs),
-    builtin("floor(x)", (x) => toInteger(Math.floor(floatOf(x)))),
-    builtin("ceil(x)", (x) => toInteger(Math.ceil(floatOf(x)))),
-    builtin("pow(x, y)", (x, y) => binary("**", floatOf(x), floatOf(y))),
-    builtin("prod(items)", (items) => listOf(items).reduce((a: Value, b) => binary("*", a, b), 1n)),
-    builtin("isnan(x)", (x) => Number.isNaN(floatOf(x))),
-    builtin("isfinite(x)", (x) => Number.isFinite(floatOf(x))),
-  ]),
-]);

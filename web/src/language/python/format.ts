@@ -1,19 +1,14 @@
-// repr, str, format specs, str.format and the % operator.
+// repr, str and format specs.
 import { fail } from "../problem.ts";
 import { allocate, spend } from "./budget.ts";
+import { Dict, DictView } from "./dicts.ts";
+import { raise } from "./errors.ts";
 import { fixed, floatText, isNegative, positional, scientific, significant, trimmed } from "./numbers.ts";
-import {
-  type Arguments,
-  Dict,
-  described,
-  isNumeric,
-  PyObject,
-  scalarOf,
-  Tuple,
-  type Value,
-} from "./values.ts";
+import { Slice } from "./ranges.ts";
+import { PySet } from "./sets.ts";
+import { isNumeric, listOf, PyObject, scalarOf, Tuple, typeName, type Value } from "./values.ts";
 
-const SPEC = /^(?:(.)?([<>^=]))?([-+ ])?(0)?(\d+)?([,_])?(?:\.(\d+))?([bdeEfFgGosxX%])?$/su;
+const SPEC = /^(?:(.)?([<>^=]))?([-+ ])?(#)?(0)?(\d+)?([,_])?(?:\.(\d+))?([bdeEfFgGosxX%])?$/su;
 const MOST_DIGITS = 400;
 const RADIX = new Map(Object.entries({ b: 2, o: 8, x: 16, X: 16, d: 10, "": 10 }));
 const ESCAPED = new Map(Object.entries({ "\n": "\\n", "\t": "\\t", "\r": "\\r" }));
@@ -35,8 +30,13 @@ export function repr(value: Value, enclosing: Value[] = []): string {
   const listed = (items: Value[]) => join(items.map(inner), ", ");
   if (Array.isArray(value)) return `[${listed(value)}]`;
   if (value instanceof Tuple) return `(${listed(value.values)}${value.values.length === 1 ? "," : ""})`;
-  if (!(value instanceof Dict)) return value.repr?.() ?? `<${value.typeName}>`;
-  if (value.typeName === "set") return value.length() === 0 ? "set()" : `{${listed(value.items())}}`;
+  if (value instanceof Slice) return `slice(${listed(value.bounds)})`;
+  if (value instanceof DictView) return `${value.typeName}([${listed(listOf(value))}])`;
+  if (value instanceof PySet) {
+    const members = value.length() === 0 ? "" : `{${listed(listOf(value))}}`;
+    return members && value.typeName === "set" ? members : `${value.typeName}(${members})`;
+  }
+  if (!(value instanceof Dict)) return value.repr?.() ?? `<${value.typeName} object>`;
   return `{${join(
     value.entries().map((entry) => entry.map(inner).join(": ")),
     ", ",
@@ -45,14 +45,24 @@ export function repr(value: Value, enclosing: Value[] = []): string {
 
 export function str(value: Value): string {
   if (typeof value === "string") return value;
-  return value instanceof PyObject && value.str ? value.str() : repr(value);
+  return (value instanceof PyObject ? value.str?.() : undefined) ?? repr(value);
 }
 
 function quoted(text: string): string {
   allocate(text.length);
   const quote = text.includes("'") && !text.includes('"') ? '"' : "'";
-  const special = new RegExp(`[\\\\\\n\\t\\r${quote}]`, "g");
-  return quote + text.replace(special, (character) => ESCAPED.get(character) ?? `\\${character}`) + quote;
+  const escaped = (character: string) => {
+    if (character === "\\" || character === quote) return `\\${character}`;
+    if (`"' `.includes(character)) return character;
+    const code = (character.codePointAt(0) ?? 0).toString(16);
+    const [letter, length] = code.length > 4 ? ["U", 8] : code.length > 2 ? ["u", 4] : ["x", 2];
+    return ESCAPED.get(character) ?? `\\${letter}${code.padStart(length, "0")}`;
+  };
+  return quote + text.replace(/[\\'"\p{C}\p{Z}]/gu, escaped) + quote;
+}
+
+function unknownCode(type: string, value: Value): never {
+  return raise("ValueError", `Unknown format code '${type}' for object of type '${typeName(value)}'`);
 }
 
 function floatBody(x: number, type: string, precision: number | undefined): string {
@@ -72,13 +82,15 @@ function floatBody(x: number, type: string, precision: number | undefined): stri
 function numberBody(value: bigint | number, type: string, precision: number | undefined): string {
   const radix = RADIX.get(type);
   if (typeof value === "bigint" && radix) return (value < 0n ? -value : value).toString(radix);
-  if (type === "s" || (radix && type)) fail(`The format "${type}" does not suit ${described(value)}.`);
+  if (type === "s" || (radix && type)) unknownCode(type, value);
   return floatBody(Number(value), type.toLowerCase(), precision);
 }
 
 export function format(given: Value, spec: string): string {
+  const own = given instanceof PyObject ? given.format?.(spec) : undefined;
+  if (own !== undefined) return own;
   if (spec === "") return str(given);
-  const [, fill, align, signs = "-", zero, width = "0", grouping, places, type = ""] =
+  const [, fill, align, signs = "-", prefixed, zero, width = "0", grouping, places, type = ""] =
     SPEC.exec(spec) ?? fail(`"${spec}" is not a format. Try one such as .3f or >8.`);
   const precision = places === undefined ? undefined : Number(places);
   if ((precision ?? 0) > MOST_DIGITS) fail(`A format may ask for at most ${MOST_DIGITS} digits.`);
@@ -89,12 +101,18 @@ export function format(given: Value, spec: string): string {
     const number = typeof value === "boolean" ? BigInt(value) : value;
     sign = isNegative(Number(number)) ? "-" : signs.replace("-", "");
     body = numberBody(number, type, precision);
+    const isDecimal = (RADIX.get(type) ?? 10) === 10;
+    if (isDecimal ? prefixed || (grouping && zero) : grouping)
+      fail(`The playground cannot format with "${spec}".`);
+    if (prefixed) sign += `0${type}`;
     if (/[A-Z]/.test(type)) body = body.toUpperCase();
     if (grouping) body = body.replace(/^\d+/, (whole) => whole.replace(/\B(?=(\d{3})+$)/g, grouping));
   } else if (typeof value === "string" && (type === "" || type === "s")) {
     body = [...value].slice(0, precision).join("");
+  } else if (typeof value === "string") {
+    unknownCode(type, value);
   } else {
-    fail(`The format "${spec}" does not suit ${described(value)}.`);
+    raise("TypeError", `unsupported format string passed to ${typeName(value)}.__format__`);
   }
   const room = Math.max(0, Number(width) - sign.length - [...body].length);
   const padding = (count: number) => (fill ?? zero ?? " ").repeat(count);
@@ -105,11 +123,12 @@ export function format(given: Value, spec: string): string {
 }
 
 export function converted(value: Value, conversion: string): Value {
+  if (conversion === "a") fail("The playground's Python has no !a conversion.");
   return conversion === "" ? value : conversion === "s" ? str(value) : repr(value);
 }
 
 /** Replaces each match, and pays for the text as it grows. */
-function fillIn(template: string, pattern: RegExp, replace: (...groups: string[]) => string): string {
+export function fillIn(template: string, pattern: RegExp, replace: (...groups: string[]) => string): string {
   let length = template.length;
   return template.replace(pattern, (...groups: string[]) => {
     const text = replace(...groups);
@@ -117,39 +136,4 @@ function fillIn(template: string, pattern: RegExp, replace: (...groups: string[]
     length += text.length;
     return text;
   });
-}
-
-export function formatTemplate(template: string, { positional, keywords }: Arguments): string {
-  let next = 0;
-  return fillIn(
-    template,
-    /\{\{|\}\}|\{(\w*)(?:!([rs]))?(?::([^{}]*))?\}/g,
-    (whole, key, conversion = "", spec = "") => {
-      if (key === undefined) return whole.slice(1);
-      const value = /^\d*$/.test(key) ? positional[key === "" ? next++ : Number(key)] : keywords.get(key);
-      return value === undefined
-        ? fail(`format has no value for ${whole}.`)
-        : format(converted(value, conversion), spec);
-    },
-  );
-}
-
-export function formatPercent(template: string, operand: Value): string {
-  const values = operand instanceof Tuple ? [...operand.values] : [operand];
-  const text = fillIn(
-    template,
-    /%([-+ 0]*)(\d*)(\.\d+)?(.?)/g,
-    (whole, flags, width, precision = "", type = "") => {
-      if (type === "%") return "%";
-      const value = values.length > 0 ? (values.shift() ?? null) : fail(`There is no value for ${whole}.`);
-      const left = flags.includes("-");
-      if (type === "s" || type === "r")
-        return format(converted(value, type), `${left ? "<" : ">"}${width}${precision}`);
-      const layout = `${left ? "<" : ""}${/[+ ]/.exec(flags)?.[0] ?? ""}${!left && flags.includes("0") ? "0" : ""}${width}`;
-      const number = scalarOf(value);
-      if (type !== "d" && type !== "i") return format(number, layout + precision + (type || "%%"));
-      return format(Number.isFinite(number) ? BigInt(Math.trunc(Number(number))) : number, `${layout}d`);
-    },
-  );
-  return values.length > 0 ? fail("There are more values than % places for them.") : text;
 }

@@ -1,19 +1,21 @@
 // Executes statements.
-import { fail, ProgramError } from "../problem.ts";
-import type { Expression, Import, Of, Statement } from "../syntax/ast.ts";
+import { fail } from "../problem.ts";
+import type { Expression, Handler, Import, Of, Statement } from "../syntax/ast.ts";
 import type { Range } from "../types.ts";
-import { exceed, LIMITS, spend } from "./budget.ts";
-import { Instance, PyClass } from "./classes.ts";
-import { Evaluator, placed } from "./evaluator.ts";
+import { getAttribute, setAttribute } from "./attributes.ts";
+import { spend } from "./budget.ts";
+import { Definer, type Jump, stray } from "./definer.ts";
+import { Dict } from "./dicts.ts";
+import { PythonError, raise } from "./errors.ts";
+import { catches, errorOf, exceptionOf, headline } from "./exceptions.ts";
 import { str } from "./format.ts";
-import { apply, Builtin, bind, builtin } from "./functions.ts";
-import { extend, getAttribute, setAttribute } from "./methods.ts";
-import { binary, deleteItem, getItem, setItem } from "./operators.ts";
+import { apply } from "./functions.ts";
+import { Instance } from "./instances.ts";
+import { getItem, setItem } from "./items.ts";
+import { inPlace } from "./operators.ts";
 import { Scope } from "./scope.ts";
-import { described, isTrue, iterate, listOf, Namespace, PyObject, type Value } from "./values.ts";
-
-/** How a block ended, if not by running to its end. */
-type Jump = { statement: Statement; value: Value } | undefined;
+import { finish, type Task } from "./tasks.ts";
+import { isTrue, iterate, listOf, Namespace, objectIs, PyObject, type Value } from "./values.ts";
 
 /** What to mark when a statement fails in itself: not the whole of its block. */
 function headOf(statement: Statement): Range {
@@ -25,76 +27,48 @@ function headOf(statement: Statement): Range {
       : statement;
 }
 
-function stray(jump: Jump): void {
-  if (!jump) return;
-  const home = jump.statement.type === "return" ? "a def" : "a loop";
-  throw placed(new ProgramError(`${jump.statement.type} belongs inside ${home}.`, "syntax"), jump.statement);
+/** How `task` ended. A limit or a refusal is never caught: an endless loop could otherwise outlive its budget. */
+function* attempt(task: Task<Jump>): Task<Jump | PythonError> {
+  try {
+    return yield* task;
+  } catch (error) {
+    if (!(error instanceof PythonError)) throw error;
+    spend(20);
+    return error;
+  }
 }
 
-export class Interpreter extends Evaluator {
-  readonly module = new Scope(null);
-  #callDepth = 0;
-  /** The scopes of class bodies, whose names methods cannot see, and the classes they become. */
-  readonly #classes = new WeakMap<Scope, PyClass>();
+export class Interpreter extends Definer {
+  /** The errors whose `except` blocks are running, innermost last. */
+  readonly #handling: PythonError[] = [];
 
-  run(statements: Statement[]): void {
-    stray(this.#block(statements, this.module));
-  }
-
-  protected makeFunction(name: string, { parameters, body }: Of<"def" | "lambda">, scope: Scope): Value {
-    const defaults = parameters.map(({ fallback }) => fallback && this.evaluate(fallback, scope));
-    const slots = parameters.map((each) => ({
-      ...each,
-      required: !each.fallback && !each.role.startsWith("*"),
-    }));
-    const owner = this.#classes.get(scope);
-    return new Builtin(name, (args) => {
-      const local = new Scope(owner ? scope.parent : scope);
-      bind(name, slots, args, false).forEach((value, i) => {
-        local.set(slots[i]?.name ?? "", value === undefined ? (defaults[i] ?? null) : value);
-      });
-      const [self] = args.positional;
-      if (owner && self instanceof Instance) {
-        local.set(
-          "super",
-          builtin("super(class?, self?)", () => new Instance(owner, { self, methods: owner.base })),
-        );
-      }
-      return this.#call(body, local);
-    });
-  }
-
-  #call(body: Statement[], scope: Scope): Value {
-    if (this.#callDepth >= LIMITS.callDepth) {
-      exceed(`Calls are nested more than ${LIMITS.callDepth} deep. Does a function call itself without end?`);
-    }
-    const { site, calls } = this.host;
-    if (!calls.includes(site)) this.host.calls = [site, ...calls];
-    this.#callDepth++;
+  /** Runs the text of a module, and returns its names. The student's program is `__main__`. */
+  run(statements: Statement[], name = "__main__"): Map<string, Value> {
+    const scope = new Scope(null, { kind: "module", name });
+    scope.names.set("__name__", name);
     try {
-      const jump = this.repeatedly(() => this.#block(body, scope));
-      if (jump?.statement.type !== "return") stray(jump);
-      return jump?.value ?? null;
+      stray(finish(this.block(statements, scope)));
     } catch (error) {
-      if (error instanceof ProgramError) error.calls ??= this.host.calls;
+      if (!(error instanceof PythonError)) throw error;
+      if (error.lineage.includes("SystemExit") && !isTrue(error.args[0] ?? null)) return scope.names;
+      if (error.exception instanceof Instance && error.exception.madeBy.overrides("__str__"))
+        error.message = headline(error.exception);
       throw error;
-    } finally {
-      this.host.calls = calls;
-      this.#callDepth--;
     }
+    return scope.names;
   }
 
-  #block(statements: Statement[], scope: Scope): Jump {
+  protected *block(statements: Statement[], scope: Scope): Task<Jump> {
     for (const statement of statements) {
       // A statement can make nodes by itself, when it unpacks one or loops over it.
       const outer = this.host.site;
-      this.host.site = headOf(statement);
+      if (scope.inProgram) this.host.site = headOf(statement);
       try {
         spend(1);
-        const jump = this.#execute(statement, scope);
+        const jump = yield* this.#execute(statement, scope);
         if (jump) return jump;
       } catch (error) {
-        throw placed(error, headOf(statement));
+        throw this.placed(error, headOf(statement), scope);
       } finally {
         this.host.site = outer;
       }
@@ -102,46 +76,52 @@ export class Interpreter extends Evaluator {
     return undefined;
   }
 
-  #execute(statement: Statement, scope: Scope): Jump {
-    const value = (expression: Expression | null) => expression && this.evaluate(expression, scope);
+  *#execute(statement: Statement, scope: Scope): Task<Jump> {
     switch (statement.type) {
       case "break":
       case "continue":
         return { statement, value: null };
       case "return":
-        return { statement, value: value(statement.value) };
+        return { statement, value: statement.value && (yield* this.evaluate(statement.value, scope)) };
       case "if":
-        return this.#block(isTrue(value(statement.test)) ? statement.body : statement.otherwise, scope);
+        return yield* this.block(
+          isTrue(yield* this.evaluate(statement.test, scope)) ? statement.body : statement.otherwise,
+          scope,
+        );
       case "for":
       case "while":
-        return this.#loop(statement, scope);
+        return yield* this.#loop(statement, scope);
       case "with":
-        return this.#with(statement, scope);
+        return yield* this.#with(statement, scope);
       case "try":
-        return this.#try(statement, scope);
-      case "raise": {
-        const raised = value(statement.value) ?? "The program raised an error.";
-        return fail(str(raised instanceof Builtin ? apply(raised) : raised));
-      }
+        return yield* this.#try(statement, scope);
+      case "raise":
+        throw yield* this.#raised(statement, scope);
       case "assert":
-        if (!isTrue(value(statement.test))) fail(str(value(statement.message) ?? "This assertion is false."));
+        if (!isTrue(yield* this.evaluate(statement.test, scope))) {
+          const args = statement.message ? [yield* this.evaluate(statement.message, scope)] : [];
+          throw new PythonError("AssertionError", args, str(args[0] ?? "This assertion is false."));
+        }
         break;
       case "expression":
-        value(statement.value);
+        yield* this.evaluate(statement.value, scope);
         break;
       case "assign": {
-        const name = this.host.beginAssignment();
-        const result = value(statement.value);
-        statement.targets.forEach((target, i) => {
-          this.assign(target, result, scope, i === 0 ? name : undefined);
-        });
+        const name = scope.inProgram ? this.host.beginAssignment() : undefined;
+        const result = yield* this.evaluate(statement.value, scope);
+        for (const target of statement.targets)
+          yield* this.assign(target, result, scope, target === statement.targets[0] ? name : undefined);
+        if (statement.annotation) this.#annotate(statement.targets[0], statement.annotation, scope);
         break;
       }
+      case "declare":
+        this.#annotate(statement.target, statement.annotation, scope);
+        break;
       case "update":
-        this.#update(statement, scope);
+        yield* this.#update(statement, scope);
         break;
       case "delete":
-        for (const target of statement.targets) this.#delete(target, scope);
+        for (const target of statement.targets) yield* this.assign(target, undefined, scope);
         break;
       case "scope":
         for (const name of statement.names) scope.share(name, statement.global);
@@ -150,116 +130,141 @@ export class Interpreter extends Evaluator {
         for (const each of statement.imports) this.#import(each, scope);
         break;
       case "def":
-        scope.set(statement.name, this.makeFunction(statement.name, statement, scope));
-        break;
       case "class":
-        scope.set(statement.name, this.#class(statement, value(statement.base), scope));
+        yield* this.define(statement, scope);
         break;
     }
     return undefined;
   }
 
-  #update(statement: Of<"update">, scope: Scope): void {
+  /** Annotations are never evaluated. A class keeps their text, for `dataclass` and `NamedTuple`. */
+  #annotate(target: Expression, text: string, scope: Scope): void {
+    if (scope.facts.kind !== "class" || target.type !== "name") return;
+    const annotated = scope.names.get("__annotated__") ?? new Dict();
+    setItem(annotated, target.name, text);
+    scope.set("__annotated__", annotated);
+  }
+
+  *#update(statement: Of<"update">, scope: Scope): Task<void> {
     const { target, operator } = statement;
-    const name = this.host.beginAssignment();
-    const combine = (old: Value): Value => {
-      const operand = this.evaluate(statement.value, scope);
-      if (Array.isArray(old) && operator === "+") {
-        extend(old, listOf(operand));
-        return old;
-      }
-      const result = this.repeatedly(() => this.applying(statement, () => binary(operator, old, operand)));
-      return old instanceof PyObject && old.absorb?.(result) ? old : result;
-    };
-    if (target.type === "index") {
-      const [container, key] = [this.evaluate(target.object, scope), this.evaluate(target.key, scope)];
-      setItem(container, key, combine(getItem(container, key)));
-    } else if (target.type === "attribute") {
-      const object = this.evaluate(target.object, scope);
-      setAttribute(object, target.name, combine(getAttribute(object, target.name)));
-    } else if (target.type === "name") {
-      if (!scope.writesWhatItReads(target.name))
-        fail(`To change ${target.name} here, declare it global or nonlocal.`);
-      this.assign(target, combine(this.evaluate(target, scope)), scope, name);
+    const name = scope.inProgram ? this.host.beginAssignment() : undefined;
+    const owner = "object" in target ? yield* this.evaluate(target.object, scope) : null;
+    const key = target.type === "index" ? yield* this.evaluate(target.key, scope) : null;
+    const old =
+      target.type === "index"
+        ? getItem(owner, key)
+        : target.type === "attribute"
+          ? getAttribute(owner, target.name)
+          : yield* this.evaluate(target, scope);
+    const operand = yield* this.evaluate(statement.value, scope);
+    // The text of `a += b` is no expression that a gesture could edit, so it counts as repeated.
+    scope.loops++;
+    let result: Value;
+    try {
+      result = this.applying(statement, scope, () => inPlace(operator, old, operand));
+    } finally {
+      scope.loops--;
     }
+    if (target.type === "index") setItem(owner, key, result);
+    else if (target.type === "attribute") setAttribute(owner, target.name, result);
+    else yield* this.assign(target, result, scope, name);
   }
 
-  #delete(target: Expression, scope: Scope): void {
-    if (target.type === "index")
-      deleteItem(this.evaluate(target.object, scope), this.evaluate(target.key, scope));
-    else if (target.type !== "name" || !scope.names.delete(target.name))
-      fail("There is no such name or item to delete.");
-  }
-
-  #loop(statement: Of<"for" | "while">, scope: Scope): Jump {
+  *#loop(statement: Of<"for" | "while">, scope: Scope): Task<Jump> {
     const items =
-      statement.type === "for" ? iterate(this.evaluate(statement.source, scope))[Symbol.iterator]() : null;
-    const advance = (): boolean => {
-      if (statement.type === "while") return isTrue(this.evaluate(statement.test, scope));
-      const next = items?.next();
-      if (next && !next.done) this.assign(statement.target, next.value, scope);
-      return !next?.done;
-    };
-    const exit = this.repeatedly(() => {
-      while (advance()) {
-        const jump = this.#block(statement.body, scope);
-        if (jump && jump.statement.type !== "continue") return jump;
+      statement.type === "for"
+        ? iterate(yield* this.evaluate(statement.source, scope))[Symbol.iterator]()
+        : null;
+    scope.loops++;
+    try {
+      for (;;) {
+        const next = items?.next();
+        if (statement.type === "while" ? !isTrue(yield* this.evaluate(statement.test, scope)) : next?.done)
+          break;
+        if (statement.type === "for") yield* this.assign(statement.target, next?.value, scope);
+        const jump = yield* this.block(statement.body, scope);
+        if (jump && jump.statement.type !== "continue")
+          return jump.statement.type === "break" ? undefined : jump;
       }
-      return undefined;
-    });
-    if (!exit) return this.#block(statement.otherwise, scope);
-    return exit.statement.type === "break" ? undefined : exit;
-  }
-
-  #with(statement: Of<"with">, scope: Scope): Jump {
-    const context = this.evaluate(statement.context, scope);
-    if (!(context instanceof PyObject && context.within)) fail(`with cannot use ${described(context)}.`);
-    if (statement.alias) this.assign(statement.alias, context, scope);
-    let jump: Jump;
-    context.within(() => {
-      jump = this.#block(statement.body, scope);
-    });
-    return jump;
-  }
-
-  #try({ body, handlers: [handler], otherwise, last }: Of<"try">, scope: Scope): Jump {
-    // A limit is never caught: an endless loop could otherwise outlive its budget.
-    const attempt = (run: () => Jump): Jump | ProgramError => {
-      try {
-        return run();
-      } catch (error) {
-        if (error instanceof ProgramError && error.kind === "runtime") return error;
-        throw error;
-      }
-    };
-    let outcome = attempt(() => this.#block(body, scope));
-    if (outcome instanceof ProgramError && handler) {
-      if (handler.alias) scope.set(handler.alias, outcome.message);
-      outcome = attempt(() => this.#block(handler.body, scope));
-    } else if (!outcome) {
-      outcome = attempt(() => this.#block(otherwise, scope));
+    } finally {
+      scope.loops--;
     }
-    outcome = this.#block(last, scope) ?? outcome;
-    if (outcome instanceof ProgramError) throw outcome;
+    return yield* this.block(statement.otherwise, scope);
+  }
+
+  *#entered({ alias, body }: Of<"with">, value: Value, scope: Scope): Task<Jump> {
+    if (alias) yield* this.assign(alias, value, scope);
+    return yield* this.block(body, scope);
+  }
+
+  *#with(statement: Of<"with">, scope: Scope): Task<Jump> {
+    const context = yield* this.evaluate(statement.context, scope);
+    if (context instanceof PyObject && context.within) {
+      let jump: Jump;
+      context.within((entered = context) => {
+        jump = finish(this.#entered(statement, entered, scope));
+      });
+      return jump;
+    }
+    const [enter, exit] = ["__enter__", "__exit__"].map(
+      (name) =>
+        (context instanceof PyObject && context.attribute?.(name)) ||
+        objectIs(context, "does not support the context manager protocol"),
+    );
+    const outcome = yield* attempt(this.#entered(statement, apply(enter), scope));
+    if (!(outcome instanceof PythonError)) {
+      apply(exit, null, null, null);
+      return outcome;
+    }
+    const exception = exceptionOf(outcome);
+    if (isTrue(apply(exit, exception.madeBy, exception, new Namespace("traceback")))) return undefined;
+    throw outcome;
+  }
+
+  *#raised({ value, cause }: Of<"raise">, scope: Scope): Task<PythonError> {
+    const handled = this.#handling.at(-1);
+    if (!value) return handled ?? raise("RuntimeError", "No active exception to reraise");
+    const error = errorOf(yield* this.evaluate(value, scope));
+    const { fields } = exceptionOf(error);
+    if (handled && handled !== error) fields.setItem("__context__", exceptionOf(handled));
+    if (cause) fields.setItem("__cause__", yield* this.evaluate(cause, scope));
+    return error;
+  }
+
+  *#handle(error: PythonError, handlers: Handler[], scope: Scope): Task<Jump> {
+    for (const { catches: kinds, alias, body } of handlers) {
+      if (kinds && !catches(yield* this.evaluate(kinds, scope), error)) continue;
+      if (alias) scope.set(alias, exceptionOf(error));
+      this.#handling.push(error);
+      try {
+        return yield* this.block(body, scope);
+      } finally {
+        this.#handling.splice(this.#handling.lastIndexOf(error), 1);
+        if (alias) scope.set(alias, undefined);
+      }
+    }
+    throw error;
+  }
+
+  *#try({ body, handlers, otherwise, last }: Of<"try">, scope: Scope): Task<Jump> {
+    let outcome = yield* attempt(this.block(body, scope));
+    if (outcome instanceof PythonError) outcome = yield* attempt(this.#handle(outcome, handlers, scope));
+    else outcome ??= yield* attempt(this.block(otherwise, scope));
+    outcome = (yield* this.block(last, scope)) ?? outcome;
+    if (outcome instanceof PythonError) throw outcome;
     return outcome;
   }
 
   #import({ path: [first = "", ...rest], alias }: Import, scope: Scope): void {
     const value = rest.filter((name) => name !== "*").reduce(getAttribute, this.host.module(first));
     if (alias !== "*") scope.set(alias, value);
-    // Names that are global anyway stay as they are, so `sum` still adds up a list.
-    else if (value instanceof Namespace) {
-      for (const [name, member] of value.members) if (!this.host.globals.has(name)) scope.set(name, member);
+    else if (!(value instanceof Namespace)) fail("Only a module has names to import with *.");
+    else {
+      const listed = value.members.get("__all__");
+      const names = listed
+        ? listOf(listed).map(str)
+        : [...value.members.keys()].filter((name) => !name.startsWith("_"));
+      for (const name of names) scope.set(name, getAttribute(value, name));
     }
-  }
-
-  #class({ name, body }: Of<"class">, base: Value, scope: Scope): PyClass {
-    if (base !== null && !(base instanceof PyClass))
-      fail("A class can extend Operation or a class of your own.");
-    const inside = new Scope(scope);
-    const made = new PyClass(name, base, inside.names);
-    this.#classes.set(inside, made);
-    stray(this.#block(body, inside));
-    return made;
   }
 }

@@ -1,275 +1,196 @@
-// Operators and indexing on plain values. Arrays and nodes answer for themselves.
-import { fail } from "../problem.ts";
-import { allocate, exceed, LIMITS, spend } from "./budget.ts";
-import { formatPercent, join, repr } from "./format.ts";
+// Operators on plain values. Other objects answer for themselves.
+import { arithmetic } from "./arithmetic.ts";
+import { allocate, spend } from "./budget.ts";
+import { Dict, DictView, pairsOf } from "./dicts.ts";
+import { raise } from "./errors.ts";
+import { join } from "./format.ts";
+import { COMPARISONS, Instance, reflectionOf } from "./instances.ts";
+import { formatPercent } from "./percent.ts";
+import { PySet } from "./sets.ts";
 import {
-  Dict,
   described,
-  IntegerRange,
-  integerOf,
+  extend,
   isNumeric,
   isTrue,
   iterate,
   listOf,
   PyObject,
-  Slice,
+  replaceAll,
+  scalarOf,
   sequenceOf,
   Tuple,
   typeName,
+  unwrapped,
   type Value,
 } from "./values.ts";
 
-const LARGEST_INTEGER = 1n << BigInt(LIMITS.integerBits);
-const ORDERINGS = ["<", "<=", ">", ">="];
-
-function tooLarge(): never {
-  return exceed(`A whole number may have at most ${LIMITS.integerBits} bits here.`);
-}
-
-function asFloat(value: boolean | bigint | number): number {
-  const float = Number(value);
-  if (typeof value === "bigint" && !Number.isFinite(float))
-    fail("This whole number is too large for a float.");
-  return float;
-}
-
-/** Divides before rounding, since the quotient may fit a float where the operands do not. */
-function trueQuotient(a: bigint, b: bigint): number {
-  const [top, bottom] = [a < 0n ? -a : a, b < 0n ? -b : b];
-  const exponent = top.toString(2).length - bottom.toString(2).length;
-  const shift = BigInt(64 - exponent);
-  const [dividend, divisor] = shift > 0n ? [top << shift, bottom] : [top, bottom << -shift];
-  // A remainder sets the last bit, so that it is not rounded as a tie.
-  const digits = (dividend / divisor) | BigInt(dividend % divisor !== 0n);
-  const half = exponent >> 1;
-  const size = Number(digits) * 2 ** -64 * 2 ** half * 2 ** (exponent - half);
-  if (!Number.isFinite(size)) fail("This quotient is too large for a float.");
-  return a < 0n !== b < 0n ? -size : size;
-}
-
-function integerOperation(operator: string, a: bigint, b: bigint): Value | undefined {
-  const remainder = () => ((a % b) + b) % b;
-  switch (operator) {
-    case "+":
-      return a + b;
-    case "-":
-      return a - b;
-    case "*":
-      return a * b;
-    case "/":
-      return trueQuotient(a, b);
-    case "//":
-      return (a - remainder()) / b;
-    case "%":
-      return remainder();
-    case "**":
-      if (b < 0n) return floatOperation(operator, asFloat(a), asFloat(b));
-      if (a >= -1n && a <= 1n) return b === 0n ? 1n : a ** (2n - (b % 2n));
-      return BigInt(a.toString(2).length - 2) * b > LIMITS.integerBits || b > LIMITS.integerBits
-        ? tooLarge()
-        : a ** b;
-    case "<<":
-    case ">>":
-      if (b < 0n) fail("A shift cannot be negative.");
-      return b > LIMITS.integerBits ? tooLarge() : operator === "<<" ? a << b : a >> b;
-    case "&":
-      return a & b;
-    case "|":
-      return a | b;
-    case "^":
-      return a ^ b;
-    default:
-      return undefined;
-  }
-}
-
-function floatOperation(operator: string, a: number, b: number): Value | undefined {
-  const rest = a % b;
-  const remainder = rest === 0 ? 0 * Math.sign(b) : rest < 0 !== b < 0 ? rest + b : rest;
-  switch (operator) {
-    case "+":
-      return a + b;
-    case "-":
-      return a - b;
-    case "*":
-      return a * b;
-    case "/":
-      return a / b;
-    case "//":
-      return Math.round((a - remainder) / b);
-    case "%":
-      return remainder;
-    case "**":
-      // JavaScript gives NaN for these.
-      if (a === 1 || (a === -1 && Math.abs(b) === Number.POSITIVE_INFINITY)) return 1;
-      if (a === 0 && b < 0) fail("Division by zero.");
-      if (a < 0 && Number.isFinite(b) && !Number.isInteger(b))
-        fail("A negative number has no real fractional power.");
-      return a ** b;
-    default:
-      return undefined;
-  }
-}
-
-function arithmetic(operator: string, a: boolean | bigint | number, b: typeof a): Value | undefined {
-  if (["/", "//", "%"].includes(operator) && Number(b) === 0) fail("Division by zero.");
-  if (typeof a === "number" || typeof b === "number") return floatOperation(operator, asFloat(a), asFloat(b));
-  const result = integerOperation(operator, BigInt(a), BigInt(b));
-  if (typeof result !== "bigint") return result;
-  if (result > LARGEST_INTEGER || result < -LARGEST_INTEGER) tooLarge();
-  return typeof a === "boolean" && typeof b === "boolean" && "&|^".includes(operator)
-    ? result === 1n
-    : result;
-}
-
 /** `items` as the same kind of sequence as `like`. */
-function rebuilt(like: Value, items: Value[]): Value {
+export function rebuilt(like: Value, items: Value[]): Value {
   return typeof like === "string" ? items.join("") : like instanceof Tuple ? new Tuple(items) : items;
 }
 
 function repeated(sequence: Value, times: Value): Value | undefined {
   const items = typeof sequence === "string" ? sequence : sequenceOf(sequence);
-  if (items === undefined || (typeof times !== "bigint" && typeof times !== "boolean")) return undefined;
-  const count = items.length === 0 ? 0 : Math.max(0, Number(times));
+  const given = items === undefined ? null : scalarOf(times, "index");
+  if (items === undefined || (typeof given !== "bigint" && typeof given !== "boolean")) return undefined;
+  const count = items.length === 0 ? 0 : Math.max(0, Number(given));
   allocate(items.length * count);
   if (typeof items === "string") return items.repeat(count);
   return rebuilt(
     sequence,
-    Array.from({ length: items.length * count }, (_, i) => items[i % items.length] ?? null),
+    Array.from({ length: items.length * count }, (_, i) => items[i % items.length]),
   );
+}
+
+/** The items of two lists, or of two tuples. */
+function alike(a: Value, b: Value): [Value[], Value[]] | undefined {
+  const [left, right] = [sequenceOf(a), sequenceOf(b)];
+  return left && right && Array.isArray(a) === Array.isArray(b) ? [left, right] : undefined;
 }
 
 function joined(a: Value, b: Value): Value | undefined {
   if (typeof a === "string" && typeof b === "string") return join([a, b]);
-  const [left, right] = [sequenceOf(a), sequenceOf(b)];
-  if (!left || !right || typeName(a) !== typeName(b)) return undefined;
+  const [left, right] = alike(a, b) ?? [];
+  if (!left || !right) return undefined;
   allocate(left.length + right.length);
   return rebuilt(a, left.concat(right));
 }
 
-/** Equality as containers see it: nodes are equal only to themselves. */
+/** Equality as containers see it: an object is always equal to itself. */
 export function equals(a: Value, b: Value): boolean {
   spend(1);
+  if (a === b || [a, b].some((each) => each instanceof PyObject && each.equalsOnlyItself)) return a === b;
+  return isTrue(binary("==", a, b));
+}
+
+function plainlyEqual(a: Value, b: Value): boolean {
   if (isNumeric(a) && isNumeric(b)) return a <= b && a >= b;
-  if (a === b) return true;
-  const [left, right] = [sequenceOf(a), sequenceOf(b)];
-  if (left && right) {
-    const alike = typeName(a) === typeName(b) && left.length === right.length;
-    return alike && left.every((item, i) => equals(item, right[i] ?? null));
-  }
-  if (a instanceof Dict && b instanceof Dict) {
-    const matches = ([key, value]: [Value, Value]) =>
-      b.get(key) !== undefined && equals(value, b.get(key) ?? null);
-    return a.typeName === b.typeName && a.length() === b.length() && a.entries().every(matches);
-  }
-  return typeName(a) !== "node" && typeName(b) !== "node" && isTrue(delegated("==", [a, b]) ?? false);
+  const [left, right] = alike(a, b) ?? [];
+  if (left && right) return left.length === right.length && left.every((item, i) => equals(item, right[i]));
+  if (!(a instanceof Dict && b instanceof Dict)) return a === b;
+  const matches = ([key, value]: [Value, Value]) => b.contains(key) && equals(value, b.get(key) ?? null);
+  return a.length() === b.length() && a.entries().every(matches);
 }
 
 function ordered(operator: string, a: Value, b: Value): Value | undefined {
   if ((isNumeric(a) && isNumeric(b)) || (typeof a === "string" && typeof b === "string")) {
     return operator === "<" ? a < b : operator === "<=" ? a <= b : operator === ">" ? a > b : a >= b;
   }
-  const [left, right] = [sequenceOf(a), sequenceOf(b)];
-  if (!left || !right || typeName(a) !== typeName(b)) return undefined;
-  const differs = left.findIndex((item, i) => i < right.length && !equals(item, right[i] ?? null));
-  if (differs < 0) return ordered(operator, left.length, right.length);
-  return binary(operator, left[differs] ?? null, right[differs] ?? null);
+  const [left, right] = alike(a, b) ?? [];
+  if (!left || !right) return undefined;
+  const differs = left.findIndex((item, i) => i < right.length && !equals(item, right[i]));
+  return differs < 0
+    ? ordered(operator, left.length, right.length)
+    : binary(operator, left[differs], right[differs]);
 }
 
-function holds(container: Value, item: Value): boolean {
-  if (container instanceof Dict) return container.get(item) !== undefined;
-  if (typeof container === "string" && typeof item === "string") {
+export function holds(container: Value, item: Value): boolean {
+  if (typeof container === "string") {
+    if (typeof item !== "string")
+      raise("TypeError", `'in <string>' requires string as left operand, not ${typeName(item)}`);
     spend(container.length / 16);
     return container.includes(item);
   }
+  if (isNumeric(container) || container === null)
+    raise("TypeError", `argument of type '${typeName(container)}' is not iterable`);
+  const known = container instanceof PyObject ? container.contains?.(item) : undefined;
+  if (known !== undefined) return known;
   for (const each of iterate(container)) if (equals(each, item)) return true;
   return false;
 }
 
-function delegated(operator: string, operands: Value[]): Value | undefined {
-  for (const operand of operands) {
-    const result = operand instanceof PyObject ? operand.operate?.(operator, operands) : undefined;
-    if (result !== undefined) return result;
-  }
-  return undefined;
+/** Asks the left operand and then the right, unless the right one's class refines the left one's. */
+function delegated(operator: string, a: Value, b: Value): Value | undefined {
+  const ask = (operand: Value, reflected: boolean) =>
+    operand instanceof PyObject ? operand.operate?.(operator, [a, b], reflected) : undefined;
+  const refines =
+    a instanceof Instance &&
+    b instanceof Instance &&
+    b.madeBy.mro.indexOf(a.madeBy) > 0 &&
+    (COMPARISONS.has(operator) ||
+      b.madeBy.lookUp(reflectionOf(operator)) !== a.madeBy.lookUp(reflectionOf(operator)));
+  const first = ask(refines ? b : a, refines);
+  return first === undefined ? ask(refines ? a : b, !refines) : first;
 }
 
-function plainBinary(operator: string, a: Value, b: Value): Value | undefined {
-  if (operator === "==" || operator === "!=") return equals(a, b) === (operator === "==");
-  if (ORDERINGS.includes(operator)) return ordered(operator, a, b);
+/** The keys and the items of a dict act as sets. */
+const asSet = (value: Value) =>
+  value instanceof DictView && value.typeName !== "dict_values" ? new PySet(value) : value;
+
+/** An operator between built-in values. Undefined where there is none. */
+export function plainBinary(operator: string, a: Value, b: Value): Value | undefined {
+  if (a instanceof DictView || b instanceof DictView) {
+    const [left, right] = [asSet(a), asSet(b)];
+    if (left instanceof PySet && right instanceof PySet) return binary(operator, left, right);
+  }
+  if (operator === "==") return plainlyEqual(a, b);
+  if (operator === "!=")
+    return !isTrue(
+      (a instanceof Instance || b instanceof Instance ? undefined : delegated("==", a, b)) ??
+        plainlyEqual(a, b),
+    );
+  if (COMPARISONS.has(operator)) return ordered(operator, a, b);
   if (isNumeric(a) && isNumeric(b)) return arithmetic(operator, a, b);
   if (operator === "+") return joined(a, b);
+  if (operator === "|" && a instanceof Dict && b instanceof Dict)
+    return new Dict([...a.entries(), ...b.entries()]);
   return operator === "*" ? (repeated(a, b) ?? repeated(b, a)) : undefined;
 }
 
+/** How Python words an operator that does not work. */
+function mismatch(operator: string, a: Value, b: Value): string {
+  const [left, right] = [typeName(a), typeName(b)];
+  const isSequence = (name: string) => ["str", "list", "tuple"].includes(name);
+  if (COMPARISONS.has(operator))
+    return `'${operator}' not supported between instances of '${left}' and '${right}'`;
+  if (operator === "+" && isSequence(left)) return `can only concatenate ${left} (not "${right}") to ${left}`;
+  if (operator === "*" && (isSequence(left) || isSequence(right)))
+    return `can't multiply sequence by non-int of type '${isSequence(left) ? right : left}'`;
+  return `unsupported operand type(s) for ${operator === "**" ? "** or pow()" : operator}: '${left}' and '${right}'`;
+}
+
 export function binary(operator: string, a: Value, b: Value): Value {
-  if (operator === "is" || operator === "is not") return (a === b) === (operator === "is");
+  if (operator === "is" || operator === "is not") return Object.is(a, b) === (operator === "is");
   if (operator === "in" || operator === "not in") return holds(b, a) === (operator === "in");
   if (operator === "%" && typeof a === "string") return formatPercent(a, b);
-  const result =
-    (a instanceof PyObject || b instanceof PyObject ? delegated(operator, [a, b]) : undefined) ??
-    plainBinary(operator, a, b);
-  return result ?? fail(`${operator} does not work between ${described(a)} and ${described(b)}.`);
+  const answer = a instanceof PyObject || b instanceof PyObject ? delegated(operator, a, b) : undefined;
+  if (answer !== undefined) return answer;
+  const shown = () => `${operator} does not work between ${described(a)} and ${described(b)}.`;
+  return (
+    plainBinary(operator, unwrapped(a), unwrapped(b)) ?? raise("TypeError", mismatch(operator, a, b), shown())
+  );
 }
 
+/** `a += b` and its kin. */
+export function inPlace(operator: string, a: Value, b: Value): Value {
+  const updated = a instanceof PyObject ? a.update?.(operator, b) : undefined;
+  if (updated !== undefined) return updated;
+  const plain = unwrapped(a);
+  if (Array.isArray(plain) && operator === "+") extend(plain, listOf(b));
+  else if (Array.isArray(plain) && operator === "*") replaceAll(plain, listOf(binary("*", plain, b)));
+  else if (plain instanceof Dict && operator === "|")
+    for (const [key, value] of pairsOf(b)) plain.setItem(key, value);
+  else return binary(operator, a, b);
+  return a;
+}
+
+/** `-`, `+`, `~`, `not` or `abs`. */
 export function unary(operator: string, operand: Value): Value {
   if (operator === "not") return !isTrue(operand);
-  if (typeof operand === "number" && operator !== "~") return operator === "-" ? -operand : operand;
+  if (typeof operand === "number" && operator !== "~")
+    return operator === "-" ? -operand : operator === "abs" ? Math.abs(operand) : operand;
   if (typeof operand === "bigint" || typeof operand === "boolean") {
-    return operator === "-" ? -BigInt(operand) : operator === "~" ? ~BigInt(operand) : BigInt(operand);
+    const whole = BigInt(operand);
+    return operator === "~"
+      ? ~whole
+      : operator === "-" || (operator === "abs" && whole < 0n)
+        ? -whole
+        : whole;
   }
-  return delegated(operator, [operand]) ?? fail(`${operator} does not work on ${described(operand)}.`);
-}
-
-export function position(key: Value, length: number): number {
-  const index = Number(integerOf(key));
-  if (index < -length || index >= length) fail(`Index ${index} is out of range for a length of ${length}.`);
-  return index < 0 ? index + length : index;
-}
-
-/** The start, stop and step that a slice selects from `length` items. */
-function resolve({ bounds }: Slice, length: number): [number, number, number] {
-  const [start, stop, step = 1] = bounds.map((bound) =>
-    bound === null ? undefined : Number(integerOf(bound)),
+  const result = operand instanceof PyObject ? operand.operate?.(operator, [operand], false) : undefined;
+  if (result !== undefined) return result;
+  return raise(
+    "TypeError",
+    `bad operand type for ${operator === "abs" ? "abs()" : `unary ${operator}`}: '${typeName(operand)}'`,
   );
-  if (step === 0) fail("The step of a slice cannot be 0.");
-  const [low, high] = step > 0 ? [0, length] : [-1, length - 1];
-  const clamp = (index: number) => Math.min(Math.max(index < 0 ? index + length : index, low), high);
-  const [first, last] = step > 0 ? [low, high] : [high, low];
-  return [start === undefined ? first : clamp(start), stop === undefined ? last : clamp(stop), step];
-}
-
-export function getItem(container: Value, key: Value): Value {
-  if (container instanceof Dict && container.typeName === "dict") {
-    const value = container.get(key);
-    return value === undefined ? fail(`The dict has no key ${repr(key)}.`) : value;
-  }
-  if (container instanceof PyObject && container.getItem) return container.getItem(key);
-  const listable = typeof container === "string" || container instanceof IntegerRange;
-  const items = listable
-    ? listOf(container)
-    : (sequenceOf(container) ?? fail(`Cannot index ${described(container)}.`));
-  if (!(key instanceof Slice)) return items[position(key, items.length)] ?? null;
-  const [start, stop, step] = resolve(key, items.length);
-  const length = Math.max(0, Math.ceil((stop - start) / step));
-  allocate(length);
-  return rebuilt(
-    container,
-    Array.from({ length }, (_, i) => items[start + i * step] ?? null),
-  );
-}
-
-export function setItem(container: Value, key: Value, value: Value): void {
-  if (Array.isArray(container) && !(key instanceof Slice)) container[position(key, container.length)] = value;
-  else if (container instanceof PyObject && container.setItem && container.typeName !== "set")
-    container.setItem(key, value);
-  else fail(`Cannot assign to this part of ${described(container)}.`);
-}
-
-export function deleteItem(container: Value, key: Value): void {
-  if (Array.isArray(container)) {
-    spend(container.length / 16);
-    container.splice(position(key, container.length), 1);
-  } else if (!(container instanceof Dict)) fail(`Cannot delete from ${described(container)}.`);
-  else if (!container.delete(key)) fail(`The ${container.typeName} has no key ${repr(key)}.`);
 }

@@ -2,6 +2,8 @@
 // Attributes are looked up only in Maps and switches, so a program can never reach a JavaScript property.
 import { fail } from "../problem.ts";
 import { allocate, spend } from "./budget.ts";
+import { raise } from "./errors.ts";
+import type { Task } from "./tasks.ts";
 
 export type Value = null | boolean | bigint | number | string | Value[] | PyObject;
 
@@ -10,32 +12,48 @@ export interface Arguments {
   keywords: Map<string, Value>;
 }
 
-/** Python's protocols. An object has those that make sense for it. */
+/** Python's protocols. An object has those that make sense for it, and gives undefined to decline one. */
 export abstract class PyObject {
   abstract readonly typeName: string;
   /** What the engine takes in this object's place. */
-  readonly handle?: unknown;
+  declare readonly handle?: unknown;
+  /** The list, tuple or dict that this is, if its class extends one of those. */
+  declare contents?: Value;
+  /** Set where `==` builds something, so that a list finds this object by identity alone. */
+  declare readonly equalsOnlyItself?: boolean;
+  /** Its class, where the name of its type does not tell. */
+  type?(): PyObject | undefined;
   attribute?(name: string): Value | undefined;
-  /** Advice for someone who asked for an attribute that is not there. */
+  /** Says why an attribute is missing, where Python's own object would have it. */
   whyMissing?(name: string): string | undefined;
-  /** Returns whether the attribute can be set. */
-  setAttribute?(name: string, value: Value): boolean;
+  /** Returns whether the attribute can be set. Undefined deletes it. */
+  setAttribute?(name: string, value: Value | undefined): boolean;
+  /** What this gives when it is found in the class `owner`, for an instance or for the class itself. */
+  bindTo?(instance: Value | undefined, owner: PyObject): Value;
   call?(args: Arguments): Value;
-  /** Runs the body of a `with` statement. */
-  within?(body: () => void): void;
-  items?(): Iterable<Value>;
-  length?(): number;
-  getItem?(key: Value): Value;
-  setItem?(key: Value, value: Value): void;
-  /** Applies an operator of which this is one operand. A unary operator has one. */
-  operate?(operator: string, operands: Value[]): Value | undefined;
-  /** Takes on the result of `+=` and the like, if this changes in place. Returns whether it did. */
-  absorb?(result: Value): boolean;
+  /** The call as a task, for code that is written in Python. */
+  start?(args: Arguments): Task;
+  /** Runs the body of a `with` statement, which it may hand the value for `as`. */
+  within?(body: (entered?: Value) => void): void;
+  items?(): Iterable<Value> | undefined;
+  reversed?(): Iterable<Value> | undefined;
+  length?(): number | undefined;
+  contains?(item: Value): boolean | undefined;
+  getItem?(key: Value): Value | undefined;
+  /** Returns whether the item can be set. Undefined deletes it. */
+  setItem?(key: Value, value: Value | undefined): boolean;
+  /** Applies an operator of which this is one operand, the right one if `reflected`. A unary one has one. */
+  operate?(operator: string, operands: Value[], reflected: boolean): Value | undefined;
+  /** The result of `+=` and the like, if this changes in place. */
+  update?(operator: string, operand: Value): Value | undefined;
   /** The plain number that this stands for, if it is a single one. */
-  scalar?(): boolean | bigint | number;
-  truth?(): boolean;
+  scalar?(wanted?: "float" | "index" | "int"): boolean | bigint | number | undefined;
+  /** For an object that equals others than itself: a value that they share, or null if it cannot be a key. */
+  hash?(): Value | undefined;
+  truth?(): boolean | undefined;
   repr?(): string;
-  str?(): string;
+  str?(): string | undefined;
+  format?(spec: string): string | undefined;
   isInstance?(value: Value): boolean;
 }
 
@@ -57,88 +75,7 @@ export class Tuple extends PyObject {
   }
 }
 
-export class Slice extends PyObject {
-  readonly typeName = "slice";
-  readonly bounds: Value[];
-
-  constructor(bounds: Value[]) {
-    super();
-    this.bounds = bounds;
-  }
-}
-
-export class IntegerRange extends PyObject {
-  readonly typeName = "range";
-  readonly #bounds: [start: bigint, stop: bigint, step: bigint];
-
-  constructor(start: bigint, stop: bigint, step: bigint) {
-    super();
-    if (step === 0n) fail("The step of a range cannot be 0.");
-    this.#bounds = [start, stop, step];
-  }
-
-  override *items(): Generator<Value> {
-    const [start, stop, step] = this.#bounds;
-    for (let i = start; step > 0n ? i < stop : i > stop; i += step) yield i;
-  }
-
-  override length(): number {
-    const [start, stop, step] = this.#bounds;
-    return Math.max(0, Math.ceil(Number(stop - start) / Number(step)));
-  }
-
-  override repr(): string {
-    return `range(${this.#bounds.slice(0, this.#bounds[2] === 1n ? 2 : 3).join(", ")})`;
-  }
-}
-
-/** A dict, or with `typeName` "set" a set, whose values are unused. */
-export class Dict extends PyObject {
-  readonly typeName: "dict" | "set";
-  readonly #entries = new Map<string, [Value, Value]>();
-
-  constructor(entries: Iterable<[Value, Value]> = [], typeName: "dict" | "set" = "dict") {
-    super();
-    this.typeName = typeName;
-    for (const [key, value] of entries) this.setItem(key, value);
-  }
-
-  static setOf(items: Value[]): Dict {
-    return new Dict(
-      items.map((item) => [item, null]),
-      "set",
-    );
-  }
-
-  get(key: Value): Value | undefined {
-    return this.#entries.get(hashOf(key))?.[1];
-  }
-
-  delete(key: Value): boolean {
-    return this.#entries.delete(hashOf(key));
-  }
-
-  entries(): [Value, Value][] {
-    allocate(this.#entries.size);
-    return [...this.#entries.values()];
-  }
-
-  override setItem(key: Value, value: Value): void {
-    const hash = hashOf(key);
-    spend(4);
-    this.#entries.set(hash, [this.#entries.get(hash)?.[0] ?? key, value]);
-  }
-
-  override items(): Value[] {
-    return this.entries().map(([key]) => key);
-  }
-
-  override length(): number {
-    return this.#entries.size;
-  }
-}
-
-/** An object that is only a name and some attributes: a module, a dtype, a result. */
+/** An object that is only a name and some attributes: a module, a result. */
 export class Namespace extends PyObject {
   readonly typeName: string;
   readonly members: Map<string, Value>;
@@ -156,7 +93,41 @@ export class Namespace extends PyObject {
   }
 }
 
-export const ELLIPSIS = new Namespace("ellipsis");
+class Singleton extends PyObject {
+  readonly typeName: string;
+  override readonly repr: () => string;
+
+  constructor(typeName: string, name: string) {
+    super();
+    this.typeName = typeName;
+    this.repr = () => name;
+  }
+}
+
+export const ELLIPSIS = new Singleton("ellipsis", "Ellipsis");
+export const NOT_IMPLEMENTED = new Singleton("NotImplementedType", "NotImplemented");
+
+/** An iterator: its items are made when they are asked for, and only once. */
+export class PyIterator extends PyObject {
+  readonly typeName: string;
+  readonly #source: Iterator<Value>;
+
+  constructor(typeName: string, source: Iterable<Value>) {
+    super();
+    this.typeName = typeName;
+    this.#source = source[Symbol.iterator]();
+  }
+
+  next(): IteratorResult<Value, Value | undefined> {
+    spend(1);
+    return this.#source.next();
+  }
+
+  /** It has no `return`, so a loop that breaks leaves the rest for later. */
+  override items(): Iterable<Value> {
+    return { [Symbol.iterator]: () => ({ next: () => this.next() }) };
+  }
+}
 
 const identities = new WeakMap<object, number>();
 let lastIdentity = 0;
@@ -166,32 +137,23 @@ export function identityOf(object: object): number {
   return identities.get(object) ?? 0;
 }
 
-function hashOf(key: Value): string {
-  spend(typeof key === "string" ? 1 + key.length / 16 : 1);
-  if (typeof key === "string") return JSON.stringify(key);
-  if (key instanceof Tuple) return `(${key.values.map(hashOf).join()})`;
-  if (Array.isArray(key) || key instanceof Dict) fail(`A ${typeName(key)} cannot be a key. Use a tuple.`);
-  if (key instanceof PyObject) return key.scalar ? hashOf(key.scalar()) : `#${identityOf(key)}`;
-  return String(typeof key === "boolean" || Number.isInteger(key) ? BigInt(key ?? 0) : key);
-}
-
 export function typeName(value: Value): string {
   if (value instanceof PyObject) return value.typeName;
   if (Array.isArray(value)) return "list";
   if (value === null) return "NoneType";
-  return typeof value === "boolean"
-    ? "bool"
-    : typeof value === "bigint"
-      ? "int"
-      : typeof value === "number"
-        ? "float"
-        : "str";
+  if (typeof value === "boolean") return "bool";
+  return typeof value === "bigint" ? "int" : typeof value === "number" ? "float" : "str";
 }
 
 /** "a list", "an int" or "None", for messages. */
 export function described(value: Value): string {
   const name = typeName(value);
   return value === null ? "None" : `${/^[aeiou]/i.test(name) ? "an" : "a"} ${name}`;
+}
+
+/** Raises Python's "'int' object is not iterable" and its like. */
+export function objectIs(value: Value, fault: string): never {
+  return raise("TypeError", `'${typeName(value)}' object ${fault}`);
 }
 
 export function isTrue(value: Value): boolean {
@@ -203,49 +165,67 @@ export function isNumeric(value: unknown): value is boolean | bigint | number {
   return typeof value === "number" || typeof value === "bigint" || typeof value === "boolean";
 }
 
+/** An instance of a subclass of list, tuple or dict as the plain one, and anything else as itself. */
+export function unwrapped(value: Value): Value {
+  return (value instanceof PyObject && value.contents) || value;
+}
+
 /** The items of a list or a tuple, not copied. */
 export function sequenceOf(value: Value | undefined): Value[] | undefined {
-  return Array.isArray(value) ? value : value instanceof Tuple ? value.values : undefined;
+  const plain = unwrapped(value ?? null);
+  return Array.isArray(plain) ? plain : plain instanceof Tuple ? plain.values : undefined;
 }
 
 export function iterate(value: Value): Iterable<Value> {
   if (Array.isArray(value) || typeof value === "string") return value;
-  return (
-    (value instanceof PyObject && value.items?.()) || fail(`Cannot loop over or unpack ${described(value)}.`)
-  );
+  return (value instanceof PyObject && value.items?.()) || objectIs(value, "is not iterable");
 }
 
 export function lengthOf(value: Value): number {
   if (Array.isArray(value)) return value.length;
-  if (typeof value === "string") return listOf(value).length;
-  return (
-    (value instanceof PyObject ? value.length?.() : undefined) ??
-    fail(`len cannot measure ${described(value)}.`)
-  );
+  if (typeof value === "string") return charactersOf(value).length;
+  const length = value instanceof PyObject ? value.length?.() : undefined;
+  return length ?? raise("TypeError", `object of type '${typeName(value)}' has no len()`);
+}
+
+/** Something to index a string by: itself, unless a character of it takes two of JavaScript's. */
+export function charactersOf(text: string): string | string[] {
+  spend(text.length / 256);
+  if (!/[\ud800-\udbff]/.test(text)) return text;
+  allocate(text.length);
+  return [...text];
 }
 
 export function listOf(value: Value): Value[] {
-  const items = iterate(value);
-  allocate(typeof value === "string" ? value.length : lengthOf(value));
-  return [...items];
+  const list: Value[] = [];
+  for (const item of iterate(value)) allocate(1, list.push(item) - 1);
+  return list;
+}
+
+export function extend(list: Value[], items: Value[]): void {
+  allocate(items.length, list.length);
+  for (const item of items) list.push(item);
+}
+
+export function replaceAll(list: Value[], items: Value[]): void {
+  list.length = 0;
+  extend(list, items);
 }
 
 /** A number as itself, and an array of one number as that number. */
-export function scalarOf(value: Value): Value {
-  return value instanceof PyObject && value.scalar ? value.scalar() : value;
+export function scalarOf(value: Value, wanted?: "float" | "index" | "int"): Value {
+  return (value instanceof PyObject ? value.scalar?.(wanted) : undefined) ?? value;
 }
 
 export function floatOf(value: Value): number {
-  const plain = scalarOf(value);
-  if (isNumeric(plain)) return Number(plain);
-  const advice = typeName(value) === "node" ? " Get its value from Session().run, or use an op on it." : "";
-  return fail(`A number is needed here, not ${described(value)}.${advice}`);
+  const plain = scalarOf(value, "float");
+  return isNumeric(plain) ? Number(plain) : raise("TypeError", `must be real number, not ${typeName(value)}`);
 }
 
 export function integerOf(value: Value): bigint {
-  const plain = scalarOf(value);
+  const plain = scalarOf(value, "index");
   if (typeof plain === "bigint" || typeof plain === "boolean") return BigInt(plain);
-  return fail(`A whole number is needed here, not ${described(plain)}.`);
+  return objectIs(value, "cannot be interpreted as an integer");
 }
 
 export function textOf(value: Value): string {

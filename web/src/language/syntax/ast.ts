@@ -19,9 +19,11 @@ export interface Field {
 
 export interface FunctionParameter {
   name: string;
-  role: "plain" | "keywordOnly" | "*" | "**";
+  role: "positionalOnly" | "plain" | "keywordOnly" | "*" | "**";
   fallback: Expression | null;
 }
+
+export type Collection = "list" | "set" | "dict" | "generator";
 
 export type Expression = Range &
   (
@@ -32,7 +34,7 @@ export type Expression = Range &
     | { type: "list" | "tuple" | "set"; items: Expression[] }
     | { type: "dict"; entries: { key: Expression | null; value: Expression }[] }
     | { type: "starred"; double: boolean; value: Expression }
-    | { type: "comprehension"; makes: "list" | "set" | "dict"; element: Expression; clauses: Clause[] }
+    | { type: "comprehension"; makes: Collection; element: Expression; clauses: Clause[] }
     | { type: "unary"; operator: string; operand: Expression }
     | { type: "binary"; operator: string; left: Expression; right: Expression }
     | { type: "logical"; operator: string; left: Expression; right: Expression }
@@ -42,6 +44,8 @@ export type Expression = Range &
     | { type: "call"; callee: Expression; args: Argument[] }
     | { type: "attribute"; object: Expression; name: string }
     | { type: "index"; object: Expression; key: Expression }
+    | { type: "yield"; delegates: boolean; value: Expression | null }
+    | { type: "named"; target: Expression; value: Expression }
     | { type: "slice"; bounds: (Expression | null)[] }
   );
 
@@ -54,10 +58,12 @@ export interface Import {
 export type Statement = Range &
   (
     | { type: "expression"; value: Expression }
-    | { type: "assign"; targets: Expression[]; value: Expression }
+    | { type: "assign"; targets: Expression[]; value: Expression; annotation?: string }
+    | { type: "declare"; target: Expression; annotation: string }
     | { type: "update"; target: Expression; operator: string; value: Expression }
     | { type: "pass" | "break" | "continue" }
-    | { type: "return" | "raise"; value: Expression | null }
+    | { type: "return"; value: Expression | null }
+    | { type: "raise"; value: Expression | null; cause: Expression | null }
     | { type: "assert"; test: Expression; message: Expression | null }
     | { type: "delete"; targets: Expression[] }
     | { type: "scope"; global: boolean; names: string[] }
@@ -67,11 +73,18 @@ export type Statement = Range &
     | { type: "for"; target: Expression; source: Expression; body: Statement[]; otherwise: Statement[] }
     | { type: "with"; context: Expression; alias: Expression | null; body: Statement[] }
     | { type: "try"; body: Statement[]; handlers: Handler[]; otherwise: Statement[]; last: Statement[] }
-    | { type: "def"; name: string; parameters: FunctionParameter[]; body: Statement[] }
-    | { type: "class"; name: string; base: Expression | null; body: Statement[] }
+    | {
+        type: "def";
+        decorators: Expression[];
+        name: string;
+        parameters: FunctionParameter[];
+        body: Statement[];
+      }
+    | { type: "class"; decorators: Expression[]; name: string; args: Argument[]; body: Statement[] }
   );
 
 export interface Handler {
+  catches: Expression | null;
   alias: string | null;
   body: Statement[];
 }

@@ -1,5 +1,5 @@
 // Lezer's concrete tree to our abstract one, for expressions.
-import type { Argument, Clause, Expression, Field, FunctionParameter } from "./ast.ts";
+import type { Argument, Clause, Collection, Expression, Field, FunctionParameter } from "./ast.ts";
 import { readEscapes, readNumber, stringLayout } from "./literals.ts";
 import { at, partsOf, reject, rejectWord, type SyntaxNode, spanOf, splitAt, unsupported } from "./tree.ts";
 
@@ -9,6 +9,8 @@ const COMPARISONS = new Set(["CompareOp", "in", "not", "is"]);
 export class ExpressionReader {
   readonly #source: string;
   #depth = 0;
+  /** The class whose body is being read. */
+  protected className = "";
 
   constructor(source: string) {
     this.#source = source;
@@ -16,6 +18,19 @@ export class ExpressionReader {
 
   text(node: SyntaxNode): string {
     return this.#source.slice(node.from, node.to);
+  }
+
+  /** A name, which inside `class A` is `_A__x` where it is written `__x`. */
+  identifier(node: SyntaxNode): string {
+    const name = this.text(node);
+    // The grammar takes any character beyond ASCII for a letter.
+    const stray = /\P{ID_Continue}/u.exec(name);
+    if (stray) {
+      const from = node.from + stray.index;
+      rejectWord(stray[0], { from, to: from + stray[0].length });
+    }
+    const owner = this.className.replace(/^_+/, "");
+    return owner && name.startsWith("__") && !name.endsWith("__") ? `_${owner}${name}` : name;
   }
 
   read(node: SyntaxNode): Expression {
@@ -36,11 +51,11 @@ export class ExpressionReader {
   args(list: SyntaxNode): Argument[] {
     const parts = partsOf(list).slice(1, -1);
     if (parts.some((part) => part.name === "for")) {
-      return [{ keyword: null, value: this.#comprehension("list", parts), ...spanOf(parts) }];
+      return [{ keyword: null, value: this.#comprehension("generator", parts), ...spanOf(parts) }];
     }
     let afterKeyword = false;
     return splitAt(parts, ",").map((run) => {
-      const named = run[1]?.name === "AssignOp";
+      const named = run[1] !== undefined && this.text(run[1]) === "=";
       const value = this.#item(named ? run.slice(2) : run);
       if (afterKeyword && !named && value.type !== "starred") {
         reject("A positional argument cannot follow a keyword argument.", value);
@@ -57,10 +72,15 @@ export class ExpressionReader {
     for (const run of splitAt(parts, ",")) {
       const first = this.text(at(run, 0));
       if (first === "*" || first === "**") {
-        if (run[1]) parameters.push({ name: this.text(run[1]), role: first, fallback: null });
+        if (run[1]) parameters.push({ name: this.identifier(run[1]), role: first, fallback: null });
         role = "keywordOnly";
-      } else if (first !== "/") {
-        parameters.push({ name: first, role, fallback: run[2] ? this.read(run[2]) : null });
+      } else if (first === "/") {
+        for (const parameter of parameters) parameter.role = "positionalOnly";
+      } else {
+        const [name, fallback] = [this.identifier(at(run, 0)), run[2] ? this.read(run[2]) : null];
+        if (!fallback && role === "plain" && parameters.some((each) => each.fallback))
+          reject("A parameter without a default cannot follow one that has a default.", at(run, 0));
+        parameters.push({ name, role, fallback });
       }
     }
     return parameters;
@@ -72,16 +92,9 @@ export class ExpressionReader {
     const inside = parts.slice(1, -1);
     const part = (index: number) => this.read(at(parts, index));
     switch (node.name) {
-      case "VariableName": {
-        // The grammar takes any character beyond ASCII for a letter.
-        const stray = /\P{ID_Continue}/u.exec(this.text(node));
-        if (stray)
-          rejectWord(stray[0], {
-            from: node.from + stray.index,
-            to: node.from + stray.index + stray[0].length,
-          });
-        return { type: "name", name: this.text(node), ...range };
-      }
+      case "VariableName":
+        if (this.text(node) === "yield") return { type: "yield", delegates: false, value: null, ...range };
+        return { type: "name", name: this.identifier(node), ...range };
       case "Number":
         return { type: "literal", value: readNumber(this.text(node), range), ...range };
       case "Boolean":
@@ -107,6 +120,7 @@ export class ExpressionReader {
       case "DictionaryExpression":
         return { type: "dict", entries: splitAt(inside, ",").map((run) => this.#entry(run)), ...range };
       case "ComprehensionExpression":
+        return { ...this.#comprehension("generator", inside), ...range };
       case "ArrayComprehensionExpression":
         return { ...this.#comprehension("list", inside), ...range };
       case "SetComprehensionExpression":
@@ -128,8 +142,15 @@ export class ExpressionReader {
         const member = at(parts, -1);
         return member.name === "Subscript"
           ? { type: "index", object: part(0), key: this.sequence(partsOf(member).slice(1, -1)), ...range }
-          : { type: "attribute", object: part(0), name: this.text(member), ...range };
+          : { type: "attribute", object: part(0), name: this.identifier(member), ...range };
       }
+      case "YieldStatement":
+      case "YieldExpression": {
+        const delegates = parts[1]?.name === "from";
+        return { type: "yield", delegates, value: this.sequence(parts.slice(delegates ? 2 : 1)), ...range };
+      }
+      case "NamedExpression":
+        return this.#item(parts);
       case "Slice": {
         const bounds: (Expression | null)[] = [null, null, null];
         let position = 0;
@@ -150,6 +171,8 @@ export class ExpressionReader {
 
   #item(run: SyntaxNode[]): Expression {
     if (run.length === 1) return this.read(at(run, 0));
+    if (run.length === 3 && run[0]?.name === "VariableName" && this.text(at(run, 1)) === ":=")
+      return { type: "named", target: this.read(run[0]), value: this.read(at(run, 2)), ...spanOf(run) };
     const stars = this.text(at(run, 0));
     if (stars !== "*" && stars !== "**") reject("This is not valid Python.", spanOf(run));
     return { type: "starred", double: stars === "**", value: this.read(at(run, 1)), ...spanOf(run) };
@@ -159,7 +182,7 @@ export class ExpressionReader {
     return { key: run.length === 3 ? this.read(at(run, 0)) : null, value: this.read(at(run, -1)) };
   }
 
-  #comprehension(makes: "list" | "set" | "dict", parts: SyntaxNode[]): Expression {
+  #comprehension(makes: Collection, parts: SyntaxNode[]): Expression {
     const [head = [], ...loops] = splitAt(parts, "for");
     const element: Expression =
       makes === "dict"
@@ -211,7 +234,7 @@ export class ExpressionReader {
     const plain = (written: string) => {
       const text = written.replaceAll("\r\n", "\n");
       const single = node.name === "FormatString" ? text.replace(/([{}])\1/g, "$1") : text;
-      return raw ? single : readEscapes(single);
+      return raw ? single : readEscapes(single, node);
     };
     return this.#fields(node, node.from + start, node.from + end, plain);
   }

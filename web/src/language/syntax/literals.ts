@@ -2,7 +2,19 @@ import type { Range } from "../types.ts";
 import { reject } from "./tree.ts";
 
 const ESCAPES = new Map(
-  Object.entries({ n: "\n", t: "\t", r: "\r", "\n": "", "\\": "\\", "'": "'", '"': '"' }),
+  Object.entries({
+    n: "\n",
+    t: "\t",
+    r: "\r",
+    a: "\x07",
+    b: "\b",
+    f: "\f",
+    v: "\v",
+    "\n": "",
+    "\\": "\\",
+    "'": "'",
+    '"': '"',
+  }),
 );
 const LONGEST_NUMBER = 1000;
 
@@ -19,11 +31,16 @@ export function stringLayout(text: string, range: Range): { start: number; end: 
   const [opening = "", prefix = "", quote = ""] = /^([a-z]*)("""|'''|"|')/i.exec(text) ?? [];
   const end = text.length - quote.length;
   if (end < opening.length || !text.endsWith(quote)) reject("This string has no closing quote.", range);
+  if (/b/i.test(prefix)) reject("The playground's Python has no bytes.", range);
   return { start: opening.length, end, raw: /r/i.test(prefix) };
 }
 
-export function readEscapes(text: string): string {
-  return text.replace(/\\(x[\da-fA-F]{2}|u[\da-fA-F]{4}|U000[\da-fA-F]{5}|[\s\S])/g, (whole, code: string) =>
-    code.length > 1 ? String.fromCodePoint(Number.parseInt(code.slice(1), 16)) : (ESCAPES.get(code) ?? whole),
-  );
+export function readEscapes(text: string, range: Range): string {
+  const escapes = /\\(?:([0-7]{1,3})|(x[\da-fA-F]{2}|u[\da-fA-F]{4}|U000[\da-fA-F]{5})|([\s\S]))/g;
+  return text.replace(escapes, (whole, octal?: string, hex?: string, letter = "") => {
+    if (octal) return String.fromCodePoint(Number.parseInt(octal, 8));
+    if (hex) return String.fromCodePoint(Number.parseInt(hex.slice(1), 16));
+    if ("xuUN".includes(letter)) reject(`The playground cannot read the escape ${whole} here.`, range);
+    return ESCAPES.get(letter) ?? whole;
+  });
 }

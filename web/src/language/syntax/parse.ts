@@ -1,7 +1,7 @@
 // Text to statements. Lezer parses; this file reports its errors and tidies its tree.
 import { parser } from "@lezer/python";
 import { ProgramError } from "../problem.ts";
-import type { Expression, Import, Of, Statement } from "./ast.ts";
+import type { Expression, Handler, Import, Of, Statement } from "./ast.ts";
 import { ExpressionReader } from "./expressions.ts";
 import { at, partsOf, reject, rejectWord, type SyntaxNode, splitAt, unsupported } from "./tree.ts";
 
@@ -25,12 +25,13 @@ export function parse(source: string): Statement[] {
 
 /**
  * Hides, at equal length, what is Python but trips the grammar: a float that ends in its point (`1.`),
- * carriage returns, a byte order mark and no-break spaces.
+ * a `yield` of nothing, carriage returns, a byte order mark and no-break spaces.
  * Literals are read from the original text, so they are unharmed.
  */
 function mask(source: string): string {
   return source
     .replace(/(?<![\w.])\d+\.(?=[eE][-+]?\d|[^\w.]|$)/g, (number) => `${number.slice(0, -1)}0`)
+    .replace(/\byield(?=[ \t]*(?:[#);]|$))/gm, "yielD")
     .replace(/\\\r\n/g, " \\\n")
     .replace(/^\uFEFF/, "\n")
     .replaceAll("\u00A0", " ");
@@ -74,6 +75,10 @@ function checkIndentation(source: string, block: Statement[], outermost: boolean
       if (indent !== expected) reject(BAD_INDENTATION, statement);
     }
     if ("body" in statement) checkIndentation(source, statement.body, false);
+    if ("handlers" in statement) {
+      for (const block of [...statement.handlers.map(({ body }) => body), statement.last])
+        checkIndentation(source, block, false);
+    }
     if ("otherwise" in statement) checkIndentation(source, statement.otherwise, false);
   }
 }
@@ -95,11 +100,15 @@ class StatementReader extends ExpressionReader {
         return { type: "expression", value: this.sequence(parts), ...range };
       case "AssignStatement": {
         const sides = splitAt(parts, "AssignOp").map((side) => this.sequence(side));
-        if (sides.length === 1) return { type: "pass", ...range };
+        const hint = node.getChild("TypeDef");
+        const annotation = hint ? this.text(hint).slice(1).trim() : undefined;
+        if (sides.length === 1)
+          return { type: "declare", target: at(sides, 0), annotation: annotation ?? "", ...range };
         return {
           type: "assign",
           targets: sides.slice(0, -1).map(checkTarget),
           value: at(sides, -1),
+          annotation,
           ...range,
         };
       }
@@ -108,6 +117,12 @@ class StatementReader extends ExpressionReader {
         const operator = this.text(node.getChild("UpdateOp") ?? node).slice(0, -1);
         if (!target || !value || "items" in target) return reject("This cannot be updated in place.", node);
         return { type: "update", target: checkTarget(target), operator, value, ...range };
+      }
+      case "YieldStatement":
+        return { type: "expression", value: this.read(node), ...range };
+      case "DecoratedStatement": {
+        const decorators = parts.slice(0, -1).map((each) => this.#decorator(partsOf(each).slice(1)));
+        return { ...(this.#statement(at(parts, -1)) as Of<"def" | "class">), decorators, ...range };
       }
       case "PassStatement":
         return { type: "pass", ...range };
@@ -118,7 +133,13 @@ class StatementReader extends ExpressionReader {
       case "ReturnStatement":
         return { type: "return", value: rest.length > 0 ? this.sequence(rest) : null, ...range };
       case "RaiseStatement":
-        return { type: "raise", value: rest[0] ? this.read(rest[0]) : null, ...range };
+        if (rest[1]?.name === ",") reject("raise needs parentheses: raise ValueError(...).", node);
+        return {
+          type: "raise",
+          value: rest[0] ? this.read(rest[0]) : null,
+          cause: rest[2] ? this.read(rest[2]) : null,
+          ...range,
+        };
       case "AssertStatement":
         return {
           type: "assert",
@@ -139,6 +160,27 @@ class StatementReader extends ExpressionReader {
       default:
         return this.#compound(node, parts);
     }
+  }
+
+  #decorator([first, ...rest]: SyntaxNode[]): Expression {
+    return rest.reduce((inner: Expression, part): Expression => {
+      const range = { from: inner.from, to: part.to };
+      if (part.name === "ArgList") return { type: "call", callee: inner, args: this.args(part), ...range };
+      return part.name === "."
+        ? inner
+        : { type: "attribute", object: inner, name: this.identifier(part), ...range };
+    }, this.read(first));
+  }
+
+  #handler(run: SyntaxNode[]): Handler {
+    const end = run.findIndex((part) => part.name === "Body");
+    const [catches, word, alias] = run.slice(0, end);
+    if (word?.name === ",") reject("Several kinds of error need parentheses: except (A, B).", word);
+    return {
+      catches: catches ? this.read(catches) : null,
+      alias: alias ? this.identifier(alias) : null,
+      body: this.block(at(run, end)),
+    };
   }
 
   #compound(node: SyntaxNode, parts: SyntaxNode[]): Statement {
@@ -180,10 +222,7 @@ class StatementReader extends ExpressionReader {
       case "TryStatement": {
         const handlers = splitAt(parts, "except")
           .slice(1)
-          .map((run) => ({
-            alias: run[1]?.name === "as" ? this.text(at(run, 2)) : null,
-            body: this.block(run.find((part) => part.name === "Body") ?? node),
-          }));
+          .map((run) => this.#handler(run));
         return {
           type: "try",
           body: body(),
@@ -195,18 +234,22 @@ class StatementReader extends ExpressionReader {
       }
       case "FunctionDefinition": {
         const parameters = this.parameters(at(header, -1));
-        return { type: "def", name: this.text(at(header, 0)), parameters, body: body(), ...range };
-      }
-      case "ClassDefinition": {
-        const bases = header[1]?.name === "ArgList" ? this.args(header[1]) : [];
-        if (bases[1]) reject("A class can have only one base here.", bases[1]);
         return {
-          type: "class",
-          name: this.text(at(header, 0)),
-          base: bases[0]?.value ?? null,
+          type: "def",
+          decorators: [],
+          name: this.identifier(at(header, 0)),
+          parameters,
           body: body(),
           ...range,
         };
+      }
+      case "ClassDefinition": {
+        const [name, outer] = [this.text(at(header, 0)), this.className];
+        const args = header[1]?.name === "ArgList" ? this.args(header[1]) : [];
+        this.className = name;
+        const statements = body();
+        this.className = outer;
+        return { type: "class", decorators: [], name, args, body: statements, ...range };
       }
       default:
         return unsupported(node);

@@ -1,0 +1,76 @@
+// What a program can import. Most modules are downloaded on first use, which must happen before it runs.
+import type { World } from "./library/world.ts";
+import { fail, ProgramError } from "./problem.ts";
+import { raise } from "./python/errors.ts";
+import type { Interpreter } from "./python/interpreter.ts";
+import { Namespace, type Value } from "./python/values.ts";
+import { fetchStandardModule, STANDARD_MODULES } from "./stdlib/index.ts";
+import { type Statement, walk } from "./syntax/ast.ts";
+import { parse } from "./syntax/parse.ts";
+
+/** Makes a module for one run of a program. */
+type Maker = (world: World, interpreter: Interpreter) => Value;
+
+async function standard(name: string): Promise<Maker> {
+  const statements = await fetchStandardModule(name);
+  await loadModules(importedBy(statements));
+  return (_, interpreter) => new Namespace(name, interpreter.run(statements, name));
+}
+
+const DOWNLOADS = new Map<string, (name: string) => Promise<Maker>>([
+  ...STANDARD_MODULES.map((name) => [name, standard] as const),
+]);
+
+export const DOWNLOADED_MODULES = [...DOWNLOADS.keys()];
+
+const downloaded = new Map<string, Maker>();
+
+export function importedBy(statements: Statement[]): string[] {
+  return [...walk(statements)].flatMap((each) =>
+    each.type === "import" ? each.imports.map(({ path }) => path[0]) : [],
+  );
+}
+
+/** A module that fails to arrive is reported by the import that needs it, and is tried again next time. */
+export async function loadModules(names: string[]): Promise<void> {
+  const load = async (name: string) => {
+    const download = downloaded.has(name) ? undefined : DOWNLOADS.get(name);
+    if (download) downloaded.set(name, await download(name));
+  };
+  await Promise.allSettled([...new Set(names)].map(load));
+}
+
+/** Downloads what `source` imports. Await it before `runProgram`. */
+export async function loadImports(source: string): Promise<void> {
+  try {
+    if (source.includes("import")) await loadModules(importedBy(parse(source)));
+  } catch (error) {
+    // The run reports a fault in the text.
+    if (!(error instanceof ProgramError || error instanceof RangeError)) throw error;
+  }
+}
+
+/** Returns the `import` of one run, which makes each module once. `ready` holds those that need no download. */
+export function importer(
+  ready: Map<string, Value>,
+  world: World,
+  interpreter: () => Interpreter,
+): (name: string) => Value {
+  const offered = [...ready.keys(), ...DOWNLOADED_MODULES].filter((name) => !name.startsWith("_")).sort();
+  const make = (name: string): Value => {
+    if (!DOWNLOADS.has(name))
+      raise(
+        "ModuleNotFoundError",
+        `No module named '${name}'`,
+        `${name} cannot be imported here. There are ${offered.join(", ")}.`,
+      );
+    const maker =
+      downloaded.get(name) ?? fail(`${name} could not be downloaded. Check the connection, and press Reset.`);
+    return maker(world, interpreter());
+  };
+  return (name) => {
+    const module = ready.get(name) ?? make(name);
+    ready.set(name, module);
+    return module;
+  };
+}

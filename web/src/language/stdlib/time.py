@@ -1,0 +1,3 @@
+import _native
+
+time = perf_counter = monotonic = _native.seconds
