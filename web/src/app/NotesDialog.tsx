@@ -1,8 +1,8 @@
 import type { JSX } from "preact";
-import { useLayoutEffect, useState } from "preact/hooks";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { PlaygroundDocument } from "../document/types";
 import { edit, route } from "../state/documents";
-import { doc, guesses } from "../state/store";
+import { doc, guesses, opening } from "../state/store";
 import { Button } from "../widgets/Button";
 import { Dialog } from "../widgets/Dialog";
 import { QuestionFields } from "./QuestionFields";
@@ -13,15 +13,19 @@ const interrupted = new Map<string, Pick<PlaygroundDocument, "title" | "notes" |
 /** Where an instructor turns a program into a lesson. */
 export function NotesDialog({ onClose }: { onClose(): void }): JSX.Element {
   const { title, notes, task, quiz } = doc.value;
-  const [owner] = useState(route.value);
-  const [draft, setDraft] = useState(interrupted.get(owner) ?? { title, notes, task, quiz });
-  const unsaved = JSON.stringify(draft) !== JSON.stringify({ title, notes, task, quiz });
+  const owner = useRef({ opened: opening.value, route: route.value }).current;
+  const [start] = useState({ title, notes, task, quiz });
+  const [draft, setDraft] = useState(interrupted.get(owner.route) ?? start);
+  const edited = JSON.stringify(draft) !== JSON.stringify(start);
   useLayoutEffect(() => {
-    interrupted.delete(owner);
-    if (route.value === owner) return;
-    interrupted.set(owner, draft);
-    onClose();
-  }, [route.value]);
+    interrupted.delete(owner.route);
+    // The same document gets another route when it continues in a copy.
+    if (opening.value === owner.opened) owner.route = route.value;
+    else {
+      if (edited) interrupted.set(owner.route, draft);
+      onClose();
+    }
+  }, [opening.value, route.value]);
   const bind = (field: "title" | "notes" | "task") => ({
     value: draft[field],
     onInput: (event: Event) => setDraft({ ...draft, [field]: (event.target as HTMLInputElement).value }),
@@ -29,11 +33,11 @@ export function NotesDialog({ onClose }: { onClose(): void }): JSX.Element {
   const save = (event: Event) => {
     event.preventDefault();
     if (draft.quiz !== quiz) guesses.value = [];
-    if (unsaved) edit(draft);
+    if (edited) edit(draft);
     onClose();
   };
   return (
-    <Dialog title="Notes" unsaved={unsaved} onClose={onClose}>
+    <Dialog title="Notes" unsaved={edited} onClose={onClose}>
       <form class="stack" onSubmit={save}>
         <label class="field">
           <span>Title</span>

@@ -130,7 +130,7 @@ export function tableDataSet(source: CsvSource, seed: number): DataSet {
   const rows = source.rows.filter((row) => chosen.every((column) => usable(row, column)));
   if (rows.length === 0) throw new DataError("No row has a value in every chosen column.");
 
-  for (const column of chosen) if (!numeric.has(column)) refuseAmounts(source, rows, column);
+  if (!numeric.has(target)) refuseAmounts(source, rows, target);
 
   const inputs = features.flatMap((column): Feature[] => {
     const categories = numeric.has(column) ? [null] : [...categoriesOf(source, rows, column).keys()];

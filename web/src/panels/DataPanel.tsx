@@ -27,7 +27,7 @@ function PasteDialog({ onClose }: { onClose(): void }): JSX.Element {
   const [problem, setProblem] = useState<string>();
   const submit = async (event: Event) => {
     event.preventDefault();
-    if (await openCsv("pasted table", text)) return onClose();
+    if (await openCsv("Pasted table", text)) return onClose();
     // The page's notice would lie behind the dialog.
     setProblem(notice.value?.text);
     notice.value = null;

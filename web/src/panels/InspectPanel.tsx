@@ -132,9 +132,7 @@ export function InspectPanel(): JSX.Element {
       {!imported.value && Object.hasOwn(doc.value.values ?? {}, node.name) && (
         <div class="row spread wrap">
           <span class="muted small">It starts from numbers typed here.</span>
-          <Button tone="quiet" onClick={() => removeTypedValues(node.name)}>
-            Remove my values
-          </Button>
+          <Button onClick={() => removeTypedValues(node.name)}>Remove my values</Button>
         </div>
       )}
       {gradient && view.loss !== null && (

@@ -18,9 +18,7 @@ import { Transport } from "./Transport";
 function emptyText(): string | null {
   if (graph.value)
     return graph.value.nodes.length === 0 ? "No nodes yet. Type a program, or add a node." : null;
-  return buildError.value
-    ? "There is no graph until the program runs without an error."
-    : "Starting the engine…";
+  return buildError.value ? "There is no graph until the error is mended." : "Starting the engine…";
 }
 
 /** It is off while a node is being added, lest it be taken for that form's own button. */

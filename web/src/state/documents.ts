@@ -22,11 +22,16 @@ export const workId = (): string | null => idIn("work", route.value);
 /** Where the student is looking. It is not work, so it rides in the browser's history and makes no copy. */
 type Viewpoint = Pick<PlaygroundDocument, "fetches"> & Pick<Settings, "tab" | "passes">;
 
-function setRoute(next: string, how: "pushState" | "replaceState", viewpoint: Viewpoint | null = null): void {
+/** The bare address opens what was last opened or edited, in any tab. */
+function noteRoute(next: string): void {
   route.value = next;
-  window.history[how](viewpoint, "", `#${next}`);
   records.remember(next);
   watchSaving(workId());
+}
+
+function replaceRoute(next: string, viewpoint: Viewpoint | null = null): void {
+  window.history.replaceState(viewpoint, "", `#${next}`);
+  noteRoute(next);
 }
 
 function show(document: PlaygroundDocument): void {
@@ -76,14 +81,14 @@ async function openFirst(asked: string, fallbacks: (string | null)[]): Promise<v
       if (request !== latestRequest) return;
       const viewpoint: Viewpoint | null = target === asked ? window.history.state : null;
       show(viewpoint ? withViewpoint(document, viewpoint) : document);
-      setRoute(target, "replaceState", viewpoint);
+      replaceRoute(target, viewpoint);
       return;
     } catch (error) {
       if (request !== latestRequest) return;
       if (target === asked) tell(`This link could not be opened: ${messageOf(error)}.`, "error");
     }
   }
-  setRoute(route.value, "replaceState");
+  replaceRoute(route.value);
 }
 
 /** Shows the work as another tab has left it. */
@@ -108,8 +113,8 @@ function save(id: string | null): void {
   const key = shelf.save(id, doc.value);
   if (id !== null && key !== id)
     tell("Another tab has changed this work, so you are continuing in a copy. Both are under Lessons.");
-  if (key === id) watchSaving(key);
-  else setRoute(`work=${key}`, "pushState");
+  if (key !== id) window.history.pushState(null, "", `#work=${key}`);
+  noteRoute(`work=${key}`);
 }
 
 /** Opens a document as new work. */

@@ -147,6 +147,7 @@ async function build(): Promise<void> {
     connected.value = false;
     graph.value = null;
     observation.value = null;
+    compared.value = [];
   });
 }
 

@@ -140,7 +140,7 @@ const REFUSALS: [pattern: RegExp, reason: string][] = [
 ];
 
 /** Returns whether the file was used. If not, the student has been told why. */
-async function openFile(file: File, companions: File[] = []): Promise<boolean> {
+async function openFile(file: File, companions: File[]): Promise<boolean> {
   const [, limit, read] = READERS.find(([pattern]) => pattern.test(file.name)) as Reader;
   const opened = opening.value;
   notice.value = null;
@@ -155,34 +155,39 @@ async function openFile(file: File, companions: File[] = []): Promise<boolean> {
   return notice.peek()?.tone !== "error";
 }
 
-/** A document, then a table for it, then weights for the two. */
-async function openTogether(files: File[]): Promise<void> {
-  const first = (test: (name: string) => boolean) => files.find(({ name }) => test(name)) ?? [];
-  const others = [DOCUMENT_NAME, WEIGHTS_NAME, ...REFUSALS.map(([pattern]) => pattern)];
-  const used = [
-    first((name) => DOCUMENT_NAME.test(name)),
-    first((name) => !others.some((pattern) => pattern.test(name))),
-    first((name) => WEIGHTS_NAME.test(name)),
-  ].flat();
-  for (const file of used.length > 0 ? used : files.slice(0, 1)) if (!(await openFile(file))) return;
-  const unused = files.filter((file) => !used.includes(file)).map(({ name }) => name);
+/** A model; or a document, then a table for it, then weights for the two. */
+function filesToOpen(files: File[]): File[] {
+  const first = (test: (name: string) => boolean) => files.filter(({ name }) => test(name)).slice(0, 1);
+  const model = first((name) => ONNX_NAME.test(name));
+  if (model.length > 0) return model;
+  const notTables = [DOCUMENT_NAME, WEIGHTS_NAME, ...REFUSALS.map(([pattern]) => pattern)];
+  const chosen = [
+    ...first((name) => DOCUMENT_NAME.test(name)),
+    ...first((name) => !notTables.some((pattern) => pattern.test(name))),
+    ...first((name) => WEIGHTS_NAME.test(name)),
+  ];
+  return chosen.length > 0 ? chosen : files.slice(0, 1);
+}
+
+async function openAll(files: File[]): Promise<void> {
+  const chosen = filesToOpen(files);
+  const others = files.filter((file) => !chosen.includes(file));
+  for (const file of chosen) if (!(await openFile(file, others))) return;
+  // A model's weights may be in a file of any name, so only those that are plainly something else are named.
+  const isModel = chosen.some(({ name }) => ONNX_NAME.test(name));
+  const unused = others
+    .map(({ name }) => name)
+    .filter((name) => !isModel || /\.(json|py|csv|onnx|safetensors)$/i.test(name));
   if (unused.length > 0)
     tell(
-      `Not used: ${unused.join(", ")}. One document, one table and one file of weights open at a time.`,
+      `Not used: ${unused.join(", ")}. Drop one model, or one each of document, table and weights.`,
       "error",
     );
 }
 
-/** Beside an ONNX model, the other files are taken to hold its weights. */
 export async function openFiles(files: File[]): Promise<void> {
-  const model = files.find(({ name }) => ONNX_NAME.test(name));
   pending.value++;
-  if (model)
-    await openFile(
-      model,
-      files.filter((file) => file !== model),
-    );
-  else await openTogether(files);
+  await openAll(files);
   pending.value--;
 }
 

@@ -17,10 +17,13 @@ function Discard({ onKeep, onDiscard }: { onKeep(): void; onDiscard(): void }): 
   const row = useRef<HTMLDivElement>(null);
   useLayoutEffect(() => row.current?.querySelector("button")?.focus(), []);
   return (
-    <div ref={row} class="callout row wrap" role="alert">
-      <span class="grow">Discard what you typed?</span>
-      <Button onClick={onKeep}>Keep editing</Button>
-      <Button onClick={onDiscard}>Discard</Button>
+    <div ref={row} class="callout row spread wrap" role="alert">
+      <span>Discard what you typed?</span>
+      <div class="row">
+        {" "}
+        <Button onClick={onKeep}>Keep editing</Button>
+        <Button onClick={onDiscard}>Discard</Button>
+      </div>
     </div>
   );
 }
