@@ -129,8 +129,9 @@ function prepare(graph: GraphProto, input: ValueInfoProto, features: Feature[]):
   }
   if (dataType !== float) value = front.op("Cast", [value], whole("to", dataType));
 
-  for (const node of graph.nodes)
-    node.inputs = node.inputs.map((name) => (name === input.name ? value : name));
+  const prepared = (name: string) => (name === input.name ? value : name);
+  for (const node of graph.nodes) node.inputs = node.inputs.map(prepared);
+  for (const output of graph.outputs) output.name = prepared(output.name);
   graph.nodes = [...front.nodes, ...graph.nodes];
   graph.inputs = graph.inputs.flatMap((each) => (each === input ? front.inputs : [each]));
 }

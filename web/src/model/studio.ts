@@ -4,7 +4,7 @@ import { type DataSet, sizeOf } from "../data/dataset";
 import { loadDataSet } from "../data/load";
 import { guessColumns, spreadOf } from "../data/table";
 import type { CsvSource, Goal, Pass, PlaygroundDocument, TypedValues } from "../document/types";
-import { type Action, type RunOptions, loadImports, runProgram } from "../language";
+import { type Action, loadImports, type RunOptions, runProgram } from "../language";
 import { statedSettings } from "../language/editor";
 import { describeNodes } from "./describe";
 import { type Exported, javaScriptOf, type OnnxPart, onnxOf } from "./exports";
