@@ -4,13 +4,22 @@
 const CAPTURED_FRAMES = 40;
 const SHOWN_FRAMES = 5;
 
+/** With source maps on, one stack names some files by URL and others by path. */
+const asPath = (frame: string): string =>
+  frame
+    .replace(/file:\/\/(?:\/(?=\w:))?/, "")
+    .replaceAll("%20", " ")
+    .replaceAll("\\", "/");
+
 /** The frames of a stack outside the package. All of them, if a bundler has mixed the package with the program. */
 function framesOfUser(stack: string): string[] {
   const frames = stack.split("\n").filter((line) => /:\d+:\d+\)?$/.test(line));
   // The first frame is in this file, which the build puts in the package's chunks folder.
-  const folder = /(?:^\s*at (?:.*? \()?|@)(.*[\\/])chunks[\\/]chunk-\w+\.js:/.exec(frames[0] ?? "")?.[1];
-  if (!folder) return frames;
-  return frames.filter((frame) => !frame.includes(folder) && !/[ (]node:/.test(frame)).slice(0, SHOWN_FRAMES);
+  const folder = /(?:^\s*at (?:.*? \()?|@)(.*\/)chunks\/chunk-\w+\.js:/.exec(asPath(frames[0] ?? ""))?.[1];
+  const outside = frames.filter(
+    (frame) => folder && !asPath(frame).includes(folder) && !/[ (]node:/.test(frame),
+  );
+  return outside.length > 0 ? outside.slice(0, SHOWN_FRAMES) : frames;
 }
 
 export class Origins {
