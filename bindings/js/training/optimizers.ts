@@ -1,11 +1,12 @@
 // The update rules themselves are in the engine. These classes check their settings and pass them on.
 import { checkBoolean, checkCount, checkList, checkNumber, checkOptions } from "../arguments.ts";
-import { NONE, OPTIMIZER, type Pointer } from "../engine/abi.ts";
+import { NODE_INFO, NONE, OPTIMIZER, type Pointer } from "../engine/abi.ts";
 import { engine } from "../engine/instance.ts";
-import { writeDouble, writeInt } from "../engine/memory.ts";
+import { readUnsigned, writeDouble, writeInt } from "../engine/memory.ts";
 import { stage, stageInts } from "../engine/staging.ts";
 import { mustBe } from "../errors.ts";
 import { building } from "../graph/building.ts";
+import { describing } from "../graph/describe.ts";
 import type { Graph } from "../graph/graph.ts";
 import { checkNode, checkNodes, type Group, idIn, idsIn, Node } from "../graph/node.ts";
 import { addConstant } from "../graph/sources.ts";
@@ -35,10 +36,12 @@ function addTrainStep(graph: Graph, add: () => number): Group {
   const start = graph.size;
   return building(graph, () => {
     const step = graph.nodeAt(add());
+    // A kind's name has one address. Comparing those spares each of the step's many nodes an object.
+    const kindAt = (id: number) => describing(graph, id, (info) => readUnsigned(info + NODE_INFO.kind));
+    const variableKind = kindAt(step.inputs[0].inputs[0].id);
     for (let id = start; id < step.id; id++) {
-      const node = graph.nodeAt(id);
-      const ownership = node.kind === "variable" && ownershipByName(node);
-      if (ownership) setOwnership(node, ownership);
+      const ownership = kindAt(id) === variableKind && ownershipByName(graph.nodeAt(id));
+      if (ownership) setOwnership(graph.nodeAt(id), ownership);
     }
     return step as Group;
   });
