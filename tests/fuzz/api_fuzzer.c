@@ -205,7 +205,7 @@ static void check_gradients(void) {
   lg_feed feeds[MAX_FEEDS];
   lg_id y = draw_node(graph), x = draw_node(graph);
   int32_t feed_count = draw_feeds(feeds);
-  // It runs the graph twice for each element of x.
+  // It runs the graph several times for each element of x.
   const lg_report *plan =
       lg_session_explain(sessions[0], &(lg_request){graph, (lg_id[]){y, x}, 2, feeds, feed_count, 0});
   if (!plan ||

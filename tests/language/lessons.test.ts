@@ -93,6 +93,11 @@ test("the wrong gradient rule fails its check, and the right one passes", () => 
   assert.match(output(edited("gradient-rule", "g * 2 * x", "g * 3 * x * x").program), /^passes/);
 });
 
+test("a program's own check counts a kink, and passes", () => {
+  const program = "w = Variable([0.0, 1.0])\nc = check_gradients(relu(w), [w])\nprint(c.ok, c.kinks)";
+  assert.equal(output(program), "True 1");
+});
+
 test("each pass lowers the count of the folding lesson", async () => {
   const { graph, feeder, session } = await openLesson(documentOf("constant-folding"));
   const counts = [[], ["fold"], ["fold", "cse"], ["fold", "cse", "simplify"]].map((passes) => {

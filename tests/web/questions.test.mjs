@@ -14,6 +14,7 @@ async function tick(ui, name) {
 scenario("an answer leaves the fetch alone, and stays right through passes and edits", async (ui) => {
   await ui.lesson("constant-folding");
   await ui.set("Your count", "5");
+  const answer = await ui.valueOn("result");
   const counts = [(await ui.evaluated())[0]];
   for (const pass of [/folding/, /CSE/, /Simplification/]) {
     await tick(ui, pass);
@@ -21,6 +22,7 @@ scenario("an answer leaves the fetch alone, and stays right through passes and e
     assert.match(await ui.text(".verdict"), /^Right.*5 nodes without the passes/);
   }
   assert.deepEqual(counts, [13, 9, 7, 5]);
+  assert.equal(await ui.valueOn("result"), answer);
   await replace(ui, "variance * 6.2832", "variance");
   assert.match(await ui.text(".verdict"), /^Right.*evaluated 5 nodes.*Since your edit it is 3/);
 
@@ -43,18 +45,17 @@ scenario("a question is reworded, is asked once, and says when its node is gone"
   await ui.field("Question 2").fill("And both gradients?");
   await ui.press("Save");
 
-  await replace(ui, /\bloss\b/g, "-log(chance)");
-  await replace(ui, "-log(chance) = ", "cost = ");
+  await replace(ui, /loss = .*/s, "dw, db = gradients(chance, [w, b])\n");
   assert.match(await ui.text(".quiz"), /How many does loss need.*The program has no loss/);
   await ui.press("Skip");
   assert.match(await ui.text(".quiz"), /And both gradients\?/);
 
-  await ui.fetch("cost");
+  await ui.fetch("chance");
   await ui.press("Edit the notes");
   await ui.press("Ask it about the current fetches");
   await ui.press("Save");
-  await ui.set("Your count", "8");
-  assert.match(await ui.text(".verdict"), /^Right\. Fetching cost/);
+  await ui.set("Your count", "6");
+  assert.match(await ui.text(".verdict"), /^Right\. Fetching chance/);
 });
 
 scenario("the lesson arrows outlast an edit and a reload", async (ui) => {

@@ -1,5 +1,5 @@
 import type { JSX } from "preact";
-import { useState } from "preact/hooks";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Question } from "../document/types";
 import { plural } from "../model/format";
 import { neededBy } from "../model/needs";
@@ -55,6 +55,11 @@ function Verdict({
 function Asking({ question }: { question: Question }): JSX.Element {
   const [typed, setTyped] = useState("");
   const [missing, count] = [missingFrom(question), countFor(question)];
+  const form = useRef<HTMLFormElement>(null);
+  // The verdict above it may have pushed the next question out of sight.
+  useLayoutEffect(() => {
+    if (guesses.value.length > 0) form.current?.scrollIntoView({ block: "nearest" });
+  }, [guesses.value]);
   const answer = (guess: number | null) => {
     guesses.value = [...guesses.value, { guess, count }];
     setTyped("");
@@ -64,7 +69,7 @@ function Asking({ question }: { question: Question }): JSX.Element {
     answer(Number(typed));
   };
   return (
-    <form onSubmit={submit}>
+    <form ref={form} onSubmit={submit}>
       <p>
         <Inline text={question.prompt} />
         {doc.value.settings.passes.length > 0 && " Count without the passes."}

@@ -19,12 +19,16 @@ function regressing({ rows, features }: CsvSource): string[] {
   return [
     "# Scaled to the target's spread and mean.",
     "prediction = output * target_std + target_mean",
-    "error = (prediction - y) / target_std",
-    "miss = sqrt(mean(square(error)) + 1e-8)",
+    'with name_scope("fit"):',
+    "    error = (prediction - y) / target_std",
+    "    miss = sqrt(mean(square(error)) + 1e-8)",
     "",
     "# Large weights would learn the noise.",
-    "size = sum(square(w1)) + sum(square(w2))",
-    `loss = miss + ${Number(Math.min(penalty, HIGHEST_PENALTY).toPrecision(2))} * size`,
+    'with name_scope("penalty"):',
+    "    size = sum(square(w1)) + sum(square(w2))",
+    `    charge = ${Number(Math.min(penalty, HIGHEST_PENALTY).toPrecision(2))} * size`,
+    "",
+    "loss = miss + charge",
     "train = AdamOptimizer(0.02).minimize(loss)",
   ];
 }

@@ -25,7 +25,9 @@ export function lookOf(box: Box, paint: Paint): Look {
   const fate = node && paint.fates.get(node.id);
   const faulty = has((id) => id === paint.faulty);
   const fetched = has((id) => paint.fetched.has(id));
-  const value = node && (paint.lit?.has(node.id) ?? true) ? paint.values.get(node.id) : undefined;
+  const answered = fetched && fate?.removed && paint.ahead.size === 0;
+  const value =
+    node && (answered || (paint.lit?.has(node.id) ?? true)) ? paint.values.get(node.id) : undefined;
   const partly = litCount > 0 && litCount < members.length ? `${litCount} of ` : "";
   const count = node ? "" : partly + plural(members.length, "node");
 

@@ -47,7 +47,7 @@ train = AdamOptimizer(0.01).minimize(loss)
       "This model learns to write six symbols backwards. Each position makes a **query** and compares it with " +
       "every position's **key**. Softmax turns the matches into weights, which mix the **values**.\n\n" +
       "Nobody tells it where to look. `picture` shows where it does: one row for each position, and one column for each that it may look at.",
-    task: "Play, and watch the picture form. Then change the answers to `np.hstack([data[:, 1:], data[:, :1]])` and predict the new picture.",
+    task: "Play, and watch the picture form. Then replace the answers, `data[:, ::-1]`, with `np.hstack([data[:, 1:], data[:, :1]])` and predict the new picture.",
     program: `length, symbols, width = 6, 8, 16
 tokens = Placeholder([None, length], "int32")
 answers = Placeholder([None, length], "int32")

@@ -69,7 +69,7 @@ train = optimizer.minimize(loss)
       "No straight line splits XOR, let alone two spirals. A hidden layer bends the plane first, so that the " +
       "last layer's straight line is enough.\n\n`dense` is an ordinary function that adds nodes each time it " +
       "is called. Its `name_scope` draws them as one box.",
-    task: "Play. Then take `tanh` out and watch it fail. On the XOR data, how few hidden units will do?",
+    task: "Play. Then take `tanh` out and watch it fail. Put it back and choose XOR in the Data tab: how few hidden units will do?",
     program: `x = Placeholder([None, n_features])
 y = Placeholder([None, 1])
 

@@ -60,6 +60,12 @@ export class Runner {
         );
         view.rebuilt.set(this.idOf(shown), { kind: node.kind, inputs, controls });
       }
+      // A fetch that a pass merged into another node still has its answer.
+      const results = new Map(steps.map(({ node, value }) => [node, value]));
+      fetches.forEach((id, at) => {
+        const text = brief(shownValue(results.get(rewritten.fetches[at]) ?? null));
+        if (text !== null && !view.values.has(id)) view.values.set(id, text);
+      });
       for (const [node, fate] of rewritten.fates) view.fates.set(this.idOf(node), fate);
     } catch (error) {
       view.failure = this.failureOf(error);

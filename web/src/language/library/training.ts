@@ -96,7 +96,7 @@ class GradientCheck extends Namespace {
 
   override getItem(key: Value): Value {
     const field = typeof key === "string" ? this.members.get(key) : undefined;
-    return field === undefined ? fail("A gradient check has ok, worst and node.") : field;
+    return field === undefined ? fail("A gradient check has ok, worst, node and kinks.") : field;
   }
 
   override repr(): string {
@@ -115,11 +115,11 @@ export function gradientFunctions(world: World): Builtin[] {
       const args = withOptions([lossOf(y), world.nodesOf(xs, "The xs"), feedPairs(world, feeds)], {
         tolerance: toPlain(tolerance),
       });
-      const { ok, worst, node } = world.engine.call<{ ok: boolean; worst: number; node: unknown }>(
-        "checkGradients",
-        ...args,
+      const { ok, worst, node, kinks } = world.engine.call<lg.GradientCheck>("checkGradients", ...args);
+      return new GradientCheck(
+        "GradientCheck",
+        Object.entries({ ok, worst, node: world.wrap(node), kinks: BigInt(kinks) }),
       );
-      return new GradientCheck("GradientCheck", Object.entries({ ok, worst, node: world.wrap(node) }));
     }),
   ];
 }
