@@ -140,6 +140,8 @@ static lg_status infer_prod_gradient(const lg_inputs *inputs, lg_type *out) {
 // x / norm(x), and 0 for a vector of length 0. A length that overflowed or is subnormal is no use as a
 // divisor, so such a vector is scaled first, which does not turn it.
 static lg_id unit_vectors(lg_graph *graph, lg_id x, lg_id rough_length, lg_attributes axes, bool all) {
+  // Integers cannot hold the numbers below, and the division says that they are not taken.
+  if (!lg_is_float(lg_type_of(graph, x)->dtype)) return lg_binary(graph, &lg_op_divide, x, rough_length);
   lg_id one = lg_number(graph, x, 1);
   lg_id is_long = lg_binary(graph, &lg_op_equal, rough_length, lg_number(graph, x, INFINITY));
   lg_id is_short = lg_binary(graph, &lg_op_less, rough_length, lg_number(graph, x, FLT_MIN));
