@@ -1,4 +1,5 @@
 // The product of two strided matrices, cut into blocks that fit the caches, in the manner of Goto and BLIS.
+// docs/matmul.md follows one from its tasks down to a tile.
 #ifndef LG_KERNELS_GEMM_GEMM_H
 #define LG_KERNELS_GEMM_GEMM_H
 

@@ -14,8 +14,12 @@ static inline size_t panel_width(size_t size) {
 
 static inline lg_gemm transpose(const lg_gemm *gemm) {
   lg_gemm other = *gemm;
-  other.m = gemm->n, other.a_row = gemm->b_column, other.a_column = gemm->b_row;
-  other.n = gemm->m, other.b_row = gemm->a_column, other.b_column = gemm->a_row;
+  other.m = gemm->n;
+  other.a_row = gemm->b_column;
+  other.a_column = gemm->b_row;
+  other.n = gemm->m;
+  other.b_row = gemm->a_column;
+  other.b_column = gemm->a_row;
   other.c_row = (ptrdiff_t)lg_dtype_size(gemm->dtype);
   return other;
 }

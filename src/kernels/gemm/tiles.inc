@@ -1,6 +1,13 @@
-// The tiles of tiles.h, for one float type.
+// The tiles of tiles.h, for one float type: they cover a block with the tile of plain_tile.inc, and handle
+// its edges. Each NAME(..._sums) is that tile's loop, tuned for one layout of the operands.
 
-#include "kernels/gemm/tile_sums.inc"
+#include "kernels/gemm/tuned_for_v8.inc"
+
+// Four pointers, `stride` apart. Past `count` they repeat the last, so an edge needs no loop of its own.
+LG_INLINE void NAME(spread)(const char *to[4], const char *first, ptrdiff_t stride, size_t count) {
+  to[0] = first;
+  UNROLL for (size_t i = 1; i < 4; i++) to[i] = to[i - 1] + (i < count ? stride : 0);
+}
 
 // Copies what is wanted of block->edge to C: `count` rows from `first`, of `columns` elements each.
 LG_NOINLINE void NAME(put_edge)(const lg_block *block, char *c, size_t first, size_t count, size_t columns) {

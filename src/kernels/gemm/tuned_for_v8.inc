@@ -1,4 +1,6 @@
-// The loops along the shared axis, for one float type. Their shape is chosen for V8, by measurement.
+// YOU CAN SKIP THIS FILE. Its loops add the same terms in the same order as the one in plain_tile.inc, and
+// dot_sums() is a plain dot product. All else here, found by measurement, keeps V8 and LLVM from spilling
+// registers or computing addresses.
 
 typedef T NAME(unaligned) __attribute__((vector_size(16), aligned(4), may_alias));
 
@@ -11,21 +13,18 @@ LG_INLINE V NAME(splat_at)(const char *from) {
   return v_splat(*(const volatile T *)from);
 }
 
-// Four pointers, `stride` apart. Past `count` they repeat the last, so an edge needs no loop of its own.
-LG_INLINE void NAME(spread)(const char *to[4], const char *first, ptrdiff_t stride, size_t count) {
-  to[0] = first;
-  UNROLL for (size_t i = 1; i < 4; i++) to[i] = to[i - 1] + (i < count ? stride : 0);
-}
-
 // sums += x * (left, right). Doing both products before both additions is a sixth faster on AMD Zen 3 than
 // taking turns.
 LG_INLINE void NAME(add_products)(V sums[2], V x, V left, V right) {
 #ifdef __wasm_relaxed_simd__
-  sums[0] = v_multiply_add(x, left, sums[0]), sums[1] = v_multiply_add(x, right, sums[1]);
+  sums[0] = v_multiply_add(x, left, sums[0]);
+  sums[1] = v_multiply_add(x, right, sums[1]);
 #else
-  left *= x, right *= x;
+  left *= x;
+  right *= x;
   LG_PIN(left, right);
-  sums[0] += left, sums[1] += right;
+  sums[0] += left;
+  sums[1] += right;
 #endif
 }
 
@@ -36,7 +35,8 @@ LG_INLINE void NAME(exchange_halves)(V sums[4][2]) {
 #ifndef __wasm_relaxed_simd__
   UNROLL for (int i = 0; i < 4; i++) {
     u64x2 left = (u64x2)sums[i][0], right = (u64x2)sums[i][1];
-    sums[i][0] = (V)v_shuffle(left, right, 0, 2), sums[i][1] = (V)v_shuffle(left, right, 1, 3);
+    sums[i][0] = (V)v_shuffle(left, right, 0, 2);
+    sums[i][1] = (V)v_shuffle(left, right, 1, 3);
     LG_PIN(sums[i][0], sums[i][1]);
   }
 #endif
