@@ -15,7 +15,7 @@ const ROUND_MICROSECONDS = 20_000;
 function numbers(shape, dtype = "float32") {
   const data = new Float64Array(shape.reduce((size, dim) => size * dim, 1));
   for (let i = 0; i < data.length; i++) data[i] = 1 + ((i * 7919) % 1009) / 500;
-  return lg.tensor(data, { dtype }).reshape(shape);
+  return lg.tensor(data).cast(dtype).reshape(shape);
 }
 
 /** A variable, since a constant would be folded and a feed copied. @type {(shape: number[], dtype?: lg.DType) => lg.Node} */
@@ -58,35 +58,35 @@ const addAlong = (axis) => (x) => x.add(input(x.shape.with(axis, 1)));
 /** @type {(transposed: boolean, dtype: lg.DType) => Work} */
 const integerProduct = (transposed, dtype) => (scale) => {
   const b = input([256, 256], dtype);
-  return job(input([64 * scale, 256], dtype).matmul(transposed ? b.transpose() : b), scale);
+  return job(input([64 * scale, 256], dtype).matmul(transposed ? b.transpose() : b), 64 * scale * 256);
 };
 
 /**
- * A 3x3 convolution, or its gradient by the image or by the filter, for each element of its output.
+ * A 3x3 convolution, or its gradient by the image or by the filter, for each element of its larger side.
  * @type {(part: "output" | "image" | "filter", inputs: number, outputs: number, groups?: number) => Work}
  */
 const convolution =
   (part, inputs, outputs, groups = 1) =>
   (scale) => {
-    const batch = Math.ceil((ELEMENTS * scale) / (32 * 32 * outputs));
+    const channels = Math.max(inputs, outputs);
+    const batch = Math.ceil((ELEMENTS * scale) / (32 * 32 * channels));
     const operands = {
       image: input([batch, 32, 32, inputs]),
       filter: input([3, 3, inputs / groups, outputs]),
     };
     const y = lg.conv2d(operands.image, operands.filter, { padding: "same", groups });
     const node = part === "output" ? y : lg.gradients(y.mul(input(y.shape)), [operands[part]])[0];
-    return job(node, batch * 32 * 32 * outputs);
+    return job(node, batch * 32 * 32 * channels);
   };
 
 /** A step of Adam, after a thousand with this gradient. @type {(gradient: number) => Work} */
 const lateAdamStep = (gradient) => (scale) => {
   const elements = 4096 * scale;
-  const loss = input([elements])
-    .mul(lg.placeholder([], { name: "g" }))
-    .sum();
-  const [step, session] = [new lg.AdamOptimizer(0.001).minimize(loss), new lg.Session()];
-  for (let i = 0; i <= 1000; i++) session.run(step, { g: i ? gradient : 1 });
-  return { run: () => session.run(step, { g: gradient }), elements };
+  const g = lg.placeholder([]);
+  const step = new lg.AdamOptimizer(0.001).minimize(input([elements]).mul(g).sum());
+  const session = new lg.Session();
+  for (let i = 0; i <= 1000; i++) session.run(step, [[g, i ? gradient : 1]]);
+  return { run: () => session.run(step, [[g, gradient]]), elements };
 };
 
 /** @type {(name: string, work: Work, neighbour: Work, allowed?: number) => Row} */

@@ -7,7 +7,7 @@ set(WASM_FEATURES -msimd128 -mbulk-memory -mnontrapping-fptoint)
 set_source_files_properties(${KERNEL_SOURCES} PROPERTIES COMPILE_OPTIONS -O3)
 # These unroll their hot loops themselves. Unrolling the rest too would add 5 KB after gzip, and no speed.
 set(VECTOR_SOURCES ${KERNEL_SOURCES})
-list(FILTER VECTOR_SOURCES INCLUDE REGEX "/(elementwise|reduce|random)/[^/]+$|/copy\\.c$")
+list(FILTER VECTOR_SOURCES INCLUDE REGEX "/(elementwise|reduce|random)/[^/]+$|/(copy|untiled)\\.c$")
 set_source_files_properties(${VECTOR_SOURCES} PROPERTIES COMPILE_OPTIONS "-O2;-fno-unroll-loops;-fno-vectorize")
 
 function(lazygrad_configure_wasm target)

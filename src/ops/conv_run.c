@@ -4,12 +4,14 @@
 //   output = patches * filter      patch gradient = g * filter'      filter gradient = patches' * g
 //
 // Patches are made a block of pixels at a time, which bounds the scratch. A depthwise convolution has too
-// few channels in a group for that, and multiplies as it walks instead. Blocks and tasks follow from the
-// shapes alone, so the number of threads changes no bit.
+// few channels in a group for that, and multiplies as it walks instead. With a few outputs for each channel,
+// it does so on a copy of the image whose channels are repeated. Blocks and tasks follow from the shapes
+// alone, so the number of threads changes no bit.
 #include <string.h>
 
 #include "base/parallel.h"
 #include "kernels/gemm/gemm.h"
+#include "kernels/reduce/reduce.h"
 #include "kernels/window/conv.h"
 #include "ops/windows.h"
 
@@ -28,6 +30,7 @@ enum {
   MAX_PRODUCT_PIXELS = 1024,
   // A depthwise filter gradient walks pixels up to this size a vector of channels at a time.
   NARROW_PIXEL_BYTES = 64,
+  MAX_REPEATS = 4,
 };
 
 typedef struct conv {
@@ -40,6 +43,8 @@ typedef struct conv {
   size_t in_bytes, out_bytes;        // of a pixel
   size_t pixels, block_pixels, task_pixels, tasks;
   size_t patches_bytes;
+  size_t repeats, image_elements; // of the image before it is repeated, at the start of the shared scratch
+  size_t repeated_bytes;
   size_t span_pixels, part_offset; // of the filter gradient: see add_filter_gradient()
   const char *zeros;
   const char *prepacked;
@@ -49,20 +54,38 @@ static bool is_identity(lg_window_axis axis) {
   return axis.size == 1 && axis.stride == 1 && !axis.before && axis.input == axis.output;
 }
 
-static bool is_depthwise(const lg_window *window) {
-  return window->in_channels == window->groups && window->out_channels == window->groups;
-}
-
 static void share_pixels(conv *plan, size_t task_pixels) {
   plan->task_pixels = task_pixels;
   plan->tasks = (plan->pixels + task_pixels - 1) / task_pixels;
 }
 
+// The same window over repeated channels, if that makes it depthwise.
+static lg_window with_repeats(const lg_call *call, const lg_window *window, bool sums_pixels) {
+  lg_window repeated = *window;
+  double bytes = (double)window->batch * window->y.input * window->x.input * window->out_channels *
+                 (double)lg_dtype_size(call->out.type.dtype);
+  bool pays = window->groups > 1 || (sums_pixels && window->out_channels == 2);
+  if (pays && window->in_channels == window->groups && window->out_channels / window->groups <= MAX_REPEATS &&
+      bytes > 0 && bytes <= LG_MAX_TENSOR_BYTES / 2.0) {
+    repeated.in_channels = repeated.groups = window->out_channels;
+  }
+  return repeated;
+}
+
+// Keeps one block from adding to an element of the filter gradient too many times.
+static size_t most_summed_pixels(const conv *plan) {
+  if (!plan->depthwise) return MAX_PRODUCT_PIXELS;
+  if (plan->in_bytes > NARROW_PIXEL_BYTES) return MIN_BLOCK_PIXELS;
+  // LG_CONV_DOT adds once for each image.
+  return SPAN_ADDITIONS * lg_min_size(plan->pixels / (size_t)plan->window.batch, BLOCK_BYTES);
+}
+
 // Leaves `tasks` at 0 if there is nothing to multiply.
-static conv *plan_conv(lg_call *call, const lg_window *window, size_t most_pixels, lg_pool *pool) {
+static conv *plan_conv(lg_call *call, const lg_window *given, bool sums_pixels, lg_pool *pool) {
   conv *plan = call->state = lg_pool_alloc(pool, 1, sizeof *plan);
   if (!plan) return NULL;
-  plan->window = *window;
+  plan->window = with_repeats(call, given, sums_pixels);
+  const lg_window *window = &plan->window;
   plan->size = lg_dtype_size(call->out.type.dtype);
   plan->group_in = (size_t)(window->in_channels / window->groups);
   plan->group_out = (size_t)(window->out_channels / window->groups);
@@ -74,12 +97,18 @@ static conv *plan_conv(lg_call *call, const lg_window *window, size_t most_pixel
 
   plan->in_bytes = (size_t)window->in_channels * plan->size;
   plan->out_bytes = (size_t)window->out_channels * plan->size;
-  plan->depthwise = is_depthwise(window);
+  plan->depthwise = plan->group_in == 1 && plan->group_out == 1;
+  plan->repeats = (size_t)(window->in_channels / given->in_channels);
+  if (plan->repeats > 1) {
+    plan->image_elements =
+        (size_t)given->batch * (size_t)given->y.input * (size_t)given->x.input * (size_t)given->in_channels;
+    call->shared_bytes = plan->repeated_bytes = plan->image_elements * plan->repeats * plan->size;
+  }
   plan->pointwise = is_identity(window->y) && is_identity(window->x);
   size_t row_bytes = plan->depthwise ? plan->out_bytes : plan->patch * plan->size;
   size_t block =
       lg_min_size(lg_max_size(BLOCK_BYTES / row_bytes, MIN_BLOCK_PIXELS), 1 + MAX_BLOCK_BYTES / row_bytes);
-  block = lg_min_size(block, most_pixels);
+  if (sums_pixels) block = lg_min_size(block, most_summed_pixels(plan));
   // Whole rows of pixels are walked faster, and whole tiles multiplied faster.
   size_t width = (size_t)window->x.output, unit = width % 2 ? 4 * width : width % 4 ? 2 * width : width;
   plan->block_pixels = lg_min_size(lg_round_up(block, unit <= block ? unit
@@ -155,6 +184,7 @@ static void walk(const block *at, lg_conv_action action, lg_conv_operand to, lg_
 }
 
 static lg_conv_operand by_input(const block *at, void *image, size_t group) {
+  if (at->plan->repeats > 1) image = at->call->shared_scratch;
   return (lg_conv_operand){(char *)image + group * at->plan->group_in * at->plan->size,
                            .input_stride = at->plan->in_bytes};
 }
@@ -238,7 +268,8 @@ static void add_filter_gradient(const block *at) {
   const lg_call *call = at->call;
   const conv *plan = at->plan;
   size_t bytes = plan->patch * plan->out_bytes, done = at->begin - at->task * plan->task_pixels;
-  char *sum = at->task ? call->shared_scratch + (at->task - 1) * bytes : call->out.data;
+  char *sum =
+      at->task ? call->shared_scratch + plan->repeated_bytes + (at->task - 1) * bytes : call->out.data;
   char *part = at->scratch + plan->part_offset;
   add_filter_block(at, done < plan->span_pixels ? sum : part, done != 0 && done != plan->span_pixels);
   done += at->count;
@@ -268,16 +299,32 @@ static void run_task(const void *context, size_t task, int worker) {
   if (work->run_block == convolve) lg_finish_range(work->call, first * channels, end * channels, worker);
 }
 
+static void repeat_channels(const lg_call *call) {
+  const conv *plan = call->state;
+  lg_type type = {.dtype = call->out.type.dtype,
+                  .rank = 2,
+                  .dims = {(int32_t)plan->image_elements, (int32_t)plan->repeats}};
+  lg_view to = lg_view_of(&type, call->shared_scratch);
+  lg_copy_view(&to, &(lg_view){type, {1, 0}, call->in[0].data});
+}
+
 static void run_tasks(const lg_call *call, void (*run_block)(const block *at)) {
   const conv *plan = call->state;
   if (plan->gemm.prepacked_bytes && !plan->prepacked)
     pack_filter(plan, call->shared_scratch, call->in[1].data);
-  if (!plan->tasks || run_block == add_input_gradient) memset(call->out.data, 0, lg_bytes(&call->out.type));
+  bool writes_image = run_block == add_input_gradient;
+  if (!plan->tasks || writes_image) memset(call->out.data, 0, lg_bytes(&call->out.type));
+  if (plan->repeats > 1 && writes_image) memset(call->shared_scratch, 0, plan->repeated_bytes);
+  if (plan->repeats > 1 && !writes_image) repeat_channels(call);
   lg_parallel_for(plan->tasks, run_task, &(job){call, run_block});
+  if (plan->repeats > 1 && writes_image) {
+    lg_reduce(LG_REDUCE_SUM, call->out.type.dtype, call->out.data, call->shared_scratch, plan->image_elements,
+              plan->repeats, 1);
+  }
 }
 
 lg_status lg_prepare_conv(lg_call *call, const lg_window *window, lg_pool *pool) {
-  const conv *plan = plan_conv(call, window, SIZE_MAX, pool);
+  const conv *plan = plan_conv(call, window, false, pool);
   if (!plan) return LG_ERROR_MEMORY;
   if (!plan->tasks || plan->depthwise) return LG_OK;
   ptrdiff_t next = (ptrdiff_t)plan->size, out = (ptrdiff_t)plan->out_bytes;
@@ -301,7 +348,7 @@ lg_status lg_run_conv(const lg_call *call) {
 }
 
 lg_status lg_prepare_conv_input_gradient(lg_call *call, const lg_window *window, lg_pool *pool) {
-  conv *plan = plan_conv(call, window, SIZE_MAX, pool);
+  conv *plan = plan_conv(call, window, false, pool);
   if (!plan) return LG_ERROR_MEMORY;
   if (!plan->tasks) return LG_OK;
   // Windows overlap, so one image's gradient is never shared.
@@ -327,24 +374,15 @@ lg_status lg_run_conv_input_gradient(const lg_call *call) {
   return LG_OK;
 }
 
-// Keeps one block from adding to an element of the filter gradient too many times.
-static size_t most_summed_pixels(const lg_call *call, const lg_window *window) {
-  if (!is_depthwise(window)) return MAX_PRODUCT_PIXELS;
-  if ((size_t)window->in_channels * lg_dtype_size(call->out.type.dtype) > NARROW_PIXEL_BYTES)
-    return MIN_BLOCK_PIXELS;
-  // LG_CONV_DOT adds once for each image.
-  return SPAN_ADDITIONS * lg_min_size((size_t)window->y.output * (size_t)window->x.output, BLOCK_BYTES);
-}
-
 lg_status lg_prepare_conv_filter_gradient(lg_call *call, const lg_window *window, lg_pool *pool) {
-  conv *plan = plan_conv(call, window, most_summed_pixels(call, window), pool);
+  conv *plan = plan_conv(call, window, true, pool);
   if (!plan) return LG_ERROR_MEMORY;
   if (!plan->tasks) return LG_OK;
   size_t bytes = lg_bytes(&call->out.type);
   size_t partials = lg_min_size(lg_max_size(PARTIAL_BYTES / bytes, MIN_PARTIALS), MAX_PARTIALS);
   if (bytes > SIZE_MAX / 4 / partials) partials = 1;
   share_pixels(plan, plan->task_pixels * ((plan->tasks + partials - 1) / partials));
-  call->shared_bytes = (plan->tasks - 1) * bytes;
+  call->shared_bytes += (plan->tasks - 1) * bytes;
   ptrdiff_t next = (ptrdiff_t)plan->size, out = (ptrdiff_t)plan->out_bytes;
   plan->span_pixels = plan->block_pixels;
   if (!plan->depthwise) {
@@ -373,7 +411,7 @@ lg_status lg_run_conv_filter_gradient(const lg_call *call) {
   run_tasks(call, add_filter_gradient);
   const lg_type *type = &call->out.type;
   if (plan->tasks > 1)
-    lg_add_partials(call->out.data, call->shared_scratch, lg_bytes(type), plan->tasks - 1, lg_size(type),
-                    type->dtype);
+    lg_add_partials(call->out.data, call->shared_scratch + plan->repeated_bytes, lg_bytes(type),
+                    plan->tasks - 1, lg_size(type), type->dtype);
   return LG_OK;
 }

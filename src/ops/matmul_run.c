@@ -3,6 +3,7 @@
 
 #include "base/parallel.h"
 #include "kernels/gemm/gemm.h"
+#include "kernels/gemm/untiled.h"
 #include "kernels/window/conv.h"
 #include "ops/products.h"
 
@@ -171,14 +172,22 @@ static void multiply(const void *context, size_t task, int worker) {
   lg_gemm_part part = {.m = lg_min_size(gemm->m - row, plan->task_rows),
                        .n = lg_min_size(gemm->n - column, plan->task_columns),
                        .k = lg_min_size(gemm->k - depth, plan->task_depth)};
-  for (size_t product = first; product < end; product++) {
-    part.a = a, part.b = b, part.c = out + ((product * gemm->m + row) * gemm->n + column) * size;
+  bool tiny = plan->batch > 1 && lg_is_tiny_product(gemm);
+  for (size_t product = first, count = 1; product < end; product += count) {
+    part.a = a;
+    part.b = b;
+    part.c = out + ((product * gemm->m + row) * gemm->n + column) * size;
     size_t rest = product;
     for (const batch_axis *axis = plan->axes; rest; axis++) {
       ptrdiff_t index = (ptrdiff_t)next_digit(&rest, axis->size);
-      part.a += index * axis->a_stride, part.b += index * axis->b_stride;
+      part.a += index * axis->a_stride;
+      part.b += index * axis->b_stride;
     }
-    lg_gemm_run(gemm, &part, lg_worker_scratch(call, worker));
+    if (tiny) {
+      const batch_axis *inner = plan->axes;
+      count = lg_min_size(end - product, inner->size - product % inner->size);
+      lg_multiply_tiny(gemm, &part, (lg_gemm_batch){count, inner->a_stride, inner->b_stride});
+    } else lg_gemm_run(gemm, &part, lg_worker_scratch(call, worker));
   }
   if (!tasks_finish_their_rows(plan)) return;
   lg_finish_range(call, (first * gemm->m + row) * gemm->n, ((end - 1) * gemm->m + row + part.m) * gemm->n,

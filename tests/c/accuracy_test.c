@@ -171,8 +171,14 @@ static double measure_pow(lg_dtype dtype, size_t samples) {
     for (size_t i = 0; i < BLOCK; i++) {
       long double base = rounded(dtype, i % 2 ? fabsl(any_float(dtype)) : random_between(0.5, 2));
       long double exponent = random_between(-1, 1) * (dtype == LG_FLOAT32 ? 105 : 750) / logl(base);
-      if (i % 4 == 3) base = roundl(random_between(-20, 20)), exponent = roundl(random_between(-3, 25));
-      if (first + i < kinds * kinds) base = special((first + i) / kinds), exponent = special(first + i);
+      if (i % 4 == 3) {
+        base = roundl(random_between(-20, 20));
+        exponent = roundl(random_between(-3, 25));
+      }
+      if (first + i < kinds * kinds) {
+        base = special((first + i) / kinds);
+        exponent = special(first + i);
+      }
       put(dtype, x, i, base);
       put(dtype, y, i, exponent);
     }
@@ -181,7 +187,10 @@ static double measure_pow(lg_dtype dtype, size_t samples) {
     for (size_t i = 0; i < BLOCK; i++) {
       long double base = get(dtype, x, i), exponent = get(dtype, y, i), want = powl(base, exponent);
       double error = ulp_error(dtype, get(dtype, z, i), want);
-      bool is_exact = base == roundl(base) && exponent == roundl(exponent) && want == rounded(dtype, want);
+      // Only a power of two has a reciprocal that ends, whatever a long double rounds it to.
+      bool ends = exponent >= 0 || !isnormal(want) || fabsl(frexpl(base, &(int){0})) == 0.5L;
+      bool is_exact =
+          ends && base == roundl(base) && exponent == roundl(exponent) && want == rounded(dtype, want);
       EXPECT(error <= (is_exact ? 0 : 2), "pow(%a, %a) is %g ulp off", (double)base, (double)exponent, error);
       worst = fmax(worst, error);
     }
@@ -189,6 +198,38 @@ static double measure_pow(lg_dtype dtype, size_t samples) {
   free(x);
   free(y);
   free(z);
+  return worst;
+}
+
+// Every whole and half exponent near those that are multiplied out, alone in a block and among others.
+static double measure_small_powers(lg_dtype dtype, size_t samples) {
+  if (!can_judge(dtype)) return NAN;
+  void *x = elements(dtype, BLOCK), *y = elements(dtype, BLOCK);
+  void *alone = elements(dtype, BLOCK), *mixed = elements(dtype, BLOCK);
+  double worst = 0;
+  for (size_t round = 0; round < 263 + samples / BLOCK; round++) {
+    long double exponent = round < 263 ? round / 2.0L - 65.5L : round % 21 / 2.0L - 5;
+    for (size_t i = 0; i < BLOCK; i++) {
+      long double base = i % 2 ? any_float(dtype) : random_between(0.5, 2);
+      put(dtype, x, i, i < 2 * COUNT_OF(specials) ? special(i) : base);
+      put(dtype, y, i, exponent);
+    }
+    lg_lanes_pow[dtype](alone, x, y, NULL, BLOCK);
+    for (size_t i = 0; i < BLOCK; i += 7) put(dtype, y, i, i % 2 ? 2 : 0.3);
+    lg_lanes_pow[dtype](mixed, x, y, NULL, BLOCK);
+    for (size_t i = 0; i < BLOCK; i++) {
+      long double base = get(dtype, x, i), got = get(dtype, alone, i);
+      double error = ulp_error(dtype, got, powl(base, exponent));
+      EXPECT(error <= 4, "pow(%a, %Lg) is %g ulp off", (double)base, exponent, error);
+      EXPECT(i % 7 == 0 || identical(got, get(dtype, mixed, i)), "pow(%a, %Lg) depends on its neighbours",
+             (double)base, exponent);
+      worst = fmax(worst, error);
+    }
+  }
+  free(x);
+  free(y);
+  free(alone);
+  free(mixed);
   return worst;
 }
 
@@ -202,5 +243,7 @@ int main(int argc, char **argv) {
   }
   double single = measure_pow(LG_FLOAT32, samples);
   printf("| pow | %.2f | %.2f |\n", single, measure_pow(LG_FLOAT64, samples));
+  single = measure_small_powers(LG_FLOAT32, samples);
+  printf("| pow, small exponents | %.2f | %.2f |\n", single, measure_small_powers(LG_FLOAT64, samples));
   return failures != 0;
 }

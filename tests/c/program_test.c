@@ -7,8 +7,8 @@ static size_t below(size_t limit) {
 }
 
 static lg_type random_type(lg_dtype dtype) {
-  static const int32_t sizes[] = {1, 2, 3, 4, 5, 8, 10, 16, 37, 93, 300, 1030};
-  lg_type type = {.dtype = dtype, .rank = (int32_t)below(4)};
+  static const int32_t sizes[] = {1, 2, 2, 3, 4, 5, 8, 10, 16, 37, 93, 300, 1030};
+  lg_type type = {.dtype = dtype, .rank = (int32_t)below(5)};
   do {
     for (int axis = 0; axis < type.rank; axis++) type.dims[axis] = sizes[below(COUNT_OF(sizes))];
   } while (lg_size(&type) > 5000);

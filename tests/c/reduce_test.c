@@ -54,7 +54,10 @@ static number expected(lg_reduction reduction, line l, number *scale) {
   if (reduction == LG_REDUCE_PROD) *scale = fabsl(total) * sqrtl(l.length);
   if (reduction == LG_REDUCE_MEAN) *scale /= l.length, total /= l.length;
   if (reduction == LG_REDUCE_NORM) *scale = total = sqrtl(total);
-  if (reduction == LG_REDUCE_LOG_SUM_EXP) total = logl(total), *scale = 1 + fabsl(total);
+  if (reduction == LG_REDUCE_LOG_SUM_EXP) {
+    total = logl(total);
+    *scale = 1 + fabsl(total);
+  }
   return total;
 }
 
@@ -124,6 +127,8 @@ int main(void) {
   }
   test_shape(0, 3, 1);
   test_shape(2, 1003, 1);
+  for (size_t length = 1; length <= 9; length++)
+    test_shape(131, length, 1 + length % 3); // several tiles of slices
   for (size_t lines = 255; lines < 260; lines++) {
     test_shape(lines, 3, 1);
     test_shape(2, 3, lines);

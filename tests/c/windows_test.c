@@ -109,7 +109,9 @@ static void check_pool(lg_dtype dtype, const lg_window *w) {
     }
     mean[out] = count ? mean[out] / count : 0;
     max[out] = count ? at(&x, best) : -INFINITY;
-    if (count) chosen[out] = at(&h, best), max_gradient[best] += at(&g, out);
+    if (!count) continue;
+    chosen[out] = at(&h, best);
+    max_gradient[best] += at(&g, out);
   }
   check("max", w, lg_prepare_pool, lg_run_max_pool, x, x, g.type, max);
   check("select", w, lg_prepare_pool, lg_run_max_pool_select, h, x, g.type, chosen);
@@ -126,7 +128,8 @@ int main(void) {
   const lg_window large[] = {
       {9, 1, 8, 1, same, same},     {3, 8, 17, 1, same, same},   {2, 33, 130, 1, strided, strided},
       {3, 70, 18, 2, point, point}, {5, 37, 37, 37, same, same}, {2, 12, 27, 3, same, strided},
-      {4, 30, 2, 1, same, same},
+      {4, 30, 2, 1, same, same},    {40, 1, 1, 1, same, same},   {20, 1, 2, 1, same, same},
+      {9, 5, 15, 5, same, strided},
   };
   for (size_t i = 0; i < 2 * sizeof large / sizeof large[0]; i++)
     check_conv((lg_dtype)(i % 2), &large[i / 2]);

@@ -1,6 +1,8 @@
 // Powers, as exp(y log(x)). The exponential turns an absolute error in that product into a relative one, so
 // the product is computed with more digits than the result has. A power that a float can hold comes out
-// exact.
+// exact. The small whole and half exponents that most programs use need no logarithm, and are multiplied out.
+#include <stdlib.h>
+
 #include "kernels/elementwise/lane_loop.h"
 #include "kernels/simd/vector_math.h"
 

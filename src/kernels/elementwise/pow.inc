@@ -12,14 +12,115 @@ LG_INLINE V NAME(any_power)(V x, V y) {
   return v_select((x == 1) | (y == 0), v_splat(1), result);
 }
 
-// Squared errors and their gradients are most of the powers in training, and need no logarithm.
-LG_INLINE V NAME(power)(V x, V y) {
-  UV easy = (UV)((y == 1) | (y == 2));
-  V product = v_select(y == 2, x * x, x);
-  return v_any(~easy) ? v_select(easy, product, NAME(any_power)(x, y)) : product;
+// Whether x^y is found by multiplying: y is whole or a half, and takes at most four roundings in x's own
+// dtype.
+LG_INLINE bool NAME(is_short)(T y) {
+  return y >= -4 && y <= 5 && (T)(int)(2 * y) == 2 * y && y != (T)-3.5 && y != (T)4.5;
 }
 
-MAP(pow, 2, COLD, NAME(power)(x, y))
+// Float32 has float64 to round in, and can go further.
+LG_INLINE bool NAME(is_simple)(T y) {
+  return BITS == 32 ? y >= -64 && y <= 64 && (T)(int)(2 * y) == 2 * y : NAME(is_short)(y);
+}
+
+// Unlike sqrt(), pow() takes -0 and -Infinity to a half as it takes 0 and Infinity.
+LG_INLINE V NAME(base_of_root)(V x) {
+  return v_xor(x + 0, v_keep(x == HELD(-INFINITY), HELD(-0.0)));
+}
+
+// Each step moves towards the result, so none leaves the range before it does.
+LG_NOINLINE void NAME(short_powers)(T *out, const T *in, T y, size_t count) {
+  enum { VECTORS = 4 };
+  const int halves = (int)(2 * y), steps = abs(halves) / 2;
+  for (size_t i = 0; i < count; i += (size_t)VECTORS * LANES) {
+    V x[VECTORS], result[VECTORS];
+    UNROLLED(k, VECTORS) x[k] = v_load(in + i + k * LANES);
+    UNROLLED(k, VECTORS) result[k] = HELD(1);
+    if (halves % 2) {
+      UNROLLED(k, VECTORS) x[k] = NAME(base_of_root)(x[k]);
+      UNROLLED(k, VECTORS) result[k] = v_sqrt(x[k]);
+      if (halves < 0) UNROLLED(k, VECTORS) result[k] = HELD(1) / result[k];
+    }
+    for (int step = 0; halves > 0 && step < steps; step++) UNROLLED(k, VECTORS) result[k] *= x[k];
+    for (int step = 0; halves < 0 && step < steps; step++) UNROLLED(k, VECTORS) result[k] /= x[k];
+    UNROLLED(k, VECTORS) v_store(out + i + k * LANES, result[k]);
+  }
+}
+
+#if BITS == 32
+// By repeated squaring, in float64.
+LG_NOINLINE void widened_powers(float *out, const float *in, float y, size_t count) {
+  const int halves = (int)(2 * y);
+  for (size_t i = 0; i < count; i += (size_t)2 * LANES) {
+    f64x2 factor[4], result[4];
+    UNROLLED(k, 2) {
+      V x = v_load(in + i + k * LANES);
+      if (halves % 2) x = NAME(base_of_root)(x);
+      factor[2 * k] = widen_low(x);
+      factor[2 * k + 1] = widen_high(x);
+    }
+    UNROLLED(k, 4) result[k] = (f64x2){1, 1};
+    if (halves % 2) UNROLLED(k, 4) result[k] = v_sqrt(factor[k]);
+    for (int bits = abs(halves) / 2;; bits /= 2) {
+      if (bits % 2) UNROLLED(k, 4) result[k] *= factor[k];
+      if (bits < 2) break;
+      UNROLLED(k, 4) factor[k] *= factor[k];
+    }
+    if (halves < 0) UNROLLED(k, 4) result[k] = 1 / result[k];
+    UNROLLED(k, 2) v_store(out + i + k * LANES, narrow_pairs(result[2 * k], result[2 * k + 1]));
+  }
+}
+#endif
+
+static void NAME(simple_powers)(T *out, const T *in, T y, size_t count) {
+#if BITS == 32
+  if (!NAME(is_short)(y)) {
+    widened_powers(out, in, y, count);
+    return;
+  }
+#endif
+  NAME(short_powers)(out, in, y, count);
+}
+
+LG_INLINE bool NAME(all_equal)(const T *y, size_t count) {
+  IV differs = {0};
+  V first = v_splat(y[0]);
+  for (size_t i = 0; i < count; i += (size_t)4 * LANES) {
+    UNROLLED(k, 4) differs |= v_load(y + i + k * LANES) != first;
+  }
+  return !v_any(differs);
+}
+
+// One group of lanes. An element's own exponent chooses its method, so its neighbours change no bit.
+LG_INLINE void NAME(mixed_powers)(T *out, const T *x, const T *y) {
+  T results[LG_LANE_GROUP], simple[LG_LANE_GROUP];
+  unsigned pending = 0;
+  for (int i = 0; i < LG_LANE_GROUP; i++) pending |= (unsigned)NAME(is_simple)(y[i]) << i;
+  for (int i = 0; i < LG_LANE_GROUP; i += LANES) {
+    if (~pending >> i & ((1U << LANES) - 1))
+      v_store(results + i, NAME(any_power)(v_load(x + i), v_load(y + i)));
+  }
+  while (pending) {
+    T exponent = y[__builtin_ctz(pending)];
+    NAME(simple_powers)(simple, x, exponent, LG_LANE_GROUP);
+    for (unsigned rest = pending; rest; rest &= rest - 1) {
+      int i = __builtin_ctz(rest);
+      if (y[i] != exponent) continue;
+      results[i] = simple[i];
+      pending ^= 1U << i;
+    }
+  }
+  for (int i = 0; i < LG_LANE_GROUP; i += LANES) v_store(out + i, v_load(results + i));
+}
+
+KERNEL(NAME(pow_lanes)) {
+  const T *x = a, *y = b;
+  if (count && NAME(is_simple)(y[0]) && NAME(all_equal)(y, count)) {
+    NAME(simple_powers)(out, x, y[0], count);
+    return;
+  }
+  for (size_t i = 0; i < count; i += LG_LANE_GROUP) NAME(mixed_powers)((T *)out + i, x + i, y + i);
+}
 
 #else
 

@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "kernels/gemm/gemm_blocks.h"
 #include "kernels/gemm/pack.h"
+#include "kernels/gemm/untiled.h"
 #include "kernels/simd/simd.h"
 
 void lg_gemm_prepack(const lg_gemm *gemm, char *out, const char *b) {
@@ -19,8 +20,12 @@ ptrdiff_t lg_gemm_b_offset(const lg_gemm *gemm, size_t row, size_t column) {
 static void run_dots(const lg_gemm *gemm, const lg_gemm_part *part, ptrdiff_t c_column, char *scratch) {
   size_t size = lg_dtype_size(gemm->dtype);
   lg_block block;
-  block.c = part->c, block.c_row = gemm->c_row, block.c_column = c_column;
-  block.rows = part->m, block.columns = part->n, block.a_row = gemm->a_row;
+  block.c = part->c;
+  block.c_row = gemm->c_row;
+  block.c_column = c_column;
+  block.rows = part->m;
+  block.columns = part->n;
+  block.a_row = gemm->a_row;
   for (size_t k = 0; k < part->k; k += DOTS_DEPTH) {
     block.depth = lg_min_size(part->k - k, DOTS_DEPTH);
     block.a = part->a + k * size;
@@ -42,8 +47,10 @@ LG_INLINE void run_panels(const lg_gemm *gemm, lg_block *block, lg_tile_kind kin
   block->columns -= rest;
   if (block->columns) lg_tiles[gemm->dtype][kind](block);
   if (!rest) return;
-  block->c += block->columns * size, block->columns = rest;
-  block->b = edge, block->b_step = LG_PANEL_BYTES;
+  block->c += block->columns * size;
+  block->columns = rest;
+  block->b = edge;
+  block->b_step = LG_PANEL_BYTES;
   if (kind == LG_TILE_ROW) kind = LG_TILE_STRIDED;
   if (rest * size <= LG_PANEL_BYTES / 2 && !gemm->packs_a) kind = LG_TILE_NARROW;
   lg_tiles[gemm->dtype][kind](block);
@@ -53,11 +60,14 @@ static void run_packed_rows(const lg_gemm *gemm, lg_block *block, const char *ed
   const size_t size = lg_dtype_size(gemm->dtype), rows = block->rows, columns = block->columns;
   const char *a = block->a, *b = block->b;
   char *c = block->c;
-  block->a = packed, block->a_row = (ptrdiff_t)(block->depth * size),
+  block->a = packed;
+  block->a_row = (ptrdiff_t)(block->depth * size);
   block->a_step = (ptrdiff_t)(LG_TILE_ROWS * size);
   for (size_t row = 0; row < rows; row += ROW_BLOCK) {
-    block->rows = lg_min_size(rows - row, ROW_BLOCK), block->columns = columns;
-    block->b = b, block->c = c + (ptrdiff_t)row * gemm->c_row;
+    block->rows = lg_min_size(rows - row, ROW_BLOCK);
+    block->columns = columns;
+    block->b = b;
+    block->c = c + (ptrdiff_t)row * gemm->c_row;
     lg_lines lines = {a + (ptrdiff_t)row * gemm->a_row, block->rows, block->depth, gemm->a_row,
                       gemm->a_column};
     lg_pack(packed, &lines, LG_TILE_ROWS, size);
@@ -88,50 +98,25 @@ static void run_tiles(const lg_gemm *gemm, const lg_gemm_part *part, char *scrat
       lg_lines lines = {block.b, block.columns, block.depth, gemm->b_column, gemm->b_row};
       const char *edge = b_scratch;
       if (gemm->b_packing == LG_IN_PLACE) {
-        block.b_panel = LG_PANEL_BYTES, block.b_step = gemm->b_row;
+        block.b_panel = LG_PANEL_BYTES;
+        block.b_step = gemm->b_row;
         // Reading a whole panel there would run past the end of B.
-        lines.data += whole * size, lines.lines -= whole;
+        lines.data += whole * size;
+        lines.lines -= whole;
       } else {
         size_t depth = gemm->b_packing == LG_PREPACKED ? gemm->k : block.depth;
-        block.b_panel = (ptrdiff_t)(depth * LG_PANEL_BYTES), block.b_step = LG_PANEL_BYTES;
+        block.b_panel = (ptrdiff_t)(depth * LG_PANEL_BYTES);
+        block.b_step = LG_PANEL_BYTES;
         if (gemm->b_packing == LG_PACK_BLOCKS) block.b = b_scratch;
         edge = block.b + whole * depth * size;
       }
       if (gemm->b_packing != LG_PREPACKED && lines.lines) lg_pack(b_scratch, &lines, panel, size);
-      block.a = part->a + (ptrdiff_t)k * gemm->a_column, block.a_row = gemm->a_row,
+      block.a = part->a + (ptrdiff_t)k * gemm->a_column;
+      block.a_row = gemm->a_row;
       block.a_step = gemm->a_column;
       block.rows = part->m;
       if (gemm->packs_a) run_packed_rows(gemm, &block, edge, scratch);
       else run_panels(gemm, &block, choose_tile(&block, size), edge);
-    }
-  }
-}
-
-static void add_multiple_32(uint32_t *restrict c, uint32_t a, const char *b, ptrdiff_t step, size_t count) {
-  size_t i = 0;
-  if (step == sizeof a) {
-    for (; i + 4 <= count; i += 4)
-      store_bytes(c + i, (u8x16)((u32x4)load_bytes(c + i) + a * (u32x4)load_bytes(b + i * sizeof a)));
-  }
-  for (; i < count; i++) c[i] += a * *(const uint32_t *)(b + (ptrdiff_t)i * step);
-}
-
-static void add_multiple_64(uint64_t *restrict c, uint64_t a, const char *b, ptrdiff_t step, size_t count) {
-  for (size_t i = 0; i < count; i++) c[i] += a * *(const uint64_t *)(b + (ptrdiff_t)i * step);
-}
-
-// Integers wrap, as unsigned arithmetic does.
-static void run_integers(const lg_gemm *gemm, const lg_gemm_part *part) {
-  size_t size = lg_dtype_size(gemm->dtype);
-  for (size_t row = 0; row < part->m; row++) {
-    char *c = part->c + (ptrdiff_t)row * gemm->c_row;
-    if (!part->accumulate) memset(c, 0, part->n * size);
-    for (size_t k = 0; k < part->k; k++) {
-      const char *a = part->a + (ptrdiff_t)row * gemm->a_row + (ptrdiff_t)k * gemm->a_column;
-      const char *b = part->b + (ptrdiff_t)k * gemm->b_row;
-      if (size == sizeof(uint32_t))
-        add_multiple_32((uint32_t *)c, *(const uint32_t *)a, b, gemm->b_column, part->n);
-      else add_multiple_64((uint64_t *)c, *(const uint64_t *)a, b, gemm->b_column, part->n);
     }
   }
 }
@@ -144,9 +129,10 @@ void lg_gemm_run(const lg_gemm *gemm, const lg_gemm_part *part, char *scratch) {
     c_column = gemm->c_row;
     other = transpose(gemm);
     swapped = (lg_gemm_part){part->b, part->a, part->c, part->n, part->m, part->k, part->accumulate};
-    gemm = &other, part = &swapped;
+    gemm = &other;
+    part = &swapped;
   }
-  if (!lg_is_float(gemm->dtype)) run_integers(gemm, part);
+  if (!lg_is_float(gemm->dtype)) lg_multiply_integers(gemm, part);
   else if (gemm->dots) run_dots(gemm, part, c_column, scratch);
   else run_tiles(gemm, part, scratch);
 }

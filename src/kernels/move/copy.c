@@ -9,6 +9,9 @@ enum {
   VECTOR_BYTES = 16,
   LONG_COPY_BYTES = 256, // below this, calling the host's memcpy costs more than it saves
   TRANSPOSE_COLUMNS = 16,
+  // Inner axes that hold up to this many elements together are too short to loop over.
+  SMALL_CELL = 32,
+  STRIP_ELEMENTS = 1024,
 };
 
 // Merges neighbouring axes wherever both views step through them as if they were one.
@@ -45,9 +48,12 @@ LG_INLINE void copy_elements(char *out, const char *in, const plane *p, size_t s
   for (ptrdiff_t row = 0; row < (ptrdiff_t)p->rows; row++) {
     char *to = out + row * p->out_row;
     const char *from = in + row * p->in_row;
-    for (ptrdiff_t i = 0; i < (ptrdiff_t)p->columns; i++) {
-      memcpy(to + i * p->out_column, from + i * p->in_column, size);
+    size_t left = p->columns;
+    for (; left >= 4; left -= 4) {
+#pragma GCC unroll 4
+      for (int i = 0; i < 4; i++, to += p->out_column, from += p->in_column) memcpy(to, from, size);
     }
+    for (; left; left--, to += p->out_column, from += p->in_column) memcpy(to, from, size);
   }
 }
 
@@ -113,65 +119,109 @@ static void copy_plane(char *out, const char *in, const plane *shape, size_t siz
   else copy_elements(out, in, &p, 1);
 }
 
-// The offset in bytes of the `index`th cell of a layout's first `rank` axes.
-static ptrdiff_t offset_of(const int32_t *dims, const int32_t *strides, int rank, size_t index, size_t size) {
-  ptrdiff_t offset = 0;
-  for (int axis = rank - 1; axis >= 0 && index; axis--) {
-    offset += (ptrdiff_t)(index % (size_t)dims[axis]) * strides[axis];
-    index /= (size_t)dims[axis];
+// One axis of a box of elements, with steps in bytes.
+typedef struct box_axis {
+  size_t count;
+  ptrdiff_t out, in;
+} box_axis;
+
+static void copy_two_axes(char *out, const char *in, box_axis rows, box_axis columns, size_t size) {
+  // A transpose goes in narrow strips, so that each cache line it touches is used up before it is evicted.
+  bool transposes = columns.in > (ptrdiff_t)size || columns.out > (ptrdiff_t)size;
+  size_t strip = columns.count;
+  if (transposes && rows.count > 1)
+    strip = lg_max_size(TRANSPOSE_COLUMNS, STRIP_ELEMENTS / rows.count & ~(size_t)3);
+  // Vectors run along the axis that is contiguous in the output.
+  bool turns = rows.out == (ptrdiff_t)size && rows.count * size >= VECTOR_BYTES;
+  for (size_t done = 0; done < columns.count; done += strip) {
+    size_t count = lg_min_size(strip, columns.count - done);
+    plane p = turns ? (plane){count, rows.count, columns.out, rows.out, columns.in, rows.in}
+                    : (plane){rows.count, count, rows.out, columns.out, rows.in, columns.in};
+    copy_plane(out + (ptrdiff_t)done * columns.out, in + (ptrdiff_t)done * columns.in, &p, size);
   }
-  return offset * (ptrdiff_t)size;
+}
+
+static void copy_box(char *out, const char *in, const box_axis *axes, int rank, size_t size);
+
+// Moves a long axis inside the short ones that follow it, a strip at a time.
+static void copy_cells(char *out, const char *in, const box_axis *axes, int rank, int place, size_t size) {
+  enum { STRIP = STRIP_ELEMENTS / 8 };
+  box_axis moved[LG_MAX_RANK];
+  for (int i = 0; i < rank; i++) moved[i] = axes[i < place ? i + 1 : i == place ? 0 : i];
+  for (size_t done = 0; done < axes[0].count; done += STRIP) {
+    moved[place].count = lg_min_size(STRIP, axes[0].count - done);
+    copy_box(out + (ptrdiff_t)done * axes[0].out, in + (ptrdiff_t)done * axes[0].in, moved, rank, size);
+  }
+}
+
+static void copy_box(char *out, const char *in, const box_axis *axes, int rank, size_t size) {
+  box_axis last = axes[rank - 1];
+  size_t run = last.count * size;
+  if (rank > 1 && run == sizeof(uint64_t) && last.out == (ptrdiff_t)size && last.in == last.out) {
+    last = axes[--rank - 1]; // neighbours that move together are one larger element
+    size = run;
+  }
+  size_t cell = 1, longest = 1;
+  for (int i = 1; i < rank; i++) {
+    cell *= axes[i].count;
+    longest = lg_max_size(longest, axes[i].count);
+  }
+  bool fills_vectors = last.out == (ptrdiff_t)size && last.count * size >= VECTOR_BYTES;
+  int place = fills_vectors ? rank - 2 : rank - 1;
+  if (place > 0 && cell <= SMALL_CELL && axes[0].count > longest) {
+    copy_cells(out, in, axes, rank, place, size);
+  } else if (rank <= 2) {
+    copy_two_axes(out, in, rank == 2 ? axes[0] : (box_axis){1, 0, 0}, last, size);
+  } else {
+    for (size_t left = axes[0].count; left; left--, out += axes[0].out, in += axes[0].in) {
+      copy_box(out, in, axes + 1, rank - 1, size);
+    }
+  }
 }
 
 void lg_read_range(void *out, const void *data, const lg_layout *layout, size_t begin, size_t count) {
-  int last = layout->rank - 1;
-  size_t size = (size_t)layout->element_size;
-  size_t width = (size_t)layout->dims[last];
-  size_t height = last ? (size_t)layout->dims[last - 1] : 1;
-  plane p = {.out_row = (ptrdiff_t)(width * size),
-             .out_column = (ptrdiff_t)size,
-             .in_row = last ? layout->strides[last - 1] * (ptrdiff_t)size : 0,
-             .in_column = layout->strides[last] * (ptrdiff_t)size};
-  if (last == 0 && count) {
-    p.rows = 1;
-    p.columns = count;
-    copy_plane(out, (const char *)data + (ptrdiff_t)begin * p.in_column, &p, size);
+  const size_t size = (size_t)layout->element_size;
+  if (layout->rank == 1 && count) {
+    ptrdiff_t step = layout->strides[0] * (ptrdiff_t)size;
+    plane p = {.rows = 1, .columns = count, .out_column = (ptrdiff_t)size, .in_column = step};
+    copy_plane(out, (const char *)data + (ptrdiff_t)begin * step, &p, size);
     return;
   }
-  for (size_t done = 0; done < count; done += p.rows * p.columns) {
-    size_t at = begin + done;
-    p.columns = lg_min_size(width - at % width, count - done);
-    p.rows = p.columns == width ? lg_min_size((count - done) / width, height - at / width % height) : 1;
-    const char *in = (const char *)data + offset_of(layout->dims, layout->strides, layout->rank, at, size);
-    copy_plane((char *)out + done * size, in, &p, size);
+  // Each turn copies the largest box that starts at the next element.
+  for (size_t done = 0; done < count;) {
+    box_axis axes[LG_MAX_RANK];
+    const char *in = data;
+    size_t rest = begin + done, cell = 1;
+    int first = layout->rank;
+    bool grows = true;
+    for (int axis = layout->rank - 1; axis >= 0; axis--) {
+      size_t dim = (size_t)layout->dims[axis], index = rest % dim;
+      ptrdiff_t step = layout->strides[axis] * (ptrdiff_t)size;
+      in += (ptrdiff_t)index * step;
+      rest /= dim;
+      if (!grows) continue;
+      size_t taken = lg_min_size(dim - index, (count - done) / cell);
+      first = axis;
+      axes[axis] = (box_axis){taken, (ptrdiff_t)(cell * size), step};
+      cell *= taken;
+      grows = taken == dim;
+    }
+    copy_box((char *)out + done * size, in, axes + first, layout->rank - first, size);
+    done += cell;
   }
 }
 
 void lg_copy_view(const lg_view *to, const lg_view *from) {
-  size_t total = lg_size(&to->type);
-  if (!total) return;
+  if (!lg_size(&to->type)) return;
   lg_layout out = {0};
   lg_layout in = {0};
   merge_axes(to, from, &out, &in);
-  int last = out.rank - 1;
-  size_t size = (size_t)out.element_size;
-  size_t width = (size_t)out.dims[last];
-  plane p = {.rows = last ? (size_t)out.dims[last - 1] : 1,
-             .out_row = last ? out.strides[last - 1] * (ptrdiff_t)size : 0,
-             .out_column = out.strides[last] * (ptrdiff_t)size,
-             .in_row = last ? in.strides[last - 1] * (ptrdiff_t)size : 0,
-             .in_column = in.strides[last] * (ptrdiff_t)size};
-  // A transpose goes in narrow strips, so that each cache line it touches is used up before it is evicted.
-  bool transposes = last && (in.strides[last] > 1 || out.strides[last] > 1);
-  size_t strip = transposes ? TRANSPOSE_COLUMNS : width;
-  for (size_t index = 0; index < total / (p.rows * width); index++) {
-    char *out_plane = (char *)to->data + offset_of(out.dims, out.strides, last - 1, index, size);
-    const char *in_plane = (const char *)from->data + offset_of(out.dims, in.strides, last - 1, index, size);
-    for (ptrdiff_t column = 0; column < (ptrdiff_t)width; column += (ptrdiff_t)p.columns) {
-      p.columns = lg_min_size(strip, width - (size_t)column);
-      copy_plane(out_plane + column * p.out_column, in_plane + column * p.in_column, &p, size);
-    }
+  box_axis axes[LG_MAX_RANK] = {0};
+  for (int i = 0; i < out.rank; i++) {
+    axes[i] = (box_axis){(size_t)out.dims[i], (ptrdiff_t)out.strides[i] * out.element_size,
+                         (ptrdiff_t)in.strides[i] * out.element_size};
   }
+  copy_box(to->data, from->data, axes, out.rank, (size_t)out.element_size);
 }
 
 void lg_copy_elements(void *out, const void *in, size_t element_size, size_t count) {

@@ -13,7 +13,8 @@ typedef struct lg_layout {
 } lg_layout;
 
 lg_layout lg_layout_of(const lg_view *view);
-// Copies `count` elements, from the `begin`th in row-major order, to contiguous memory.
+// Copies `count` elements, from the `begin`th in row-major order, to contiguous memory. A layout that
+// repeats along its first axis may be read past its end.
 void lg_read_range(void *out, const void *data, const lg_layout *layout, size_t begin, size_t count);
 // Copies between two views of one shape and dtype.
 void lg_copy_view(const lg_view *to, const lg_view *from);

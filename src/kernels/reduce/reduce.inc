@@ -1,4 +1,4 @@
-#define EACH_TOTAL for (size_t v = 0; v < NAME(vector_count)(t); v++)
+#define EACH_TOTAL for (size_t v = 0, vectors = NAME(vector_count)(t); v < vectors; v++)
 
 LG_INLINE size_t NAME(vector_count)(const tile *t) {
   return (t->lines + LANES - 1) / LANES;
@@ -43,20 +43,32 @@ LG_INLINE V NAME(join_band)(lg_fold fold, V total, V band, V *excess) {
   return total + band;
 }
 
-// Sums a band of a wide tile four rows at a time. Walking down each column instead would thrash the cache
-// whenever the rows are a power of two apart.
-LG_NOINLINE void NAME(sweep_band)(V *sums, const tile *t, size_t row, size_t end) {
-  size_t stride = t->inner, last = NAME(vector_count)(t) - 1;
-  const T *in = (const T *)t->in + row * stride;
-  EACH_TOTAL sums[v] = v_splat(-0.0);
-  for (; row + 4 <= end; row += 4, in += 4 * stride) {
-    for (size_t v = 0; v <= last; v++) {
-      const T *at = in + lg_min_size(v * LANES, t->lines - LANES);
-      sums[v] += (v_load(at) + v_load(at + stride)) + (v_load(at + 2 * stride) + v_load(at + 3 * stride));
+// Folds `count` rows of a wide tile into the totals, or with `fresh` into nothing.
+LG_INLINE void NAME(sweep_rows)(lg_fold fold, V *totals, tile t, V flip, size_t count, bool fresh) {
+  for (size_t at = 0; at < t.lines; at += LANES, totals++) {
+    const T *in = (const T *)t.in + lg_min_size(at, t.lines - LANES);
+    V terms[4];
+    UNROLLED(k, 4) {
+      if (k < count) terms[k] = v_load(in + k * t.inner);
+      if (k < count && fold == LG_FOLD_LEAST) terms[k] = v_xor(terms[k], flip);
     }
+    V total = count == 1 ? terms[0] : NAME(join)(fold, terms[0], terms[1]);
+    if (count == 4) total = NAME(join)(fold, total, NAME(join)(fold, terms[2], terms[3]));
+    *totals = fresh ? total : NAME(join)(fold, *totals, total);
   }
-  for (; row < end; row++, in += stride) {
-    EACH_TOTAL sums[v] += v_load(in + NAME(first_line)(t, v));
+}
+
+// Folds a band of a wide tile a few rows at a time. Walking down each column instead would thrash the cache
+// whenever the rows are a power of two apart, and in a short band take longer to start than to do.
+LG_INLINE void NAME(sweep_band)(lg_fold fold, V *totals, const tile *t, V flip, size_t first, size_t end) {
+  tile rows = *t;
+  for (size_t row = first, count; row < end; row += count) {
+    rows.in = (const T *)t->in + row * t->inner;
+    // Sums are taken in the order of lg_fold_lanes(), so that the width of a tile changes no bit.
+    count = end - row >= 4 ? 4 : row == first ? lg_min_size(end - row, 2) : 1;
+    if (count == 4) NAME(sweep_rows)(fold, totals, rows, flip, 4, row == first);
+    else if (count == 2) NAME(sweep_rows)(fold, totals, rows, flip, 2, row == first);
+    else NAME(sweep_rows)(fold, totals, rows, flip, 1, row == first);
   }
 }
 
@@ -72,18 +84,22 @@ LG_INLINE void NAME(fold_columns)(lg_fold fold, const tile *t, V *totals, const 
     totals[0] = NAME(join)(fold, others, NAME(lg_fold_lanes)(fold, &run, 0, 1));
     return;
   }
+  bool wide = t->lines >= (size_t)WIDE_VECTORS * LANES;
   V excess[TILE_VECTORS], spare[TILE_VECTORS];
   for (size_t row = 0; row < t->length; row += BAND_ROWS) {
     size_t count = lg_min_size(BAND_ROWS, t->length - row);
     V *band = row == 0 ? totals : spare;
-    if (IS_FLOAT && fold == LG_FOLD_SUM && t->inner / LANES >= WIDE_VECTORS) {
-      NAME(sweep_band)(band, t, row, row + count);
+    if (wide && fold == LG_FOLD_SUM) {
+      NAME(sweep_band)(LG_FOLD_SUM, band, t, v_splat(0), row, row + count);
+    } else if (wide && fold == LG_FOLD_LEAST && BITS == 32) {
+      NAME(sweep_band)(LG_FOLD_LEAST, band, t, parameters[0], row, row + count);
     } else {
       EACH_TOTAL {
         run.p = NAME(parameter)(parameters, v);
         band[v] = NAME(lg_fold_lanes)(fold, &run, row * t->inner + NAME(first_line)(t, v), count);
       }
     }
+    if (count == t->length) break;
     EACH_TOTAL {
       if (row == 0) excess[v] = v_splat(0);
       else totals[v] = NAME(join_band)(fold, totals[v], band[v], &excess[v]);
@@ -131,10 +147,11 @@ LG_NOINLINE void NAME(redo_overflows)(bool means, const tile *t, V *totals, V *s
 
 LG_INLINE void NAME(sums)(bool means, const tile *t, V *totals, V *spare) {
   NAME(fold_tile)(LG_FOLD_SUM, t, totals, NULL);
+  const T length = (T)t->length;
+  if (length == 0) EACH_TOTAL totals[v] = v_splat(0); // and not -0
   IV overflowed = {0};
   EACH_TOTAL {
-    if (t->length == 0) totals[v] = v_splat(0); // and not -0
-    if (means) totals[v] /= (T)t->length;
+    if (means) totals[v] /= length;
     overflowed |= NAME(not_finite)(totals[v]);
   }
   if (v_any(overflowed)) NAME(redo_overflows)(means, t, totals, spare);
@@ -196,5 +213,7 @@ static void NAME(reduce_tile)(lg_reduction reduction, void *out, const tile *t) 
   default: NAME(fold_tile)(reduction == LG_REDUCE_PROD ? LG_FOLD_PRODUCT : LG_FOLD_SUM, t, totals, NULL);
 #endif
   }
-  EACH_TOTAL NAME(store_some)((T *)out + NAME(first_line)(t, v), totals[v], t->lines);
+  size_t last = NAME(vector_count)(t) - 1;
+  for (size_t v = 0; v < last; v++) v_store((T *)out + v * LANES, totals[v]);
+  NAME(store_some)((T *)out + NAME(first_line)(t, last), totals[last], t->lines);
 }

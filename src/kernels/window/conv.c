@@ -14,7 +14,7 @@ typedef struct sweep {
   size_t rows, columns, channels;
 } sweep;
 
-// The most terms that a dot product adds one after another, which keeps its rounding error small.
+// About how many terms a dot product adds one after another, which keeps its rounding error small.
 enum { DOT_RUN = 64 };
 
 #define LG_TEMPLATE "kernels/window/conv.inc"

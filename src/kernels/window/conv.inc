@@ -58,17 +58,21 @@ static void NAME(multiply_add)(const sweep *work) {
 // The sum of a * b over `lanes` elements of each pixel, `offset` bytes into it.
 LG_INLINE V NAME(dot_lanes)(sweep at, size_t offset, size_t lanes) {
   V total = {0}, sum = {0};
-  size_t room = DOT_RUN;
+  size_t added = 0;
   for (size_t row = 0; row < at.rows; row++) {
     const char *a = at.a.data + row * at.a.row_step + offset;
     const char *b = at.b.data + row * at.b.row_step + offset;
-    for (size_t left = at.columns; left; left--, a += at.a.column_step, b += at.b.column_step) {
-      LG_OPAQUE(left);
-      sum += v_load_up_to(a, lanes) * v_load_up_to(b, lanes);
-      if (--room) continue;
+    for (size_t done = 0; done < at.columns; done += DOT_RUN) {
+      size_t left = lg_min_size(at.columns - done, DOT_RUN);
+      added += left;
+      for (; left; left--, a += at.a.column_step, b += at.b.column_step) {
+        LG_OPAQUE(left);
+        sum += v_load_up_to(a, lanes) * v_load_up_to(b, lanes);
+      }
+      if (added < DOT_RUN) continue;
       total += sum;
       sum = (V){0};
-      room = DOT_RUN;
+      added = 0;
     }
   }
   return total + sum;
