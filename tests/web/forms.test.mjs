@@ -130,6 +130,19 @@ scenario("a field for several nodes takes picks, expressions or the name of a li
   }
 });
 
+scenario("the Edit form keeps the focus through a rename, and closes with its document", async (ui) => {
+  await ui.open();
+  await ui.select("prediction");
+  await ui.press("Edit the node");
+  await ui.field("name").fill("guess");
+  await ui.page.keyboard.press("Tab");
+  await ui.node("guess").waitFor();
+  await ui.settled();
+  assert.ok(await ui.field("x").evaluate((field) => field === document.activeElement));
+  await ui.press("Next lesson");
+  await ui.page.locator(".card").waitFor({ state: "detached" });
+});
+
 scenario("Escape drops what was typed in the Edit form", async (ui) => {
   await startWith(ui, "loss = Constant(2.0)\n");
   await ui.select("loss");

@@ -59,9 +59,9 @@ export function GraphCanvas(): JSX.Element {
   };
 
   const activate = (box: Box) => {
+    if (box.kind !== "node" || !picker.value) goTo(box);
     if (box.kind === "node") return chooseNode(box.node);
     if (box.kind === "frame" && box.members.includes(selected.value?.id ?? -1)) selectedName.value = null;
-    goTo(box);
     setOpen([box.group], box.kind === "closed");
   };
 

@@ -19,7 +19,6 @@ export function Card({ title, foot, onSubmit, children }: Props): JSX.Element {
     // A touch screen's keyboard would cover the graph.
     const field = matchMedia("(pointer: coarse)").matches ? null : form.querySelector("input");
     (field ?? form).focus({ preventScroll: true });
-    form.closest(".canvas")?.scrollIntoView({ block: "nearest" });
   }, []);
   const submit = (event: Event) => {
     event.preventDefault();

@@ -1,22 +1,40 @@
 /** The form that edits the selected node. Each field changes the text as soon as it is entered. */
 import type { JSX } from "preact";
-import { useLayoutEffect, useState } from "preact/hooks";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { describeCall, renameNode, setArgument } from "../language/editor";
-import type { Parameter } from "../language/types";
+import type { CallDescription, Parameter } from "../language/types";
+import type { NodeView } from "../model/views";
 import { applyEdit, currentOrigin, type Entry, operandOf, originOf } from "../state/gestures";
-import { doc, selected, selectedName } from "../state/store";
+import { doc, graph, selected, selectedName } from "../state/store";
 import { Button } from "../widgets/Button";
 import { Problem, TextField } from "../widgets/fields";
 import { Card } from "./Card";
 import { usePicker } from "./picking";
 
+/** The selected node. One that was renamed stays until the graph is built again, and so does the focus. */
+function useEditedNode(): NodeView | null {
+  const last = useRef<NodeView | null>(null);
+  const stays = selectedName.value !== null && graph.value?.nodes.some((node) => node === last.current);
+  last.current = selected.value ?? (stays ? last.current : null);
+  return last.current;
+}
+
+/** As the text has it, or as it was built where the text cannot be read. */
+function callOf(node: NodeView | null): CallDescription | null {
+  if (!node?.origin?.editable) return null;
+  const origin = currentOrigin(node);
+  return (
+    (origin && describeCall(doc.value.program, origin)) ??
+    describeCall(graph.value?.source ?? "", node.origin)
+  );
+}
+
 export function EditForm(): JSX.Element {
   const [waitingFor, setWaitingFor] = useState<string | null>(null);
   const [problem, setProblem] = useState<string>();
-  const node = selected.value;
+  const node = useEditedNode();
   useLayoutEffect(() => setProblem(undefined), [node?.name]);
-  const origin = node && currentOrigin(node);
-  const call = origin?.editable ? describeCall(doc.value.program, origin) : null;
+  const call = callOf(node);
   const entries = call?.arguments.filter(({ parameter }) => parameter.name !== "name") ?? [];
 
   const set = (parameter: Parameter, entry: Entry): undefined => {
@@ -49,7 +67,7 @@ export function EditForm(): JSX.Element {
       <TextField label="name" value={node.origin.variable ?? ""} placeholder={node.name} onCommit={rename} />
       {entries.map(({ parameter, text }) => (
         <div
-          key={`${node.name} ${parameter.name}`}
+          key={`${node.id} ${parameter.name}`}
           class={parameter === waiting ? "row bottom waiting" : "row bottom"}
         >
           <TextField

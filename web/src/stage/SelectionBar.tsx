@@ -15,18 +15,20 @@ export function SelectionBar({ fallback }: { fallback: JSX.Element | null }): JS
       <b class="clip" title={node.name}>
         {node.name}
       </b>
-      <Button onClick={() => fetchNodes([node.id])}>Fetch</Button>
-      {fetches.length > 0 && (
-        <Button tone="quiet" onClick={() => toggleFetch(node.id)}>
-          {fetches.includes(node.id) ? "Unfetch" : "Fetch too"}
-        </Button>
-      )}
-      {!imported.value && (
-        <>
-          <IconButton icon="pencil" label="Edit the node" onClick={() => (card.value = { kind: "edit" })} />
-          <IconButton icon="trash" label="Delete the node" onClick={() => deleteFromGraph(node)} />
-        </>
-      )}
+      <span class="row tight wrap">
+        <Button onClick={() => fetchNodes([node.id])}>Fetch</Button>
+        {fetches.length > 0 && (
+          <Button tone="quiet" onClick={() => toggleFetch(node.id)}>
+            {fetches.includes(node.id) ? "Unfetch" : "Fetch too"}
+          </Button>
+        )}
+        {!imported.value && (
+          <>
+            <IconButton icon="pencil" label="Edit the node" onClick={() => (card.value = { kind: "edit" })} />
+            <IconButton icon="trash" label="Delete the node" onClick={() => deleteFromGraph(node)} />
+          </>
+        )}
+      </span>
     </div>
   );
 }

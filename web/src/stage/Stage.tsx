@@ -3,7 +3,7 @@ import { useLayoutEffect, useRef } from "preact/hooks";
 import { GraphCanvas } from "../graph/GraphCanvas";
 import { ViewTools } from "../graph/ViewTools";
 import { card } from "../state/gestures";
-import { buildError, embedded, graph, imported } from "../state/store";
+import { buildError, embedded, graph, imported, opening } from "../state/store";
 import { Button } from "../widgets/Button";
 import { AddForm } from "./AddForm";
 import { Alerts } from "./Alerts";
@@ -26,8 +26,11 @@ function AddButton(): JSX.Element {
   const kind = card.value?.kind;
   const [holder, wasOpen] = [useRef<HTMLSpanElement>(null), useRef(false)];
   useLayoutEffect(() => {
-    const focusLost = wasOpen.current && !kind && document.activeElement === document.body;
-    if (focusLost) holder.current?.querySelector("button")?.focus({ preventScroll: true });
+    if (wasOpen.current && !kind && document.activeElement === document.body) {
+      holder.current?.querySelector("button")?.focus({ preventScroll: true });
+      // On a phone, most of the graph may have been below the screen when the form took all of it.
+      document.querySelector(".canvas")?.scrollIntoView({ block: "nearest" });
+    }
     wasOpen.current = kind !== undefined;
   }, [kind]);
   return (
@@ -45,6 +48,9 @@ function AddButton(): JSX.Element {
 
 export function Stage(): JSX.Element {
   const [open, empty] = [card.value, emptyText()];
+  useLayoutEffect(() => {
+    card.value = null;
+  }, [opening.value, imported.value?.files]);
   return (
     <section class="stage" aria-label="Graph">
       <Transport />

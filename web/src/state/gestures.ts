@@ -92,7 +92,7 @@ export function currentOrigin({ origin }: NodeView): Origin | null {
 
 export function originOf(node: NodeView): Origin {
   const origin = currentOrigin(node);
-  if (!origin) throw new Error(`${node.name} is not written in the program.`);
+  if (!origin) throw new Error(`${node.name} is not in the program as it stands.`);
   return origin;
 }
 
@@ -122,8 +122,10 @@ export function operandOf({ takes }: Parameter, { text, picked }: Entry): Operan
 /** Says whether it could be done. */
 export function removeNode(node: NodeView): boolean {
   const made = applyEdit((source) => deleteNode(source, originOf(node)));
-  if (made) selectedName.value = null;
-  return made !== null;
+  if (!made) return false;
+  selectedName.value = null;
+  if (card.value?.kind === "edit") card.value = null;
+  return true;
 }
 
 export function stateInText<Key extends keyof StatedSettings>(
