@@ -10,6 +10,12 @@ set(VECTOR_SOURCES ${KERNEL_SOURCES})
 list(FILTER VECTOR_SOURCES INCLUDE REGEX "/(elementwise|reduce|random)/[^/]+$|/(copy|untiled)\\.c$")
 set_source_files_properties(${VECTOR_SOURCES} PROPERTIES COMPILE_OPTIONS "-O2;-fno-unroll-loops;-fno-vectorize")
 
+# What runs once, when a graph is built or a run is planned, is made as small as it can be.
+set(PLANNING_SOURCES ${ENGINE_SOURCES})
+list(FILTER PLANNING_SOURCES INCLUDE REGEX "/src/(graph|ops|autodiff|passes|schedule|runtime)/[^/]+$|/cpu/bind\\.c$")
+list(FILTER PLANNING_SOURCES EXCLUDE REGEX "/evaluate\\.c$")
+set_source_files_properties(${PLANNING_SOURCES} PROPERTIES COMPILE_OPTIONS -Oz)
+
 function(lazygrad_configure_wasm target)
   lazygrad_configure(${target})
   target_compile_definitions(${target} PRIVATE NDEBUG)
@@ -17,7 +23,7 @@ function(lazygrad_configure_wasm target)
 endfunction()
 
 # The engines differ only in the thread pool, so all else is compiled once.
-set(POOL_SOURCE ${PROJECT_SOURCE_DIR}/src/base/parallel.c)
+set(POOL_SOURCE ${PROJECT_SOURCE_DIR}/src/cpu/parallel.c)
 list(REMOVE_ITEM ENGINE_SOURCES ${POOL_SOURCE})
 add_library(common OBJECT ${ENGINE_SOURCES} ${WASM_GLUE_SOURCES})
 lazygrad_configure_wasm(common)

@@ -11,6 +11,7 @@ import type { Graph } from "./graph/graph.ts";
 import { idIn, type Node } from "./graph/node.ts";
 
 export { checkBoolean, checkCount, checkOptions, isRecord } from "./arguments.ts";
+export { type Signature, signatureOf, signatures } from "./engine/signatures.ts";
 export { mustBe, show, showShape } from "./errors.ts";
 export { SOURCE_KINDS } from "./graph/node.ts";
 export { addNode } from "./ops/apply.ts";
@@ -65,6 +66,22 @@ export function restoreLinks(node: Node, gradientOf: Node | null, versions?: rea
     const ids = versions ? stageInts(versions.map(idOf)) : 0;
     checkStatus(engine().lg_restore_links(graph.pointer, idOf(gradientOf), ids), graph);
   });
+}
+
+/** Calls `use` with the nodes that define a composite and the one that has its value, and then removes them. */
+export function withParts<T>(node: Node, use: (parts: Node[], value: Node) => T): T {
+  const { graph } = node;
+  const size = graph.size;
+  try {
+    const value = graph.nodeAt(engine().lg_decompose(graph.pointer, node.id, 0));
+    return use(
+      Array.from({ length: graph.size - size }, (_, index) => graph.nodeAt(size + index)),
+      value,
+    );
+  } finally {
+    engine().lg_graph_truncate(graph.pointer, size);
+    graph.forgetRemoved();
+  }
 }
 
 /** Renames a node, which goes on counting as unnamed. */

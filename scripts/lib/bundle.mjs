@@ -16,6 +16,8 @@ const ENTRIES = {
   index: "bindings/js/index.ts",
   onnx: "bindings/js/onnx/index.ts",
   data: "bindings/js/data/index.ts",
+  // For this package alone, as "#schedule".
+  schedule: "bindings/js/session/schedule.ts",
 };
 
 function bundleEntries() {

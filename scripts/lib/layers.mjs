@@ -9,7 +9,20 @@ import { ROOT, ScriptError } from "./shell.mjs";
  * @type {Record<string, string[]>}
  */
 const FLOORS = {
-  src: ["include", "base", "tensor", "kernels", "graph", "ops", "autodiff", "passes", "runtime", "wasm"],
+  src: [
+    "include",
+    "base",
+    "tensor",
+    "graph",
+    "ops",
+    "autodiff",
+    "passes",
+    "schedule",
+    "kernels",
+    "cpu",
+    "runtime",
+    "wasm",
+  ],
   "web/src": [
     "styles",
     "document",

@@ -3,6 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/shared.h"
+
 // AddressSanitizer sees only whole malloc blocks, so it is told which of their bytes are padding.
 #ifdef LG_ADDRESS_SANITIZER
 #include <sanitizer/asan_interface.h>
@@ -25,6 +27,13 @@ typedef struct lg_pool_block {
   size_t capacity;
 } pool_block;
 
+// Memory outside the blocks: either the pool's own, or shared.
+typedef struct lg_pool_holding {
+  struct lg_pool_holding *next;
+  void *own;
+  lg_shared *shared;
+} holding;
+
 enum { VECTOR_ALIGNMENT = 16, POOL_BLOCK_BYTES = 4096 };
 
 #ifndef LG_LARGEST_ALLOCATION
@@ -33,6 +42,11 @@ enum { VECTOR_ALIGNMENT = 16, POOL_BLOCK_BYTES = 4096 };
 
 static size_t live_bytes;
 static int64_t successes_before_fault = -1;
+static bool (*reclaim_memory)(void);
+
+void lg_when_out_of_memory(bool (*reclaim)(void)) {
+  reclaim_memory = reclaim;
+}
 
 bool lg_fail_allocation_after(int64_t successes) {
   bool pending = successes_before_fault >= 0;
@@ -54,7 +68,9 @@ static void *out_of_memory(size_t count, size_t item_size) {
 static void *allocate(size_t count, size_t item_size, size_t alignment) {
   if (must_fail(count, item_size)) return out_of_memory(count, item_size);
   size_t bytes = count * item_size;
-  char *start = malloc(bytes + sizeof(header) + alignment - 1);
+  char *start;
+  do start = malloc(bytes + sizeof(header) + alignment - 1);
+  while (!start && reclaim_memory && reclaim_memory());
   if (!start) return out_of_memory(count, item_size);
   char *memory = start + sizeof(header);
   memory += (0 - (uintptr_t)memory) % alignment;
@@ -128,7 +144,32 @@ void *lg_pool_copy(lg_pool *pool, const void *items, size_t count, size_t item_s
   return copy && count ? memcpy(copy, items, count * item_size) : copy;
 }
 
+static holding *add_holding(lg_pool *pool) {
+  holding *added = lg_pool_alloc(pool, 1, sizeof *added);
+  if (!added) return NULL;
+  added->next = pool->holdings;
+  return pool->holdings = added;
+}
+
+lg_status lg_pool_adopt(lg_pool *pool, void *memory, size_t bytes) {
+  holding *held = add_holding(pool);
+  if (!held) return LG_ERROR_MEMORY;
+  held->own = memory;
+  pool->bytes += bytes;
+  return LG_OK;
+}
+
+void **lg_pool_share(lg_pool *pool, const void *key, size_t key_bytes) {
+  holding *held = add_holding(pool);
+  if (held) held->shared = lg_hold_shared(key, key_bytes);
+  return held && held->shared ? &held->shared->memory : NULL;
+}
+
 void lg_pool_free(lg_pool *pool) {
+  for (; pool->holdings; pool->holdings = pool->holdings->next) {
+    lg_free(pool->holdings->own);
+    if (pool->holdings->shared) lg_release_shared(pool->holdings->shared);
+  }
   while (pool->blocks) {
     pool_block *block = pool->blocks;
     pool->blocks = block->next;

@@ -43,13 +43,22 @@ lg_status lg_ids_push(lg_ids *list, lg_id id);
 // Many allocations that are freed together. All zeros is an empty pool.
 typedef struct lg_pool {
   struct lg_pool_block *blocks;
-  size_t bytes;
+  struct lg_pool_holding *holdings;
+  size_t bytes; // not counting what is shared
 } lg_pool;
 
 // Zeroed, and aligned for any vector.
 void *lg_pool_alloc(lg_pool *pool, size_t count, size_t item_size);
 void *lg_pool_copy(lg_pool *pool, const void *items, size_t count, size_t item_size);
+// Makes `memory` the pool's to free. On failure it stays the caller's.
+lg_status lg_pool_adopt(lg_pool *pool, void *memory, size_t bytes);
+// A place for one allocation, common to all pools that ask with the same key. It starts as NULL, and what is
+// put there is freed with the last of those pools. Returns NULL on failure.
+void **lg_pool_share(lg_pool *pool, const void *key, size_t key_bytes);
 void lg_pool_free(lg_pool *pool);
+
+// Before an allocation fails, `reclaim` is called for as long as it says that it has freed something.
+void lg_when_out_of_memory(bool (*reclaim)(void));
 
 // For fault tests: lets `successes` allocations through, then fails one. Negative turns it off. Returns
 // whether the previous call's failure was still to come.

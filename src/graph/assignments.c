@@ -3,8 +3,7 @@
 // Maps never change, which lets a node share most of its map with its inputs.
 #include "graph/assignments.h"
 
-#include <string.h>
-
+#include "graph/controls.h"
 #include "graph/walk.h"
 
 // A binary tree, which branches on one more bit of the variable's id at each level. NULL is the empty map.
@@ -35,7 +34,7 @@ static bool is_later(const lg_graph *graph, lg_id assignment, lg_id other) {
 }
 
 static lg_status keep(lg_graph *graph, map tree, const map **kept) {
-  *kept = lg_pool_copy(&graph->assignment_maps, &tree, 1, sizeof tree);
+  *kept = lg_pool_copy(&graph->pool, &tree, 1, sizeof tree);
   return *kept ? LG_OK : LG_ERROR_MEMORY;
 }
 
@@ -61,26 +60,26 @@ static lg_status merge_nodes(lg_graph *graph, const map **into, const lg_id *ids
   return LG_OK;
 }
 
-// The map of the last list of control inputs. Nodes of one control scope all have the same list.
-typedef struct control_list {
-  const lg_id *ids;
-  int32_t count;
-  const map *merged;
-} control_list;
-
-static lg_status merge_controls(lg_graph *graph, const lg_node *node, control_list *last) {
-  size_t bytes = (size_t)node->control_count * sizeof(lg_id);
-  if (last->ids && last->count == node->control_count && memcmp(last->ids, node->controls, bytes) == 0) {
-    return LG_OK;
-  }
-  *last = (control_list){node->controls, node->control_count, NULL};
-  return merge_nodes(graph, &last->merged, last->ids, last->count);
+// The outermost part of a list that has no map yet, or NULL.
+static lg_controls *first_unmapped(lg_controls *list) {
+  if (!list || list->has_assignments) return NULL;
+  while (list->outer && !list->outer->has_assignments) list = list->outer;
+  return list;
 }
 
-static lg_status make_map(lg_graph *graph, lg_id id, control_list *controls) {
+// Its own nodes, and the outer list, have their maps already.
+static lg_status map_part(lg_graph *graph, lg_controls *part) {
+  const map *needed = part->outer ? part->outer->assignments : NULL;
+  LG_TRY(merge_nodes(graph, &needed, part->ids, part->count));
+  part->assignments = needed;
+  part->has_assignments = true;
+  return LG_OK;
+}
+
+static lg_status map_node(lg_graph *graph, lg_id id) {
   lg_node *node = lg_node_at(graph, id);
-  if (node->control_count) LG_TRY(merge_controls(graph, node, controls));
-  const map *needed = node->control_count ? controls->merged : NULL;
+  while (first_unmapped(node->controls)) LG_TRY(map_part(graph, first_unmapped(node->controls)));
+  const map *needed = node->controls ? node->controls->assignments : NULL;
   LG_TRY(merge_nodes(graph, &needed, node->inputs, node->input_count));
   if (node->op->flags & LG_ASSIGNS) {
     const map *own;
@@ -97,19 +96,19 @@ static bool has_map(const lg_node *node, lg_id id, const void *context) {
   return node->assignments || !node->needs_assignment;
 }
 
-lg_status lg_latest_assignment(lg_graph *graph, const lg_ids *roots, lg_id variable, lg_id *latest) {
+static lg_status map_with_ancestors(lg_graph *graph, lg_controls *part) {
   lg_ids order = {0};
-  control_list controls = {0};
-  lg_status status = lg_walk(graph, roots->items, roots->count, has_map, NULL, &order);
+  lg_status status = lg_walk(graph, part->ids, part->count, has_map, NULL, &order);
   for (int32_t i = 0; i < order.count && !status; i++) {
     lg_id id = order.items[i];
-    if (!has_map(lg_node_at(graph, id), id, NULL)) status = make_map(graph, id, &controls);
+    if (!has_map(lg_node_at(graph, id), id, NULL)) status = map_node(graph, id);
   }
   lg_free(order.items);
-  *latest = LG_NONE;
-  for (int32_t i = 0; i < roots->count; i++) {
-    lg_id found = look_up(lg_node_at(graph, roots->items[i])->assignments, variable);
-    if (is_later(graph, found, *latest)) *latest = found;
-  }
-  return status;
+  return status ? status : map_part(graph, part);
+}
+
+lg_status lg_latest_assignment(lg_graph *graph, lg_controls *controls, lg_id variable, lg_id *latest) {
+  while (first_unmapped(controls)) LG_TRY(map_with_ancestors(graph, first_unmapped(controls)));
+  *latest = controls ? look_up(controls->assignments, variable) : LG_NONE;
+  return LG_OK;
 }

@@ -4,7 +4,7 @@
 
 #include "graph/graph.h"
 
-// The last assignment to `variable` among `roots` and all that they need, or LG_NONE.
-lg_status lg_latest_assignment(lg_graph *graph, const lg_ids *roots, lg_id variable, lg_id *latest);
+// The last assignment to `variable` among `controls` and all that they need, or LG_NONE.
+lg_status lg_latest_assignment(lg_graph *graph, lg_controls *controls, lg_id variable, lg_id *latest);
 
 #endif

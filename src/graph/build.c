@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "graph/controls.h"
 #include "graph/infer.h"
 #include "graph/scopes.h"
 #include "graph/streams.h"
@@ -22,9 +23,8 @@ static lg_node *copy_draft(const lg_node *draft) {
   size_t custom = draft->custom ? sizeof(lg_custom_op) : 0;
   size_t kind = draft->custom ? strlen(draft->custom->name) + 1 : 0;
   size_t inputs = (size_t)draft->input_count * sizeof(lg_id);
-  size_t controls = (size_t)draft->control_count * sizeof(lg_id);
   size_t head = lg_round_up(sizeof(lg_node), sizeof(double));
-  lg_node *node = lg_alloc(1, head + attributes + resolved + custom + 2 * inputs + controls + kind);
+  lg_node *node = lg_alloc(1, head + attributes + resolved + custom + 2 * inputs + kind);
   if (!node) return NULL;
 
   *node = *draft;
@@ -37,7 +37,6 @@ static lg_node *copy_draft(const lg_node *draft) {
   lg_id *versions = copy_part(&cursor, draft->versions ? draft->versions : draft->inputs, inputs);
   for (int32_t i = 0; !draft->versions && i < draft->input_count; i++) versions[i] = LG_NONE;
   node->versions = versions;
-  node->controls = copy_part(&cursor, draft->controls, controls);
   if (draft->custom) {
     own_custom->name = copy_part(&cursor, draft->custom->name, kind);
     node->custom = own_custom;
@@ -55,16 +54,17 @@ static void inherit(const lg_graph *graph, lg_node *node) {
   node->needs_assignment = flags & LG_ASSIGNS;
   node->needs_effect = (flags & LG_HAS_EFFECT) || lg_needs_check(graph, node);
   node->distributed |= (flags & (LG_SHARDS | LG_COMBINES)) != 0;
-  for (int32_t i = 0; i < node->input_count + node->control_count; i++) {
-    const lg_node *before =
-        lg_node_at(graph, i < node->input_count ? node->inputs[i] : node->controls[i - node->input_count]);
+  if (node->controls) {
+    node->needs_assignment |= node->controls->needs_assignment;
+    node->needs_effect |= node->controls->needs_effect;
+  }
+  for (int32_t i = 0; i < node->input_count; i++) {
+    const lg_node *before = lg_node_at(graph, node->inputs[i]);
     if (lg_reads_value(node, i)) node->is_static &= before->is_static;
     node->needs_assignment |= before->needs_assignment;
     node->needs_effect |= before->needs_effect;
     // A product of shards is one shard's share of the work.
-    if (i < node->input_count && (flags & LG_TAKES_EPILOGUE)) {
-      node->distributed |= (before->op->flags & LG_SHARDS) != 0;
-    }
+    if (flags & LG_PRODUCT) node->distributed |= (before->op->flags & LG_SHARDS) != 0;
   }
 }
 
@@ -94,26 +94,31 @@ static lg_node *make_node(lg_graph *graph, const lg_node *draft, lg_id id) {
   return node;
 }
 
+static lg_id discard(const lg_node *draft) {
+  if (!draft->borrows_data) lg_free(draft->data);
+  lg_free(draft->initial);
+  return LG_FAILED;
+}
+
 lg_id lg_append(lg_graph *graph, const lg_node *draft) {
   lg_id id = graph->nodes.count;
   lg_node *node = make_node(graph, draft, id);
-  if (!node) {
-    if (!draft->borrows_data) lg_free(draft->data);
-    lg_free(draft->initial);
-    return LG_FAILED;
-  }
+  if (!node) return discard(draft);
   if (node->origin == LG_NONE) node->origin = id;
   inherit(graph, node);
-  graph->has_controls |= node->control_count > 0;
+  graph->has_controls |= node->controls != NULL;
   graph->nodes.items[graph->nodes.count++] = node;
   return id;
 }
 
+lg_id lg_place_draft(lg_graph *graph, lg_node *draft) {
+  if (graph->intercept) return graph->intercept(graph->intercept_context, draft);
+  return lg_link_draft(graph, draft) ? discard(draft) : lg_append(graph, draft);
+}
+
 lg_id lg_add_node(lg_graph *graph, lg_node *draft) {
   if (lg_check_editable(graph) || lg_check_ids(graph, draft->inputs, draft->input_count)) return LG_FAILED;
-  if (lg_infer(graph, draft) == LG_OK) {
-    return lg_link_draft(graph, draft) ? LG_FAILED : lg_append(graph, draft);
-  }
+  if (lg_infer(graph, draft) == LG_OK) return lg_place_draft(graph, draft);
   if (lg_failure() == LG_ERROR_MEMORY) return LG_FAILED;
   // The error speaks of the node by the name that it would have had.
   const lg_name *name = graph->is_private ? NULL : lg_choose_name(graph, draft, graph->nodes.count);

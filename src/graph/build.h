@@ -12,6 +12,8 @@
 lg_id lg_add_node(lg_graph *graph, lg_node *draft);
 lg_id lg_add_op(lg_graph *graph, const lg_op *op, const lg_id *inputs, int32_t count,
                 lg_attributes attributes);
+// Adds a draft that has its type, in the open scopes. It takes the draft's data as lg_append() does.
+lg_id lg_place_draft(lg_graph *graph, lg_node *draft);
 // Adds a draft that is complete: type, links, gradient_of and origin (LG_NONE for a new node). It takes
 // draft->data unless the draft borrows it, and frees it on failure.
 lg_id lg_append(lg_graph *graph, const lg_node *draft);

@@ -1,132 +1,76 @@
 #include "graph/evaluate.h"
 
-#include "base/parallel.h"
+#include "graph/composite.h"
+#include "graph/host.h"
+#include "graph/infer.h"
 #include "graph/known.h"
 
-// Elements in one task: enough work to be worth handing to another thread.
-enum { ELEMENTWISE_TASK = 32768 };
-
-lg_lanes lg_lanes_of(const lg_graph *graph, const lg_node *node) {
-  // The last input, since the first of a `where` is its condition.
-  lg_dtype operands = lg_type_of(graph, node->inputs[node->input_count - 1])->dtype;
-  return node->op->lanes[node->op->flags & LG_CASTS ? node->type.dtype : 0][operands];
-}
-
-static void elementwise_task(const void *context, size_t index, int worker) {
-  const lg_call *call = context;
-  size_t begin = index * ELEMENTWISE_TASK;
-  lg_finish_range(call, begin, lg_min_size(begin + ELEMENTWISE_TASK, lg_size(&call->out.type)), worker);
-}
-
-lg_status lg_run_elementwise(const lg_call *call) {
-  size_t size = lg_size(&call->out.type);
-  if (size <= ELEMENTWISE_TASK) lg_finish_range(call, 0, size, 0);
-  else lg_parallel_for((size + ELEMENTWISE_TASK - 1) / ELEMENTWISE_TASK, elementwise_task, call);
+lg_status lg_check_bounds(const lg_bounds *bounds, const lg_type *type, const void *data) {
+  for (size_t i = 0, size = lg_size(type); i < size; i++) {
+    double value = type->dtype == LG_INT32 ? ((const int32_t *)data)[i] : lg_read(data, type->dtype, i);
+    if (value >= bounds->least && value <= bounds->most && !(bounds->excludes_zero && value == 0)) continue;
+    return lg_fail(LG_ERROR_ARGUMENT, bounds->complaint, value, (int)i, bounds->most + 1);
+  }
   return LG_OK;
 }
 
-lg_status lg_run_copy(const lg_call *call) {
-  lg_copy_view(&call->out, &call->in[0]);
-  return LG_OK;
+lg_status lg_check_known_input(lg_graph *graph, const lg_node *node) {
+  lg_type out;
+  lg_inputs inputs;
+  LG_TRY(lg_output_type(graph, node, 0, &out));
+  LG_TRY(lg_inputs_of(graph, node, &inputs));
+  lg_bounds bounds = node->op->bounds(&inputs, &out);
+  const lg_node *checked = lg_node_at(graph, node->inputs[node->op->checked_input]);
+  return lg_check_bounds(&bounds, &checked->type, lg_known_data(checked));
 }
 
-static size_t worker_stride(const lg_call *call) {
-  size_t registers = call->epilogue ? call->epilogue->register_bytes : 0;
-  return lg_round_up(call->worker_bytes, LG_ALIGNMENT) + lg_round_up(registers, LG_ALIGNMENT);
-}
-
-double lg_scratch_bytes(const lg_call *call) {
-  return (double)lg_round_up(call->shared_bytes, LG_ALIGNMENT) +
-         (double)worker_stride(call) * lg_thread_count();
-}
-
-void lg_give_scratch(lg_call *call, char *scratch) {
-  call->shared_scratch = scratch;
-  call->worker_scratch = scratch + lg_round_up(call->shared_bytes, LG_ALIGNMENT);
-  call->worker_stride = worker_stride(call);
-}
-
-static lg_status run_with_scratch(lg_call *call, lg_status (*run)(const lg_call *)) {
-  double bytes = lg_scratch_bytes(call);
-  char *scratch = lg_alloc_aligned(bytes < (double)SIZE_MAX ? (size_t)bytes : SIZE_MAX);
-  if (!scratch) return LG_ERROR_MEMORY;
-  lg_give_scratch(call, scratch);
-  lg_status status = run(call);
-  lg_free(scratch);
-  return status;
-}
-
-// The inputs' data is hidden, since nothing is gained by packing it ahead of a single run.
-static lg_status prepare_once(const lg_op *op, lg_call *call, lg_pool *pool) {
-  lg_view *inputs = call->in;
-  call->in = lg_pool_copy(pool, inputs, (size_t)call->count, sizeof(lg_view));
-  if (!call->in) return LG_ERROR_MEMORY;
-  for (int32_t i = 0; i < call->count; i++) call->in[i].data = NULL;
-  lg_status status = op->prepare(call, pool);
-  for (int32_t i = 0; i < call->count; i++) call->in[i].data = inputs[i].data;
-  return status;
-}
-
-static lg_status run_once(const lg_graph *graph, const lg_node *node, lg_call *call, lg_pool *pool) {
-  const lg_op *op = node->op;
-  if (op->view) {
-    lg_view view = call->out;
-    ptrdiff_t offset = 0;
-    op->view(&call->in[0], call->attributes, &view, &offset);
-    view.data = (char *)call->in[0].data + offset * (ptrdiff_t)lg_dtype_size(view.type.dtype);
-    lg_copy_view(&call->out, &view);
-    return LG_OK;
-  }
-  if (!op->lanes) {
-    if (op->prepare) LG_TRY(prepare_once(op, call, pool));
-    return run_with_scratch(call, op->run);
-  }
-  lg_instruction only = {.kernel = lg_lanes_of(graph, node), .dtype = node->type.dtype};
-  for (size_t i = 0; i < sizeof only.operands; i++)
-    only.operands[i] = i < (size_t)call->count ? (uint8_t)i : 0;
-  lg_program program = {.inputs = call->in,
-                        .input_count = call->count,
-                        .instructions = &only,
-                        .instruction_count = 1,
-                        .out = &call->out};
-  LG_TRY(lg_program_prepare(&program, pool));
-  call->epilogue = &program;
-  lg_status status = run_with_scratch(call, lg_run_elementwise);
-  call->epilogue = NULL;
-  return status;
-}
-
-lg_status lg_evaluate_on(const lg_graph *graph, const lg_node *node, lg_view *inputs, const lg_view *out) {
-  lg_call call = {.in = inputs,
-                  .count = lg_operand_count(node),
-                  .out = *out,
-                  .attributes = node->resolved,
-                  .variant = node->op->variant};
-  if (lg_needs_check(graph, node)) LG_TRY(node->op->check(&call));
-  if (lg_size(&out->type) == 0) return LG_OK;
-  lg_pool pool = {0};
-  lg_status status = run_once(graph, node, &call, &pool);
-  lg_pool_free(&pool);
-  return status;
-}
-
-lg_status lg_evaluate(const lg_graph *graph, const lg_node *node, lg_tensor *result) {
+static lg_status compute(lg_graph *graph, const lg_node *node, lg_view *views, lg_tensor *results) {
   int32_t count = lg_operand_count(node);
-  lg_view *inputs = lg_alloc((size_t)count, sizeof(lg_view));
-  if (!inputs) return LG_ERROR_MEMORY;
   for (int32_t i = 0; i < count; i++) {
     const lg_node *input = lg_node_at(graph, node->inputs[i]);
-    inputs[i] = lg_view_of(&input->type, lg_reads_value(node, i) ? lg_known_data(input) : NULL);
+    views[i] = lg_view_of(&input->type, lg_reads_value(node, i) ? lg_known_data(input) : NULL);
   }
-  lg_status status = lg_tensor_alloc(result, &node->type);
+  if (lg_needs_check(graph, node)) LG_TRY(lg_check_known_input(graph, node));
+  lg_view *outputs = views + count;
+  bool by_parts = !lg_host_computes(node->op);
+  for (int32_t i = 0; i < lg_output_count(node->op); i++) {
+    lg_type type;
+    LG_TRY(lg_output_type(graph, node, i, &type));
+    LG_TRY(by_parts ? lg_evaluate_by_parts(graph, node, views, i, &results[i])
+                    : lg_tensor_alloc(&results[i], &type));
+    outputs[i] = lg_view_of(&type, results[i].data);
+  }
+  return by_parts || lg_size(&results[0].type) == 0 ? LG_OK : lg_compute_on_host(node, views, outputs);
+}
+
+// Frees the data of all results but one, which may be LG_NONE.
+static void keep_only(lg_tensor *results, int32_t count, int32_t kept) {
+  for (int32_t i = 0; i < count; i++) {
+    if (i == kept) continue;
+    lg_free(results[i].data);
+    results[i].data = NULL;
+  }
+}
+
+static lg_status evaluate_all(lg_graph *graph, const lg_node *node, lg_tensor *results) {
+  int32_t outputs = lg_output_count(node->op);
+  for (int32_t i = 0; i < outputs; i++) results[i].data = NULL;
+  lg_view *views = lg_alloc((size_t)lg_operand_count(node) + (size_t)outputs, sizeof(lg_view));
+  lg_status status = views ? compute(graph, node, views, results) : LG_ERROR_MEMORY;
+  if (status) keep_only(results, outputs, LG_NONE);
+  lg_free(views);
+  return status;
+}
+
+lg_status lg_evaluate(lg_graph *graph, const lg_node *node, lg_tensor *results) {
+  if (!(node->op->flags & LG_PROJECTS)) return evaluate_all(graph, node, results);
+  const lg_node *whole = lg_node_at(graph, node->inputs[0]);
+  lg_tensor *all = lg_alloc((size_t)whole->op->output_count, sizeof(lg_tensor));
+  lg_status status = all ? evaluate_all(graph, whole, all) : LG_ERROR_MEMORY;
   if (!status) {
-    lg_view out = lg_view_of(&result->type, result->data);
-    status = lg_evaluate_on(graph, node, inputs, &out);
+    *results = all[lg_projected_index(node)];
+    keep_only(all, whole->op->output_count, lg_projected_index(node));
   }
-  if (status) {
-    lg_free(result->data);
-    result->data = NULL;
-  }
-  lg_free(inputs);
+  lg_free(all);
   return status;
 }

@@ -1,6 +1,7 @@
 // A graph's life, and reading what it holds.
 #include "graph/graph.h"
 
+#include "graph/controls.h"
 #include "graph/known.h"
 #include "graph/streams.h"
 
@@ -54,8 +55,7 @@ lg_status lg_check_editable(const lg_graph *graph) {
 lg_status lg_graph_truncate(lg_graph *graph, int32_t size) {
   if (graph && size == graph->nodes.count) return LG_OK;
   LG_TRY(lg_check_editable(graph));
-  bool in_use = size < graph->held_size;
-  for (int32_t i = 0; i < graph->controls.count; i++) in_use |= graph->controls.items[i] >= size;
+  bool in_use = size < graph->held_size || (graph->controls && graph->controls->newest >= size);
   if (in_use || size > graph->nodes.count) {
     return lg_fail(LG_ERROR_GRAPH, "a graph of %d nodes cannot be cut to %d now", graph->nodes.count, size);
   }
@@ -73,10 +73,17 @@ lg_status lg_graph_free(lg_graph *graph) {
   lg_names_free(&graph->names);
   lg_names_free(&graph->scope_names);
   lg_names_free(&graph->optimizer_state);
-  lg_pool_free(&graph->assignment_maps);
-  void *owned[] = {(void *)graph->nodes.items, (void *)graph->streams.items, (void *)graph->scopes.items,
-                   graph->controls.items,      graph->control_starts.items,  graph->input_types.items,
-                   graph->resolved.items,      graph->links.items,           graph};
+  lg_table_free(&graph->control_table);
+  lg_pool_free(&graph->pool);
+  void *owned[] = {(void *)graph->nodes.items,
+                   (void *)graph->streams.items,
+                   (void *)graph->scopes.items,
+                   (void *)graph->outer_controls.items,
+                   (void *)graph->control_lists.items,
+                   graph->input_types.items,
+                   graph->resolved.items,
+                   graph->links.items,
+                   graph};
   for (size_t i = 0; i < sizeof owned / sizeof owned[0]; i++) lg_free(owned[i]);
   return LG_OK;
 }
@@ -126,7 +133,7 @@ lg_id lg_graph_find(const lg_graph *graph, const char *name) {
   return entry ? entry->holder : LG_NONE;
 }
 
-lg_status lg_describe(const lg_graph *graph, lg_id id, lg_node_info *info) {
+lg_status lg_describe_briefly(const lg_graph *graph, lg_id id, lg_node_info *info) {
   LG_TRY(lg_check_ids(graph, &id, 1));
   const lg_node *node = lg_node_at(graph, id);
   *info = (lg_node_info){
@@ -136,8 +143,7 @@ lg_status lg_describe(const lg_graph *graph, lg_id id, lg_node_info *info) {
       .inputs = node->inputs,
       .versions = node->versions,
       .input_count = node->input_count,
-      .controls = node->controls,
-      .control_count = node->control_count,
+      .controls = node->inputs, // none, but never NULL
       .attributes = node->attributes.at,
       .attribute_count = node->attributes.count,
       .gradient_of = node->gradient_of,
@@ -148,5 +154,15 @@ lg_status lg_describe(const lg_graph *graph, lg_id id, lg_node_info *info) {
       .custom = node->custom != NULL,
       .value = {node->type, node->data},
   };
+  return LG_OK;
+}
+
+lg_status lg_describe(const lg_graph *graph, lg_id id, lg_node_info *info) {
+  LG_TRY(lg_describe_briefly(graph, id, info));
+  lg_controls *controls = lg_node_at(graph, id)->controls;
+  if (!controls) return LG_OK;
+  LG_TRY(lg_list_controls((lg_graph *)graph, controls));
+  info->controls = controls->listed;
+  info->control_count = controls->listed_count;
   return LG_OK;
 }

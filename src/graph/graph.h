@@ -3,8 +3,11 @@
 #ifndef LG_GRAPH_GRAPH_H
 #define LG_GRAPH_GRAPH_H
 
+#include "base/table.h"
 #include "graph/names.h"
 #include "graph/op.h"
+
+typedef struct lg_controls lg_controls;
 
 typedef struct lg_random_state {
   lg_stream now;
@@ -15,12 +18,11 @@ typedef struct lg_random_state {
 // A node that is not in a graph yet is called a draft. It borrows everything that it points to.
 struct lg_node {
   const lg_op *op;
-  lg_type type;
+  lg_type type; // LG_NO_VALUE for a group, and for a node with several outputs
   const lg_id *inputs;
   int32_t input_count;
   const lg_id *versions; // for each input, the assignment whose result it reads in its place, or LG_NONE
-  const lg_id *controls;
-  int32_t control_count;
+  lg_controls *controls;
   lg_attributes attributes;
   lg_attributes resolved; // the attributes, with size inputs filled in
   const lg_custom_op *custom;
@@ -43,6 +45,7 @@ struct lg_node {
   bool borrows_data;
   bool distributed;      // part of a sharded computation
   bool is_static;        // computed from shapes and constants alone
+  bool folds_later;      // in a plan: a large constant that is computed only if a kernel reads it
   bool needs_assignment; // it or an ancestor assigns
   bool needs_effect;     // it or an ancestor assigns, draws, calls the user's code or can fail
 };
@@ -64,12 +67,17 @@ struct lg_graph {
   // A private graph is the engine's scratch work. Its nodes borrow their names, or have none.
   bool is_private;
   bool widens; // every float32 node becomes float64
+  // If set, takes each new draft in place of the graph, and returns the node that has its value.
+  lg_id (*intercept)(void *context, lg_node *draft);
+  void *intercept_context;
 
   lg_names names, scope_names, optimizer_state;
   LG_LIST(const char *) scopes;
-  lg_ids controls;       // of all open control scopes
-  lg_ids control_starts; // where each scope's controls begin
-  lg_pool assignment_maps;
+  lg_controls *controls;                 // of all open control scopes
+  LG_LIST(lg_controls *) outer_controls; // what it was before each of them
+  LG_LIST(lg_controls *) control_lists;  // every list there has been, found through `control_table`
+  lg_table control_table;
+  lg_pool pool;          // for what lasts as long as the graph
   bool has_controls;     // whether any node ever had a control input
   lg_id differentiating; // the forward node whose gradient rule is adding nodes, or LG_NONE
 
@@ -101,19 +109,24 @@ static inline int32_t lg_operand_count(const lg_node *node) {
   return node->op->flags & LG_SIZED ? node->op->arity : node->input_count;
 }
 
-static inline bool lg_input_in(uint8_t set, int32_t input) {
-  return input < 8 && (set >> input) & 1;
+static inline int32_t lg_output_count(const lg_op *op) {
+  return op->output_count ? op->output_count : 1;
 }
 
-// Whether the node's kernel reads this input's elements.
+// Which output an LG_PROJECTS node gives.
+static inline int32_t lg_projected_index(const lg_node *node) {
+  return (int32_t)node->attributes.at[0];
+}
+
+// Whether the node reads this input's elements.
 static inline bool lg_reads_value(const lg_node *node, int32_t input) {
-  return input < lg_operand_count(node) && !lg_input_in(node->op->shape_only, input) &&
+  return input < lg_operand_count(node) && lg_role_of(node->op, input) != LG_ROLE_LIKE &&
          !(node->op->flags & LG_ORDERS);
 }
 
 static inline bool lg_needs_check(const lg_graph *graph, const lg_node *node) {
   const lg_op *op = node->op;
-  return op->check &&
+  return op->bounds &&
          lg_dtype_in(lg_type_of(graph, node->inputs[op->checked_input])->dtype, op->checked_dtypes);
 }
 
@@ -126,6 +139,9 @@ lg_status lg_check_editable(const lg_graph *graph);
 lg_id lg_undo(lg_graph *graph, int32_t size);
 // Protects the present nodes from the user's callback. Assign the result to held_size afterwards.
 int32_t lg_hold(lg_graph *graph);
+
+// lg_describe() without the control inputs, which take time to list.
+LG_API lg_status lg_describe_briefly(const lg_graph *graph, lg_id node, lg_node_info *info);
 
 void lg_add_dependent(lg_graph *graph, lg_dependent *dependent);
 void lg_remove_dependent(lg_dependent *dependent);

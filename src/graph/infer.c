@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "graph/composite.h"
 #include "graph/known.h"
 
 enum { MOST_ATTRIBUTES = 1 << 20, INPUTS_SHOWN = 4 };
@@ -35,6 +36,18 @@ static const char *describe_dtypes(int set) {
   return set == LG_BOOLS ? "bool" : "a numeric dtype";
 }
 
+static lg_status check_role(const lg_input *input, lg_dtype dtype) {
+  if (input->role == LG_ROLE_INDICES && !lg_dtype_in(dtype, LG_INTEGERS)) {
+    return lg_fail(LG_ERROR_DTYPE, "%s must be int32 or int64, got %s; convert them with cast", input->name,
+                   lg_dtype_name(dtype));
+  }
+  if (input->role == LG_ROLE_CONDITION && dtype != LG_BOOL) {
+    return lg_fail(LG_ERROR_DTYPE, "the %s must be bool, got %s; compare it, or convert it with cast",
+                   input->name, lg_dtype_name(dtype));
+  }
+  return LG_OK;
+}
+
 // Finds the dtype that the inputs share, and checks that each is the sort of value the op can take.
 static lg_status check_operands(const lg_graph *graph, const lg_node *draft, lg_dtype *shared) {
   const lg_op *op = draft->op;
@@ -46,6 +59,9 @@ static lg_status check_operands(const lg_graph *graph, const lg_node *draft, lg_
   bool found = false;
   for (int32_t i = 0; i < draft->input_count && !(op->flags & LG_ORDERS); i++) {
     const lg_type *type = lg_type_of(graph, draft->inputs[i]);
+    if (lg_node_at(graph, draft->inputs[i])->op->output_count) {
+      return lg_fail(LG_ERROR_DTYPE, "an input has several outputs; choose one of them");
+    }
     if (type->dtype == LG_NO_VALUE) {
       return lg_fail(LG_ERROR_DTYPE, "a group has no value; use it as a control dependency instead");
     }
@@ -53,7 +69,11 @@ static lg_status check_operands(const lg_graph *graph, const lg_node *draft, lg_
       return lg_fail(LG_ERROR_DTYPE,
                      "needs dense inputs; a sparse tensor can only go first into sparseMatmul");
     }
-    if (!lg_reads_value(draft, i) || lg_input_in(op->own_dtype, i) || (op->flags & LG_CUSTOM)) continue;
+    if (!lg_reads_value(draft, i) || (op->flags & LG_CUSTOM)) continue;
+    if (lg_role_of(op, i) != LG_ROLE_VALUE) {
+      LG_TRY(check_role(&op->inputs[i], type->dtype));
+      continue;
+    }
     if (found && type->dtype != *shared) {
       return lg_fail(LG_ERROR_DTYPE, "the inputs need one dtype, got %s and %s; convert one with cast",
                      lg_dtype_name(*shared), lg_dtype_name(type->dtype));
@@ -124,32 +144,67 @@ static lg_status resolve_sizes(lg_graph *graph, lg_node *draft, bool *cut_short)
   return LG_OK;
 }
 
-static lg_status apply_shape_rule(lg_graph *graph, lg_node *draft, lg_inputs *inputs) {
+lg_status lg_inputs_of(lg_graph *graph, const lg_node *node, lg_inputs *inputs) {
+  int32_t count = lg_operand_count(node);
+  LG_TRY(LG_RESERVE(&graph->input_types, count + 1));
+  for (int32_t i = 0; i < count; i++) graph->input_types.items[i] = *lg_type_of(graph, node->inputs[i]);
+  *inputs = (lg_inputs){
+      .in = graph->input_types.items, .count = count, .attributes = node->resolved, .custom = node->custom};
+  return LG_OK;
+}
+
+static lg_status apply_shape_rule(lg_graph *graph, const lg_op *op, lg_inputs inputs, lg_type *out) {
+  if (!op->infer) return lg_infer_by_parts(graph, op, &inputs, out);
+  if (!inputs.custom) return op->infer(&inputs, out);
   // A custom op's rule may build nodes itself, so it cannot use the graph's working space.
-  lg_type *types;
-  if (draft->custom) types = lg_alloc((size_t)inputs->count, sizeof(lg_type));
-  else types = LG_RESERVE(&graph->input_types, inputs->count + 1) ? NULL : graph->input_types.items;
-  if (!types) return LG_ERROR_MEMORY;
-  for (int32_t i = 0; i < inputs->count; i++) types[i] = *lg_type_of(graph, draft->inputs[i]);
-  inputs->in = types;
+  lg_pool own = {0};
+  inputs.in = lg_pool_copy(&own, inputs.in, (size_t)inputs.count, sizeof(lg_type));
   int32_t held = lg_hold(graph);
-  lg_status status = draft->op->infer(inputs, &draft->type);
+  lg_status status = inputs.in ? op->infer(&inputs, out) : LG_ERROR_MEMORY;
   graph->held_size = held;
-  if (draft->custom) lg_free(types);
+  lg_pool_free(&own);
   return status;
+}
+
+static lg_status infer_output(lg_graph *graph, lg_node *draft, int32_t output) {
+  draft->type = (lg_type){.dtype = graph->default_float};
+  LG_TRY(check_operands(graph, draft, &draft->type.dtype));
+  bool cut_short = false;
+  if (draft->op->flags & LG_SIZED) LG_TRY(resolve_sizes(graph, draft, &cut_short));
+  lg_inputs inputs;
+  LG_TRY(lg_inputs_of(graph, draft, &inputs));
+  inputs.cut_short = cut_short;
+  inputs.output = output;
+  LG_TRY(apply_shape_rule(graph, draft->op, inputs, &draft->type));
+  if (graph->widens && draft->type.dtype == LG_FLOAT32) draft->type.dtype = LG_FLOAT64;
+  return draft->op->flags & LG_ORDERS ? LG_OK : lg_check_type(&draft->type);
+}
+
+lg_status lg_output_type(lg_graph *graph, const lg_node *node, int32_t output, lg_type *type) {
+  lg_node copy = *node;
+  if (node->op->output_count) LG_TRY(infer_output(graph, &copy, output));
+  *type = copy.type;
+  return LG_OK;
+}
+
+static lg_status infer_projection(lg_graph *graph, lg_node *draft) {
+  const lg_node *whole = lg_node_at(graph, draft->inputs[0]);
+  double index = draft->attributes.at[0];
+  if (index >= 0 && index < whole->op->output_count && index == floor(index)) {
+    return lg_output_type(graph, whole, (int32_t)index, &draft->type);
+  }
+  if (!whole->op->output_count) return lg_fail(LG_ERROR_GRAPH, "needs a node with several outputs");
+  return lg_fail(LG_ERROR_ARGUMENT, "there is no output %g among %d", index, whole->op->output_count);
 }
 
 lg_status lg_infer(lg_graph *graph, lg_node *draft) {
   LG_TRY(lg_check_counts(draft));
-  draft->type = (lg_type){.dtype = graph->default_float};
   draft->resolved = draft->attributes;
-  LG_TRY(check_operands(graph, draft, &draft->type.dtype));
-  lg_inputs inputs = {.count = lg_operand_count(draft), .custom = draft->custom};
-  if (draft->op->flags & LG_SIZED) LG_TRY(resolve_sizes(graph, draft, &inputs.cut_short));
-  inputs.attributes = draft->resolved;
-  LG_TRY(apply_shape_rule(graph, draft, &inputs));
-  if (graph->widens && draft->type.dtype == LG_FLOAT32) draft->type.dtype = LG_FLOAT64;
-  return draft->op->flags & LG_ORDERS ? LG_OK : lg_check_type(&draft->type);
+  if (draft->op->flags & LG_PROJECTS) return infer_projection(graph, draft);
+  for (int32_t output = 0; output < lg_output_count(draft->op); output++)
+    LG_TRY(infer_output(graph, draft, output));
+  if (draft->op->output_count) draft->type = (lg_type){.dtype = LG_NO_VALUE};
+  return LG_OK;
 }
 
 void lg_blame_draft(const lg_graph *graph, const lg_node *draft, const char *name, lg_id at_fault) {

@@ -8,6 +8,10 @@
 lg_status lg_check_counts(const lg_node *draft);
 // Sets draft->type and draft->resolved. The latter lasts until the graph's next draft.
 lg_status lg_infer(lg_graph *graph, lg_node *draft);
+// The type of one output. For a node that has only one, that is its own.
+lg_status lg_output_type(lg_graph *graph, const lg_node *node, int32_t output, lg_type *type);
+// What a node's rules see. It lasts until the graph's next draft.
+lg_status lg_inputs_of(lg_graph *graph, const lg_node *node, lg_inputs *inputs);
 // Puts "name = kind(x: float32 [2, 3], ...): " in front of the last error.
 void lg_blame_draft(const lg_graph *graph, const lg_node *draft, const char *name, lg_id at_fault);
 

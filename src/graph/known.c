@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "graph/evaluate.h"
+#include "graph/host.h"
 
 void *lg_known_data(const lg_node *node) {
   return node->known ? node->known->data : node->op == &lg_op_constant ? node->data : NULL;
@@ -43,8 +44,9 @@ static knowledge expected_knowledge(const lg_graph *graph, const lg_node *node) 
     if (!lg_reads_value(node, i)) continue;
     if (input->known && !input->known->data) return NOTHING;
     if (!unknowns_of(input)) continue;
-    bool only_moved = (op->view || (op->flags & LG_MOVES)) && !lg_input_in(op->own_dtype, i);
-    if (!only_moved && !op->lanes) return NOTHING;
+    bool only_moved = (op->view || (op->flags & LG_MOVES)) && lg_role_of(op, i) == LG_ROLE_VALUE;
+    bool can_follow = (only_moved && lg_host_computes(op)) || (op->flags & LG_PER_ELEMENT);
+    if (!can_follow || op->output_count) return NOTHING;
     known = PARTLY;
   }
   return known;
@@ -63,9 +65,8 @@ static void spread_unknowns(const lg_graph *graph, const lg_node *node, uint8_t 
     if (!unknowns_of(input)) continue;
     lg_view own = unknowns_view(input, unknowns_of(input));
     lg_view wide = lg_broadcast_view(&own, &node->type);
-    lg_layout layout = lg_layout_of(&wide);
     for (size_t index = 0; index < lg_size(&node->type); index++) {
-      if (!unknown[index]) lg_read_range(&unknown[index], own.data, &layout, index, 1);
+      unknown[index] |= unknowns_of(input)[lg_element_offset(&wide, index)];
     }
   }
 }
@@ -77,13 +78,13 @@ static lg_status move_unknowns(const lg_graph *graph, const lg_node *node, uint8
   for (int32_t i = 0; i < lg_operand_count(node); i++) {
     const lg_node *input = lg_node_at(graph, node->inputs[i]);
     inputs[i] = lg_view_of(&input->type, lg_known_data(input));
-    if (!lg_reads_value(node, i) || lg_input_in(node->op->own_dtype, i)) continue;
+    if (!lg_reads_value(node, i) || lg_role_of(node->op, i) != LG_ROLE_VALUE) continue;
     inputs[i] = unknowns_view(input, unknowns_of(input));
     if (!inputs[i].data) inputs[i].data = lg_pool_alloc(pool, lg_size(&input->type), 1);
     if (!inputs[i].data) return LG_ERROR_MEMORY;
   }
   lg_view out = unknowns_view(node, unknown);
-  return lg_evaluate_on(graph, node, inputs, &out);
+  return lg_size(&out.type) ? lg_compute_on_host(node, inputs, &out) : LG_OK;
 }
 
 static lg_status find_unknowns(const lg_graph *graph, const lg_node *node, lg_known *known) {
@@ -93,7 +94,7 @@ static lg_status find_unknowns(const lg_graph *graph, const lg_node *node, lg_kn
   lg_status status = LG_OK;
   if (node->op->flags & LG_MEASURES) {
     for (size_t i = 0; i < size; i++) known->unknown[i] = lg_read(known->data, node->type.dtype, i) < 0;
-  } else if (node->op->lanes) spread_unknowns(graph, node, known->unknown);
+  } else if (node->op->flags & LG_PER_ELEMENT) spread_unknowns(graph, node, known->unknown);
   else {
     lg_pool pool = {0};
     status = move_unknowns(graph, node, known->unknown, &pool);
@@ -107,12 +108,15 @@ static lg_status find_unknowns(const lg_graph *graph, const lg_node *node, lg_kn
   return status;
 }
 
-static lg_status work_out_one(const lg_graph *graph, lg_node *node) {
+static lg_status work_out_one(lg_graph *graph, lg_node *node) {
   lg_known *known = lg_alloc(1, sizeof(lg_known));
   if (!known) return LG_ERROR_MEMORY;
   knowledge expected = expected_knowledge(graph, node);
   lg_tensor value = {0};
-  lg_status status = expected == NOTHING ? LG_OK : lg_evaluate(graph, node, &value);
+  lg_status status = LG_OK;
+  // A node with several outputs has an empty value, which tells its projections that they can be computed.
+  if (expected != NOTHING)
+    status = node->op->output_count ? lg_tensor_alloc(&value, &node->type) : lg_evaluate(graph, node, &value);
   known->data = value.data;
   if (expected == PARTLY && !status) status = find_unknowns(graph, node, known);
   // The stand-in for an unknown element may fail a check that the real one will pass.
@@ -149,6 +153,17 @@ lg_status lg_work_out(lg_graph *graph, lg_id id) {
   }
   lg_free(stack.items);
   return status;
+}
+
+lg_status lg_take_value(lg_graph *graph, lg_id id, lg_tensor *value) {
+  LG_TRY(lg_work_out(graph, id));
+  lg_node *node = lg_node_at(graph, id);
+  if (!node->known) return lg_tensor_copy(value, &(lg_tensor){node->type, node->data});
+  *value = (lg_tensor){node->type, node->known->data};
+  node->known->data = NULL;
+  lg_forget(node->known);
+  node->known = NULL;
+  return LG_OK;
 }
 
 lg_status lg_known_items(lg_graph *graph, lg_id id, double *items, int32_t count) {

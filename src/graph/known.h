@@ -15,6 +15,8 @@ lg_status lg_work_out(lg_graph *graph, lg_id id);
 // After that: its data, or NULL; and one element, or NaN.
 void *lg_known_data(const lg_node *node);
 double lg_known_element(const lg_node *node, size_t index);
+// Works out a static node whose shapes are all known, and hands its value over. The caller frees the data.
+lg_status lg_take_value(lg_graph *graph, lg_id id, lg_tensor *value);
 void lg_forget(lg_known *known);
 
 #endif

@@ -1,11 +1,85 @@
-// The definition of an op: its shape rule, its gradient rule and its kernel, in one constant descriptor.
+// The definition of an op: its signature, shape rule and gradient rule, in one constant descriptor. It says
+// what the op means. How a device computes it is that device's business.
 #ifndef LG_GRAPH_OP_H
 #define LG_GRAPH_OP_H
 
-#include "graph/call.h"
+#include "base/memory.h"
+#include "tensor/tensor.h"
 
 typedef struct lg_op lg_op;
 typedef struct lg_node lg_node;
+
+// ---- The signature ----
+
+typedef enum lg_role {
+  LG_ROLE_VALUE,     // has the dtype that all values share
+  LG_ROLE_INDICES,   // int32 or int64
+  LG_ROLE_CONDITION, // bool
+  LG_ROLE_LABELS,    // probabilities of the values' dtype, or integer classes
+  LG_ROLE_LIKE,      // read only for its shape
+} lg_role;
+
+typedef struct lg_input {
+  const char *name;
+  lg_role role;
+} lg_input;
+
+enum { LG_VARIADIC = -1 };
+
+// clang-format off
+#define LG_VALUE(name) {#name, LG_ROLE_VALUE}
+#define LG_INDICES(name) {#name, LG_ROLE_INDICES}
+#define LG_CONDITION(name) {#name, LG_ROLE_CONDITION}
+#define LG_LABELS(name) {#name, LG_ROLE_LABELS}
+#define LG_LIKE(name) {#name, LG_ROLE_LIKE}
+// clang-format on
+
+// These fill a descriptor's first fields.
+#define LG_KIND(id) .name = #id, .kind = LG_KIND_##id
+#define LG_INPUTS(...)                                                                                       \
+  .inputs = (const lg_input[]){__VA_ARGS__}, .arity = sizeof((lg_input[]){__VA_ARGS__}) / sizeof(lg_input)
+#define LG_ANY_NUMBER_OF(name) .inputs = (const lg_input[]){LG_VALUE(name)}, .arity = LG_VARIADIC
+#define LG_OUTPUTS(...)                                                                                      \
+  .outputs = (const char *const[]){__VA_ARGS__},                                                             \
+  .output_count = sizeof((const char *[]){__VA_ARGS__}) / sizeof(const char *)
+
+// The kinds that the graph itself knows. ops/registry.inc numbers the rest.
+enum { LG_KIND_placeholder, LG_KIND_constant, LG_KIND_variable };
+
+enum {
+  LG_SOURCE = 1 << 0,       // a placeholder, constant or variable
+  LG_ASSIGNS = 1 << 1,      // changes the variable that is its first input
+  LG_RANDOM = 1 << 2,       // draws from a stream
+  LG_CUSTOM = 1 << 3,       // calls the user's code
+  LG_ORDERS = 1 << 4,       // only makes its inputs run
+  LG_SIZED = 1 << 5,        // extra inputs fill the NaNs among its attributes
+  LG_FLOAT_SIZES = 1 << 6,  // those may be floats
+  LG_TAKES_SPARSE = 1 << 7, // its first input may be sparse
+  LG_PER_ELEMENT = 1 << 8,  // each result depends on one element of each input, so it can be fused
+  LG_MOVES = 1 << 9,        // only rearranges elements
+  LG_MEASURES = 1 << 10,    // gives sizes of its input, negative where they are unknown
+  LG_PRODUCT = 1 << 11,     // a matrix product or a convolution
+  LG_SHARDS = 1 << 12,      // splits a tensor among shards
+  LG_COMBINES = 1 << 13,    // receives a tensor from each shard
+  LG_PROJECTS = 1 << 14,    // gives one of its input's several outputs
+  LG_AMENDS = 1 << 15,      // gives its first input with a few elements changed, so it is best done in place
+  LG_UNLISTED = 1 << 16,    // lg_apply() does not know its name
+  // Its `like` input gets a gradient of zeros, as nodes that a student can see and count.
+  LG_LIKE_GETS_ZEROS = 1 << 17,
+
+  LG_HAS_EFFECT = LG_ASSIGNS | LG_RANDOM | LG_CUSTOM,
+  LG_NOT_PURE = LG_HAS_EFFECT | LG_SOURCE | LG_ORDERS,
+};
+
+// Of an LG_RANDOM op: the attribute that holds its seed, or -1 if it has none of its own.
+enum { LG_SEED_ATTRIBUTE = 1 };
+
+// ---- What the rules see ----
+
+typedef struct lg_attributes {
+  const double *at;
+  int32_t count;
+} lg_attributes;
 
 // What a shape rule sees. The same rule serves when a node is built, where sizes may be unknown, and when
 // a run is planned, where none are.
@@ -14,8 +88,16 @@ typedef struct lg_inputs {
   int32_t count;
   lg_attributes attributes; // with size inputs filled in; NaN for a size that is not known yet
   bool cut_short;           // the list stops at a size input of unknown length
+  int32_t output;           // the rule is asked once for each output
   const lg_custom_op *custom;
 } lg_inputs;
+
+// What a decomposition sees: op(x[0], x[1], ...).
+typedef struct lg_forward {
+  const lg_node *node;
+  const lg_id *x;
+  int32_t output; // it is asked once for each output that is needed
+} lg_forward;
 
 // A running total that a rule may keep while it is called for one input after another. Starts as zeros.
 typedef struct lg_tally {
@@ -31,75 +113,61 @@ typedef struct lg_backward {
   const lg_id *x;
   lg_id y;
   lg_id g;
-  int32_t input; // the rule returns the gradient of x[input]
+  const lg_id *gs; // of an op with several outputs, in place of g: the gradient of each, or LG_ZERO
+  int32_t input;   // the rule returns the gradient of x[input]
   lg_tally *tally;
 } lg_backward;
 
 // A gradient that is zero everywhere. It needs no node unless someone asks for it.
 enum { LG_ZERO = -3 };
 
-enum { LG_VARIADIC = -1 };
+// What every element of an input must be, such as an index inside its table.
+typedef struct lg_bounds {
+  double least, most;
+  int32_t excludes_zero;
+  const char *complaint; // a format, given the element, its position, and most + 1
+} lg_bounds;
 
-// Of an LG_RANDOM op: the attribute that holds its seed, or -1 if it has none of its own.
-enum { LG_SEED_ATTRIBUTE = 1 };
-
-enum {
-  LG_SOURCE = 1 << 0,           // a placeholder, constant or variable
-  LG_ASSIGNS = 1 << 1,          // changes the variable that is its first input
-  LG_RANDOM = 1 << 2,           // draws from a stream
-  LG_CUSTOM = 1 << 3,           // calls the user's code
-  LG_ORDERS = 1 << 4,           // only makes its inputs run
-  LG_SIZED = 1 << 5,            // extra inputs fill the NaNs among its attributes
-  LG_STRIDED = 1 << 6,          // its kernel reads any strides
-  LG_TAKES_EPILOGUE = 1 << 7,   // its kernel calls lg_finish_range()
-  LG_MOVES = 1 << 8,            // only rearranges elements
-  LG_MEASURES = 1 << 9,         // gives sizes of its input, negative where they are unknown
-  LG_CASTS = 1 << 10,           // `lanes` has a table for each output dtype
-  LG_TAKES_SPARSE = 1 << 11,    // its first input may be sparse
-  LG_FLOAT_SIZES = 1 << 12,     // its size inputs may be floats
-  LG_SHARDS = 1 << 13,          // splits a tensor among shards
-  LG_COMBINES = 1 << 14,        // receives a tensor from each shard
-  LG_LIKE_GETS_ZEROS = 1 << 15, // as in the classic teaching engine, its shape input gets a node of zeros
-
-  LG_HAS_EFFECT = LG_ASSIGNS | LG_RANDOM | LG_CUSTOM,
-  LG_NOT_PURE = LG_HAS_EFFECT | LG_SOURCE | LG_ORDERS,
-};
-
-#define LG_INPUT(index) (1 << (index))
+// ---- The descriptor ----
 
 struct lg_op {
   const char *name;
-  const char *attributes; // their names, as in lg_node_info; NULL for none
-  int16_t arity;
-  uint8_t dtypes;     // the set that the inputs' shared dtype must be in
-  uint8_t own_dtype;  // inputs, as LG_INPUT bits, whose dtype `infer` checks for itself
-  uint8_t shape_only; // inputs whose values are never read
+  const lg_input *inputs;
+  const char *attributes;     // their names, as in lg_node_info; NULL for none
+  const char *const *outputs; // their names, if it has several. Each is read through a node of kind `output`.
+  uint32_t flags;
+  int16_t kind; // its place in the registry
+  int8_t arity;
+  int8_t output_count; // 0 unless it has several
+  uint8_t dtypes;      // the set that its values' shared dtype must be in
   uint8_t checked_input;
   uint8_t checked_dtypes;
-  uint8_t variant; // tells apart ops that share a kernel
-  uint16_t flags;
 
-  // `out` starts as a scalar of the inputs' shared dtype.
+  // `out` starts as a scalar of the values' shared dtype.
   lg_status (*infer)(const lg_inputs *inputs, lg_type *out);
   // Adds nodes and returns one, or LG_ZERO. NULL if nothing flows back through the op.
   lg_id (*gradient)(lg_graph *graph, lg_backward b);
 
-  // An op is computed in one of three ways. Elementwise ops give their lanes, and can then be fused.
-  const lg_lanes_table *lanes;
-  // Views set out->strides and an offset in elements, and copy nothing. They may refuse, by returning
-  // false, only an input that is not contiguous.
+  // A composite: builds the same value from other ops, for a device or a file format that lacks this one. In
+  // the graph it stays one node. Without an `infer` or a `gradient`, those of its parts serve.
+  lg_id (*decompose)(lg_graph *graph, lg_forward f);
+  // A view: sets out->strides and an offset in elements, and so needs no kernel on any device. It may
+  // refuse, by returning false, only an input that is not contiguous.
   bool (*view)(const lg_view *in, lg_attributes attributes, lg_view *out, ptrdiff_t *offset);
-  // All others have a kernel of their own. `prepare` is optional, and runs once for each plan.
-  lg_status (*prepare)(lg_call *call, lg_pool *pool);
-  lg_status (*run)(const lg_call *call);
 
-  // Kernels never fail. Where values can be wrong, this looks at `checked_input` before the kernel runs,
-  // if that input's dtype is in `checked_dtypes`.
-  lg_status (*check)(const lg_call *call);
+  // Kernels never fail. Where values can be wrong, a run first holds `checked_input` to these bounds, if its
+  // dtype is in `checked_dtypes`.
+  lg_bounds (*bounds)(const lg_inputs *inputs, const lg_type *out);
+  // Its arithmetic. Without this, one operation for each element written, or none for LG_MOVES.
+  double (*flops)(const lg_inputs *inputs, const lg_type *out);
 
-  // Instead of all the above: builds the result from other ops.
+  // Instead of all the rules: shorthand for several nodes, which are added in its place.
   lg_id (*recipe)(lg_graph *graph, const lg_id *inputs, lg_attributes attributes);
 };
+
+static inline lg_role lg_role_of(const lg_op *op, int32_t input) {
+  return op->inputs[op->arity == LG_VARIADIC ? 0 : input].role;
+}
 
 extern const lg_op lg_op_placeholder, lg_op_constant, lg_op_variable;
 

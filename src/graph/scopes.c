@@ -1,4 +1,4 @@
-// Name scopes and control scopes: what surrounds a node when it is made.
+// Name scopes, and the names of nodes.
 #include "graph/scopes.h"
 
 static const char *open_scope(const lg_graph *graph) {
@@ -18,28 +18,6 @@ lg_status lg_push_scope(lg_graph *graph, const char *name) {
 
 void lg_pop_scope(lg_graph *graph) {
   if (graph && graph->scopes.count) graph->scopes.count--;
-}
-
-lg_status lg_push_controls(lg_graph *graph, const lg_id *nodes, int32_t count) {
-  LG_TRY(lg_check_editable(graph));
-  LG_TRY(lg_check_ids(graph, nodes, count));
-  LG_TRY(LG_RESERVE(&graph->controls, count));
-  LG_TRY(lg_ids_push(&graph->control_starts, graph->controls.count));
-  lg_ids *controls = &graph->controls;
-  // A fresh walk mark tells which nodes are listed already, so that each is a control input once.
-  uint32_t listed = ++graph->walks;
-  for (int32_t i = 0; i < controls->count; i++) lg_node_at(graph, controls->items[i])->visited = listed;
-  for (int32_t i = 0; i < count; i++) {
-    lg_node *node = lg_node_at(graph, nodes[i]);
-    if (node->visited != listed) controls->items[controls->count++] = nodes[i];
-    node->visited = listed;
-  }
-  return LG_OK;
-}
-
-void lg_pop_controls(lg_graph *graph) {
-  if (!graph || !graph->control_starts.count) return;
-  graph->controls.count = graph->control_starts.items[--graph->control_starts.count];
 }
 
 lg_name *lg_choose_name(lg_graph *graph, const lg_node *draft, lg_id id) {

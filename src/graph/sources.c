@@ -1,10 +1,9 @@
 // The nodes that have no inputs: placeholders, constants and variables.
 #include "graph/build.h"
-#include "graph/versions.h"
 
-const lg_op lg_op_placeholder = {.name = "placeholder", .flags = LG_SOURCE};
-const lg_op lg_op_constant = {.name = "constant", .flags = LG_SOURCE};
-const lg_op lg_op_variable = {.name = "variable", .flags = LG_SOURCE};
+const lg_op lg_op_placeholder = {LG_KIND(placeholder), .flags = LG_SOURCE};
+const lg_op lg_op_constant = {LG_KIND(constant), .flags = LG_SOURCE};
+const lg_op lg_op_variable = {LG_KIND(variable), .flags = LG_SOURCE};
 
 static bool all_zero_bytes(const uint8_t *bytes, size_t count) {
   for (size_t i = 0; i < count; i++) {
@@ -34,10 +33,9 @@ lg_id lg_add_source(lg_graph *graph, lg_node draft, const lg_tensor *value) {
     return LG_FAILED;
   }
   draft.type = value->type;
-  if (lg_link_draft(graph, &draft)) return LG_FAILED;
   if (draft.borrows_data) draft.data = value->data;
   else if (has_data && copy_value(&draft, value)) return LG_FAILED;
-  return lg_append(graph, &draft);
+  return lg_place_draft(graph, &draft);
 }
 
 lg_id lg_placeholder(lg_graph *graph, const lg_type *type, const char *name) {

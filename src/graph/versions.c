@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "graph/assignments.h"
+#include "graph/controls.h"
 
 static bool assigns_to(const lg_node *node, lg_id variable) {
   return (node->op->flags & LG_ASSIGNS) && node->inputs[0] == variable;
@@ -21,36 +22,24 @@ static bool reads_variable(const lg_graph *graph, const lg_node *node, int32_t i
   return !is_target && lg_reads_value(node, input) && lg_is(graph, node->inputs[input], &lg_op_variable);
 }
 
-static void add_control(lg_id *controls, int32_t *count, lg_id control) {
-  for (int32_t i = 0; i < *count; i++) {
-    if (controls[i] == control) return;
-  }
-  controls[(*count)++] = control;
-}
-
 lg_status lg_link_draft(lg_graph *graph, lg_node *draft) {
-  LG_TRY(LG_RESERVE(&graph->links, 2 * draft->input_count + graph->controls.count + 1));
+  LG_TRY(LG_RESERVE(&graph->links, draft->input_count + 1));
   lg_id *versions = graph->links.items;
-  lg_id *controls = versions + draft->input_count;
   draft->origin = LG_NONE;
   draft->gradient_of = graph->differentiating;
   draft->versions = versions;
-  draft->controls = controls;
-  draft->control_count = graph->controls.count;
-  if (draft->control_count) {
-    memcpy(controls, graph->controls.items, (size_t)draft->control_count * sizeof(lg_id));
-  }
+  draft->controls = graph->controls;
 
   for (int32_t i = 0; i < draft->input_count; i++) {
     versions[i] = LG_NONE;
     if (!reads_variable(graph, draft, i)) continue;
     if (graph->differentiating == LG_NONE) {
-      LG_TRY(lg_latest_assignment(graph, &graph->controls, draft->inputs[i], &versions[i]));
+      LG_TRY(lg_latest_assignment(graph, graph->controls, draft->inputs[i], &versions[i]));
       continue;
     }
     // A gradient is taken at the value that its forward node saw, wherever gradients() was called.
     versions[i] = version_read_by(lg_node_at(graph, graph->differentiating), draft->inputs[i]);
-    if (versions[i] != LG_NONE) add_control(controls, &draft->control_count, versions[i]);
+    if (versions[i] != LG_NONE) LG_TRY(lg_extend_controls(graph, &draft->controls, &versions[i], 1));
   }
   return LG_OK;
 }

@@ -1,9 +1,12 @@
 #include "graph/walk.h"
 
+#include "graph/controls.h"
+
+// A node, or a list of control inputs, and the edges that are still to follow.
 typedef struct visit {
-  lg_id id;
-  int32_t next_edge;
-  int32_t edges;
+  lg_id id; // LG_NONE for a list
+  const lg_id *edges;
+  int32_t edges_left;
 } visit;
 
 typedef LG_LIST(visit) visits;
@@ -15,13 +18,23 @@ bool lg_cut_all(const lg_node *node, lg_id id, const void *context) {
   return true;
 }
 
+static lg_status push(visits *stack, visit next) {
+  LG_TRY(LG_RESERVE(stack, 1));
+  stack->items[stack->count++] = next;
+  return LG_OK;
+}
+
 static lg_status enter(lg_graph *graph, lg_id id, lg_cut cut, const void *context, visits *stack) {
   lg_node *node = lg_node_at(graph, id);
   if (node->visited == graph->walks) return LG_OK;
   node->visited = graph->walks;
-  LG_TRY(LG_RESERVE(stack, 1));
-  int32_t edges = cut && cut(node, id, context) ? 0 : node->control_count + node->input_count;
-  stack->items[stack->count++] = (visit){id, 0, edges};
+  bool is_cut = cut && cut(node, id, context);
+  LG_TRY(push(stack, (visit){id, node->inputs, is_cut ? 0 : node->input_count}));
+  for (lg_controls *list = node->controls; !is_cut && list && list->visited != graph->walks;
+       list = list->outer) {
+    list->visited = graph->walks;
+    LG_TRY(push(stack, (visit){LG_NONE, list->ids, list->count}));
+  }
   return LG_OK;
 }
 
@@ -29,22 +42,15 @@ lg_status lg_walk(lg_graph *graph, const lg_id *roots, int32_t count, lg_cut cut
                   lg_ids *order) {
   graph->walks++;
   visits stack = {0};
-  lg_status status = LG_OK;
-  for (int32_t root = 0; root < count && !status; root++) {
-    status = enter(graph, roots[root], cut, context, &stack);
-    while (stack.count && !status) {
-      visit *top = &stack.items[stack.count - 1];
-      if (top->next_edge == top->edges) {
-        status = lg_ids_push(order, top->id);
-        stack.count--;
-        continue;
-      }
-      const lg_node *node = lg_node_at(graph, top->id);
-      int32_t edge = top->next_edge++;
-      lg_id next =
-          edge < node->control_count ? node->controls[edge] : node->inputs[edge - node->control_count];
-      status = enter(graph, next, cut, context, &stack);
+  lg_status status = push(&stack, (visit){LG_NONE, roots, count});
+  while (stack.count && !status) {
+    visit *top = &stack.items[stack.count - 1];
+    if (top->edges_left-- > 0) {
+      status = enter(graph, *top->edges++, cut, context, &stack);
+      continue;
     }
+    if (top->id != LG_NONE) status = lg_ids_push(order, top->id);
+    stack.count--;
   }
   lg_free(stack.items);
   return status;

@@ -122,7 +122,8 @@ LG_API lg_id lg_variable(lg_graph *graph, const lg_tensor *value, const char *na
 // Adds an op. docs/kinds.md lists each kind with its inputs and attributes.
 LG_API lg_id lg_apply(lg_graph *graph, const char *kind, const lg_id *inputs, int32_t input_count,
                       const double *attributes, int32_t attribute_count);
-// Computes a pure op at once. The caller frees result->data with lg_free().
+// Computes a pure op at once. `result` has room for each of the kind's outputs, and the caller frees their
+// data with lg_free().
 LG_API lg_status lg_compute(const char *kind, const lg_tensor *inputs, int32_t input_count,
                             const double *attributes, int32_t attribute_count, lg_tensor *result);
 // Renames a node, inside the scope that is open now.

@@ -48,6 +48,10 @@ static lg_id leaky_relu_gradient(lg_graph *graph, lg_backward b) {
                         lg_ternary(graph, &lg_op_where, positive, b.input == 0 ? b.g : zero, leaked));
 }
 
+static lg_id decompose_clip(lg_graph *graph, lg_forward f) {
+  return lg_binary(graph, &lg_op_minimum, lg_binary(graph, &lg_op_maximum, f.x[0], f.x[1]), f.x[2]);
+}
+
 // Where min(max(x, low), high) is its `input`th operand. x wins a tie.
 static lg_id clip_chooses(lg_graph *graph, lg_id x, lg_id low, lg_id high, int32_t input) {
   if (input == 2) return lg_binary(graph, &lg_op_less, high, lg_binary(graph, &lg_op_maximum, x, low));
@@ -61,19 +65,17 @@ static lg_id clip_gradient(lg_graph *graph, lg_backward b) {
   return lg_unbroadcast(graph, b, lg_only_where(graph, chosen, b.g));
 }
 
-const lg_op lg_op_relu = {
-    .name = "relu", LG_ELEMENTWISE(1, LG_NUMBERS, lg_lanes_relu), .gradient = relu_gradient};
-const lg_op lg_op_step = {
-    .name = "step", LG_ELEMENTWISE(1, LG_NUMBERS, lg_lanes_step), .gradient = step_gradient};
-const lg_op lg_op_sigmoid = {
-    .name = "sigmoid", LG_ELEMENTWISE(1, LG_FLOATS, lg_lanes_sigmoid), .gradient = sigmoid_gradient};
-const lg_op lg_op_tanh = {
-    .name = "tanh", LG_ELEMENTWISE(1, LG_FLOATS, lg_lanes_tanh), .gradient = tanh_gradient};
-const lg_op lg_op_softplus = {
-    .name = "softplus", LG_ELEMENTWISE(1, LG_FLOATS, lg_lanes_softplus), .gradient = softplus_gradient};
-const lg_op lg_op_gelu = {
-    .name = "gelu", LG_ELEMENTWISE(1, LG_FLOATS, lg_lanes_gelu), .gradient = gelu_gradient};
-const lg_op lg_op_leaky_relu = {
-    .name = "leaky_relu", LG_ELEMENTWISE(2, LG_FLOATS, lg_lanes_leaky_relu), .gradient = leaky_relu_gradient};
+const lg_op lg_op_relu = {LG_KIND(relu), LG_UNARY(LG_NUMBERS), .gradient = relu_gradient};
+const lg_op lg_op_step = {LG_KIND(step), LG_UNARY(LG_NUMBERS), .gradient = step_gradient};
+const lg_op lg_op_sigmoid = {LG_KIND(sigmoid), LG_UNARY(LG_FLOATS), .gradient = sigmoid_gradient};
+const lg_op lg_op_tanh = {LG_KIND(tanh), LG_UNARY(LG_FLOATS), .gradient = tanh_gradient};
+const lg_op lg_op_softplus = {LG_KIND(softplus), LG_UNARY(LG_FLOATS), .gradient = softplus_gradient};
+const lg_op lg_op_gelu = {LG_KIND(gelu), LG_UNARY(LG_FLOATS), .gradient = gelu_gradient};
+const lg_op lg_op_leaky_relu = {LG_KIND(leaky_relu), LG_ELEMENTWISE(LG_FLOATS, LG_VALUE(x), LG_VALUE(alpha)),
+                                .gradient = leaky_relu_gradient};
 const lg_op lg_op_clip = {
-    .name = "clip", LG_ELEMENTWISE(3, LG_NUMBERS, lg_lanes_clip), .gradient = clip_gradient};
+    LG_KIND(clip),
+    LG_ELEMENTWISE(LG_NUMBERS, LG_VALUE(x), LG_VALUE(low), LG_VALUE(high)),
+    .gradient = clip_gradient,
+    .decompose = decompose_clip,
+};

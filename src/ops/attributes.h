@@ -2,7 +2,7 @@
 #ifndef LG_OPS_ATTRIBUTES_H
 #define LG_OPS_ATTRIBUTES_H
 
-#include "graph/call.h"
+#include "graph/op.h"
 
 static inline lg_attributes lg_attributes_from(lg_attributes attributes, int32_t first) {
   return (lg_attributes){attributes.at + first, attributes.count - first};
@@ -22,5 +22,9 @@ lg_status lg_read_dtype(double value, int allowed, lg_dtype *dtype);
 lg_status lg_read_axis(double value, int rank, int *axis);
 // A set of axes as bits. A scalar may name axis 0 or -1, which is then no axis at all.
 lg_status lg_read_axes(lg_attributes axes, int rank, uint32_t *set);
+// The axes that a reduction's attributes name.
+lg_status lg_read_reduced_axes(lg_attributes attributes, int rank, uint32_t *axes);
+// The same for prod_gradient, which has no keepDims.
+lg_status lg_read_factor_axes(lg_attributes attributes, int rank, uint32_t *axes);
 
 #endif

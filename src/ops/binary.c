@@ -1,4 +1,6 @@
 // Arithmetic on two inputs, with broadcasting.
+#include <math.h>
+
 #include "ops/rules.h"
 
 static lg_id add_gradient(lg_graph *graph, lg_backward b) {
@@ -82,45 +84,29 @@ static lg_id mask_gradient(lg_graph *graph, lg_backward b) {
   return b.input == 0 ? lg_unbroadcast(graph, b, lg_binary(graph, &lg_op_mask, b.g, b.x[1])) : LG_ZERO;
 }
 
-static lg_status check_divisor(const lg_call *call) {
-  const lg_view *divisor = &call->in[1];
-  for (size_t i = 0, size = lg_size(&call->out.type) ? lg_size(&divisor->type) : 0; i < size; i++) {
-    if (lg_read(divisor->data, divisor->type.dtype, i) == 0) {
-      return lg_fail(LG_ERROR_ARGUMENT, "integer division by zero");
-    }
-  }
-  return LG_OK;
+// With an empty result nothing is divided, so nothing can be wrong.
+static lg_bounds divisor_bounds(const lg_inputs *inputs, const lg_type *out) {
+  (void)inputs;
+  return (lg_bounds){-INFINITY, INFINITY, lg_size(out) > 0, "integer division by zero"};
 }
 
-static lg_status check_exponent(const lg_call *call) {
-  const lg_view *exponent = &call->in[1];
-  for (size_t i = 0, size = lg_size(&call->out.type) ? lg_size(&exponent->type) : 0; i < size; i++) {
-    double power = lg_read(exponent->data, exponent->type.dtype, i);
-    if (power < 0) {
-      return lg_fail(LG_ERROR_ARGUMENT, "an integer cannot be raised to the power %g; cast it to a float",
-                     power);
-    }
-  }
-  return LG_OK;
+static lg_bounds exponent_bounds(const lg_inputs *inputs, const lg_type *out) {
+  (void)inputs;
+  return (lg_bounds){lg_size(out) > 0 ? 0 : -INFINITY, INFINITY, false,
+                     "an integer cannot be raised to the power %g; cast it to a float"};
 }
 
-#define CHECKS_SECOND_INTEGER(function) .check = (function), .checked_input = 1, .checked_dtypes = LG_INTEGERS
+#define CHECKS_SECOND_INTEGER(rule) .bounds = (rule), .checked_input = 1, .checked_dtypes = LG_INTEGERS
 
-const lg_op lg_op_add = {
-    .name = "add", LG_ELEMENTWISE(2, LG_NUMBERS, lg_lanes_add), .gradient = add_gradient};
-const lg_op lg_op_subtract = {
-    .name = "subtract", LG_ELEMENTWISE(2, LG_NUMBERS, lg_lanes_subtract), .gradient = subtract_gradient};
-const lg_op lg_op_multiply = {
-    .name = "multiply", LG_ELEMENTWISE(2, LG_NUMBERS, lg_lanes_multiply), .gradient = multiply_gradient};
-const lg_op lg_op_maximum = {
-    .name = "maximum", LG_ELEMENTWISE(2, LG_ALL_DTYPES, lg_lanes_maximum), .gradient = extreme_gradient};
-const lg_op lg_op_minimum = {
-    .name = "minimum", LG_ELEMENTWISE(2, LG_ALL_DTYPES, lg_lanes_minimum), .gradient = extreme_gradient};
-const lg_op lg_op_mask = {
-    .name = "mask", LG_ELEMENTWISE(2, LG_FLOATS, lg_lanes_mask), .gradient = mask_gradient};
+const lg_op lg_op_add = {LG_KIND(add), LG_BINARY(LG_NUMBERS), .gradient = add_gradient};
+const lg_op lg_op_subtract = {LG_KIND(subtract), LG_BINARY(LG_NUMBERS), .gradient = subtract_gradient};
+const lg_op lg_op_multiply = {LG_KIND(multiply), LG_BINARY(LG_NUMBERS), .gradient = multiply_gradient};
+const lg_op lg_op_maximum = {LG_KIND(maximum), LG_BINARY(LG_ALL_DTYPES), .gradient = extreme_gradient};
+const lg_op lg_op_minimum = {LG_KIND(minimum), LG_BINARY(LG_ALL_DTYPES), .gradient = extreme_gradient};
+const lg_op lg_op_mask = {LG_KIND(mask), LG_ELEMENTWISE(LG_FLOATS, LG_VALUE(x), LG_VALUE(keep)),
+                          .gradient = mask_gradient};
 
-const lg_op lg_op_add_flushing = {
-    .name = "add_flushing", LG_ELEMENTWISE(2, LG_FLOATS, lg_lanes_add_flushing), .gradient = add_gradient};
+const lg_op lg_op_add_flushing = {LG_KIND(add_flushing), LG_BINARY(LG_FLOATS), .gradient = add_gradient};
 
 static lg_status infer_divide(const lg_inputs *inputs, lg_type *out) {
   if (lg_is_float(out->dtype)) return lg_infer_broadcast(inputs, out);
@@ -129,31 +115,27 @@ static lg_status infer_divide(const lg_inputs *inputs, lg_type *out) {
 }
 
 const lg_op lg_op_divide = {
-    .name = "divide",
-    .arity = 2,
-    .dtypes = LG_NUMBERS,
-    .infer = infer_divide,
-    .gradient = divide_gradient,
-    .lanes = &lg_lanes_divide,
+    LG_KIND(divide),       LG_INPUTS(LG_VALUE(a), LG_VALUE(b)), .dtypes = LG_NUMBERS, .flags = LG_PER_ELEMENT,
+    .infer = infer_divide, .gradient = divide_gradient,
 };
 
 const lg_op lg_op_pow = {
-    .name = "pow",
-    LG_ELEMENTWISE(2, LG_NUMBERS, lg_lanes_pow),
+    LG_KIND(pow),
+    LG_BINARY(LG_NUMBERS),
     .gradient = pow_gradient,
-    CHECKS_SECOND_INTEGER(check_exponent),
+    CHECKS_SECOND_INTEGER(exponent_bounds),
 };
 
 const lg_op lg_op_floor_divide = {
-    .name = "floor_divide",
-    LG_ELEMENTWISE(2, LG_NUMBERS, lg_lanes_floor_divide),
+    LG_KIND(floor_divide),
+    LG_BINARY(LG_NUMBERS),
     .gradient = lg_zero_gradient,
-    CHECKS_SECOND_INTEGER(check_divisor),
+    CHECKS_SECOND_INTEGER(divisor_bounds),
 };
 
 const lg_op lg_op_mod = {
-    .name = "mod",
-    LG_ELEMENTWISE(2, LG_NUMBERS, lg_lanes_mod),
+    LG_KIND(mod),
+    LG_BINARY(LG_NUMBERS),
     .gradient = mod_gradient,
-    CHECKS_SECOND_INTEGER(check_divisor),
+    CHECKS_SECOND_INTEGER(divisor_bounds),
 };

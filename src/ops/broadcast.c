@@ -1,5 +1,4 @@
 // Broadcasting, and summing back over what was broadcast. Each is the other's gradient.
-#include "ops/reduce_run.h"
 #include "ops/rules.h"
 
 static lg_status require_broadcast(const lg_type *from, const lg_type *to) {
@@ -29,24 +28,14 @@ static lg_id broadcast_gradient(lg_graph *graph, lg_backward b) {
 }
 
 const lg_op lg_op_broadcast_to = {
-    .name = "broadcast_to",
-    .attributes = "shape*",
-    .arity = 1,
-    .dtypes = LG_ALL_DTYPES,
-    .flags = LG_SIZED,
-    .infer = infer_broadcast_to,
-    .gradient = broadcast_gradient,
-    .view = view_broadcast,
+    LG_KIND(broadcast_to),          .attributes = "shape*", LG_INPUTS(LG_VALUE(x)),
+    .dtypes = LG_ALL_DTYPES,        .flags = LG_SIZED,      .infer = infer_broadcast_to,
+    .gradient = broadcast_gradient, .view = view_broadcast,
 };
 
 const lg_op lg_op_broadcast_like = {
-    .name = "broadcast_like",
-    .arity = 2,
-    .dtypes = LG_ALL_DTYPES,
-    .shape_only = LG_INPUT(1),
-    .flags = LG_LIKE_GETS_ZEROS,
-    .infer = infer_broadcast_like,
-    .gradient = broadcast_gradient,
+    LG_KIND(broadcast_like),     LG_INPUTS(LG_VALUE(x), LG_LIKE(like)), .dtypes = LG_ALL_DTYPES,
+    .flags = LG_LIKE_GETS_ZEROS, .infer = infer_broadcast_like,         .gradient = broadcast_gradient,
     .view = view_broadcast,
 };
 
@@ -61,22 +50,8 @@ static lg_id sum_to_shape_gradient(lg_graph *graph, lg_backward b) {
   return lg_binary(graph, &lg_op_broadcast_like, b.g, b.x[0]);
 }
 
-static lg_status prepare_sum_to_shape(lg_call *call, lg_pool *pool) {
-  const lg_type *out = &call->out.type;
-  int added = call->in[0].type.rank - out->rank;
-  uint32_t axes = (1U << added) - 1;
-  for (int axis = 0; axis < out->rank; axis++) axes |= (uint32_t)(out->dims[axis] == 1) << (added + axis);
-  return lg_prepare_reduction(call, LG_REDUCE_SUM, axes, pool);
-}
-
 const lg_op lg_op_sum_to_shape = {
-    .name = "sum_to_shape",
-    .arity = 2,
-    .dtypes = LG_NUMBERS,
-    .shape_only = LG_INPUT(1),
-    .flags = LG_LIKE_GETS_ZEROS,
-    .infer = infer_sum_to_shape,
-    .gradient = sum_to_shape_gradient,
-    .prepare = prepare_sum_to_shape,
-    .run = lg_run_reduction,
+    LG_KIND(sum_to_shape),          LG_INPUTS(LG_VALUE(g), LG_LIKE(like)), .dtypes = LG_NUMBERS,
+    .flags = LG_LIKE_GETS_ZEROS,    .infer = infer_sum_to_shape,           .gradient = sum_to_shape_gradient,
+    .flops = lg_flops_of_reduction,
 };

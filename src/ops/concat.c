@@ -21,23 +21,6 @@ static lg_status infer_concat(const lg_inputs *inputs, lg_type *out) {
              : lg_read_size(total, &out->dims[lg_axis_index(inputs->attributes.at[0], out->rank)]);
 }
 
-// Copies each input into its place. A stacked input lacks the axis, and takes one step along it.
-static lg_status run_join(const lg_call *call) {
-  int axis = lg_axis_index(call->attributes.at[0], call->out.type.rank);
-  size_t step_bytes = (size_t)call->out.strides[axis] * lg_dtype_size(call->out.type.dtype);
-  lg_view place = call->out;
-  bool stacks = call->in[0].type.rank < place.type.rank;
-  for (int later = axis + 1; stacks && later < place.type.rank; later++) {
-    place.strides[later - 1] = place.strides[later];
-  }
-  for (int32_t i = 0; i < call->count; i++) {
-    place.type = call->in[i].type;
-    lg_copy_view(&place, &call->in[i]);
-    place.data = (char *)place.data + step_bytes * (stacks ? 1 : (size_t)place.type.dims[axis]);
-  }
-  return LG_OK;
-}
-
 // Adds the next input's length to the tally: as a number while all are known, else as a node.
 static void count_next_input(lg_graph *graph, lg_backward b) {
   lg_tally *tally = b.tally;
@@ -84,10 +67,9 @@ static lg_id stack_gradient(lg_graph *graph, lg_backward b) {
 }
 
 #define JOIN(extra_flags)                                                                                    \
-  .attributes = "axis", .arity = LG_VARIADIC, .dtypes = LG_ALL_DTYPES,                                       \
-  .flags = LG_STRIDED | LG_MOVES | (extra_flags), .run = run_join
+  .attributes = "axis", .dtypes = LG_ALL_DTYPES, .flags = LG_MOVES | (extra_flags), LG_ANY_NUMBER_OF(xs)
 
-const lg_op lg_op_concat = {.name = "concat", JOIN(0), .infer = infer_concat, .gradient = concat_gradient};
-const lg_op lg_op_all_gather = {
-    .name = "all_gather", JOIN(LG_COMBINES), .infer = infer_concat, .gradient = concat_gradient};
-const lg_op lg_op_stack = {.name = "stack", JOIN(0), .infer = infer_stack, .gradient = stack_gradient};
+const lg_op lg_op_concat = {LG_KIND(concat), JOIN(0), .infer = infer_concat, .gradient = concat_gradient};
+const lg_op lg_op_all_gather = {LG_KIND(all_gather), JOIN(LG_COMBINES), .infer = infer_concat,
+                                .gradient = concat_gradient};
+const lg_op lg_op_stack = {LG_KIND(stack), JOIN(0), .infer = infer_stack, .gradient = stack_gradient};

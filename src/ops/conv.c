@@ -1,12 +1,11 @@
 // Convolution. It is linear in the images and in the filter, so it and its two gradients are three readings
 // of one sum, and the gradients of each are the other two.
-#include "ops/window_rules.h"
-#include "ops/windows.h"
+#include "ops/sliding.h"
 
 enum { GROUPS = LG_WINDOW_ATTRIBUTE_COUNT };
 
-static lg_status read_conv(lg_attributes attributes, const lg_type *images, const lg_type *filter,
-                           lg_window *window) {
+lg_status lg_read_conv(lg_attributes attributes, const lg_type *images, const lg_type *filter,
+                       lg_window *window) {
   if (filter->rank != 4 && filter->rank != LG_UNKNOWN) {
     return lg_fail(LG_ERROR_SHAPE,
                    "needs a filter of shape [height, width, in channels, out channels], got %S", filter);
@@ -28,7 +27,7 @@ static lg_status read_conv(lg_attributes attributes, const lg_type *images, cons
 
 static lg_status infer_conv(const lg_inputs *inputs, lg_type *out) {
   lg_window window;
-  LG_TRY(read_conv(inputs->attributes, &inputs->in[0], &inputs->in[1], &window));
+  LG_TRY(lg_read_conv(inputs->attributes, &inputs->in[0], &inputs->in[1], &window));
   lg_take_window_output(out, &window);
   return LG_OK;
 }
@@ -69,55 +68,46 @@ static lg_id filter_gradient_gradient(lg_graph *graph, lg_backward b) {
   return b.input == 0 ? by_images(graph, b, b.x[1], b.g) : convolve(graph, b, b.x[0], b.g);
 }
 
-static lg_status prepare_conv(lg_call *call, lg_pool *pool) {
-  lg_window window;
-  LG_TRY(read_conv(call->attributes, &call->in[0].type, &call->in[1].type, &window));
-  return lg_prepare_conv(call, &window, pool);
+// Each output meets every weight of its channel, in all three readings.
+static double multiply_adds(const lg_type *outputs, const lg_type *filter) {
+  return 2 * (double)lg_size(outputs) * (double)lg_size_between(filter, 0, 3);
 }
 
-static lg_status prepare_input_gradient(lg_call *call, lg_pool *pool) {
-  lg_window window;
-  LG_TRY(read_conv(call->attributes, &call->out.type, &call->in[1].type, &window));
-  return lg_prepare_conv_input_gradient(call, &window, pool);
+static double conv_flops(const lg_inputs *inputs, const lg_type *out) {
+  return multiply_adds(out, &inputs->in[1]);
 }
 
-static lg_status prepare_filter_gradient(lg_call *call, lg_pool *pool) {
-  lg_window window;
-  LG_TRY(read_conv(call->attributes, &call->in[0].type, &call->out.type, &window));
-  return lg_prepare_conv_filter_gradient(call, &window, pool);
+static double input_gradient_flops(const lg_inputs *inputs, const lg_type *out) {
+  (void)out;
+  return multiply_adds(&inputs->in[0], &inputs->in[1]);
+}
+
+static double filter_gradient_flops(const lg_inputs *inputs, const lg_type *out) {
+  return multiply_adds(&inputs->in[1], out);
 }
 
 #define CONVOLUTION .attributes = LG_WINDOW_ATTRIBUTES " groups", .dtypes = LG_FLOATS
 
 const lg_op lg_op_conv2d = {
-    .name = "conv2d",
-    CONVOLUTION,
-    .arity = 2,
-    .flags = LG_TAKES_EPILOGUE,
-    .infer = infer_conv,
-    .gradient = conv_gradient,
-    .prepare = prepare_conv,
-    .run = lg_run_conv,
+    LG_KIND(conv2d),     CONVOLUTION,         LG_INPUTS(LG_VALUE(x), LG_VALUE(filter)),
+    .flags = LG_PRODUCT, .infer = infer_conv, .gradient = conv_gradient,
+    .flops = conv_flops,
 };
 
 const lg_op lg_op_conv2d_input_gradient = {
-    .name = "conv2d_input_gradient",
+    LG_KIND(conv2d_input_gradient),
     CONVOLUTION,
-    .arity = 3,
-    .shape_only = LG_INPUT(2),
+    LG_INPUTS(LG_VALUE(g), LG_VALUE(filter), LG_LIKE(like)),
     .infer = infer_input_gradient,
     .gradient = input_gradient_gradient,
-    .prepare = prepare_input_gradient,
-    .run = lg_run_conv_input_gradient,
+    .flops = input_gradient_flops,
 };
 
 const lg_op lg_op_conv2d_filter_gradient = {
-    .name = "conv2d_filter_gradient",
+    LG_KIND(conv2d_filter_gradient),
     CONVOLUTION,
-    .arity = 3,
-    .shape_only = LG_INPUT(2),
+    LG_INPUTS(LG_VALUE(x), LG_VALUE(g), LG_LIKE(like)),
     .infer = infer_filter_gradient,
     .gradient = filter_gradient_gradient,
-    .prepare = prepare_filter_gradient,
-    .run = lg_run_conv_filter_gradient,
+    .flops = filter_gradient_flops,
 };

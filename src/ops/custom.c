@@ -2,7 +2,7 @@
 #include "ops/rules.h"
 
 // A callback may have set an error of its own, by calling the engine, or none at all.
-static lg_status failed(const lg_custom_op *op, const char *callback, lg_status status) {
+lg_status lg_callback_outcome(const lg_custom_op *op, const char *callback, lg_status status) {
   if (!status) return LG_OK;
   if (status > LG_ERROR_MEMORY) status = LG_ERROR_ARGUMENT;
   const char *what = status == LG_ERROR_MEMORY ? "ran out of memory" : "failed";
@@ -12,37 +12,18 @@ static lg_status failed(const lg_custom_op *op, const char *callback, lg_status 
 static lg_status infer_custom(const lg_inputs *inputs, lg_type *out) {
   const lg_custom_op *op = inputs->custom;
   if (inputs->count) *out = inputs->in[0];
-  if (op->infer) LG_TRY(failed(op, "shape", op->infer(op->context, inputs->in, inputs->count, out)));
+  if (op->infer)
+    LG_TRY(lg_callback_outcome(op, "shape", op->infer(op->context, inputs->in, inputs->count, out)));
   return out->sparse ? lg_fail(LG_ERROR_DTYPE, "a custom op cannot give a sparse tensor") : LG_OK;
 }
 
-static lg_status prepare_custom(lg_call *call, lg_pool *pool) {
-  call->state = lg_pool_alloc(pool, (size_t)call->count, sizeof(lg_tensor));
-  call->flops = 0;
-  return call->state ? LG_OK : LG_ERROR_MEMORY;
-}
-
-static lg_status run_custom(const lg_call *call) {
-  const lg_custom_op *op = call->custom;
-  lg_tensor *inputs = call->state;
-  for (int32_t i = 0; i < call->count; i++) inputs[i] = (lg_tensor){call->in[i].type, call->in[i].data};
-  return failed(op, "forward",
-                op->forward(op->context, inputs, call->count, &(lg_tensor){call->out.type, call->out.data}));
-}
-
-static const lg_op custom_op = {
-    .name = "custom",
-    .arity = LG_VARIADIC,
-    .flags = LG_CUSTOM,
-    .infer = infer_custom,
-    .prepare = prepare_custom,
-    .run = run_custom,
-};
+const lg_op lg_op_custom = {LG_KIND(custom), LG_ANY_NUMBER_OF(xs), .flags = LG_CUSTOM | LG_UNLISTED,
+                            .infer = infer_custom};
 
 lg_id lg_apply_custom(lg_graph *graph, const lg_custom_op *op, const lg_id *inputs, int32_t count) {
   if (op && op->name && *op->name && op->forward) {
     return lg_add_node(graph,
-                       &(lg_node){.op = &custom_op, .custom = op, .inputs = inputs, .input_count = count});
+                       &(lg_node){.op = &lg_op_custom, .custom = op, .inputs = inputs, .input_count = count});
   }
   lg_set_error(LG_ERROR_ARGUMENT, "a custom op needs a name and a forward callback");
   return LG_FAILED;
@@ -74,7 +55,7 @@ lg_status lg_custom_gradients(lg_graph *graph, lg_backward b, lg_id *gradients) 
   int32_t held = lg_hold(graph);
   lg_status status = op->gradient(op->context, graph, b.y, b.g, gradients);
   graph->held_size = held;
-  LG_TRY(failed(op, "gradient", status));
+  LG_TRY(lg_callback_outcome(op, "gradient", status));
   for (int32_t i = 0; i < b.node->input_count; i++) {
     if (gradients[i] == LG_NONE || !lg_is_float(lg_type_of(graph, b.x[i])->dtype)) gradients[i] = LG_NONE;
     else LG_TRY(check_custom_gradient(graph, b.x[i], &gradients[i]));

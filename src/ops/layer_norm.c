@@ -1,7 +1,6 @@
 // Layer normalisation: y = (x - mean(x)) · r, where r = 1 / sqrt(variance(x) + epsilon).
 #include <math.h>
 
-#include "ops/rows_run.h"
 #include "ops/rules.h"
 
 enum { EPSILON, AXES };
@@ -15,11 +14,6 @@ static lg_status infer(const lg_inputs *inputs, lg_type *out) {
   uint32_t axes;
   LG_TRY(lg_infer_matching(inputs, out));
   return lg_read_axes(lg_attributes_from(inputs->attributes, AXES), out->rank, &axes);
-}
-
-static lg_status prepare(lg_call *call, lg_pool *pool) {
-  return lg_prepare_rows(call, call->count == 1 ? lg_rows_layer_norm : lg_rows_layer_norm_gradient,
-                         lg_attributes_from(call->attributes, AXES), call->attributes.at[EPSILON], pool);
 }
 
 static lg_id first_gradient(lg_graph *graph, lg_backward b) {
@@ -60,8 +54,9 @@ static lg_id second_gradient(lg_graph *graph, lg_backward b) {
 }
 
 #define LAYER_NORM                                                                                           \
-  .attributes = "epsilon axes*", .dtypes = LG_FLOATS, .infer = infer, .prepare = prepare, .run = lg_run_rows
+  .attributes = "epsilon axes*", .dtypes = LG_FLOATS, .infer = infer, .flops = lg_flops_of_rows
 
-const lg_op lg_op_layer_norm = {.name = "layer_norm", .arity = 1, LAYER_NORM, .gradient = first_gradient};
-const lg_op lg_op_layer_norm_gradient = {
-    .name = "layer_norm_gradient", .arity = 2, LAYER_NORM, .gradient = second_gradient};
+const lg_op lg_op_layer_norm = {LG_KIND(layer_norm), LG_INPUTS(LG_VALUE(x)), LAYER_NORM,
+                                .gradient = first_gradient};
+const lg_op lg_op_layer_norm_gradient = {LG_KIND(layer_norm_gradient), LG_INPUTS(LG_VALUE(g), LG_VALUE(x)),
+                                         LAYER_NORM, .gradient = second_gradient};

@@ -6,25 +6,21 @@ static lg_status infer_test(const lg_inputs *inputs, lg_type *out) {
   return lg_infer_broadcast(inputs, out);
 }
 
-#define TEST(inputs, table) .arity = (inputs), .dtypes = LG_ALL_DTYPES, .infer = infer_test, .lanes = &(table)
+#define TEST(...)                                                                                            \
+  .dtypes = LG_ALL_DTYPES, .flags = LG_PER_ELEMENT, .infer = infer_test, LG_INPUTS(__VA_ARGS__)
+#define COMPARISON TEST(LG_VALUE(a), LG_VALUE(b))
 
-const lg_op lg_op_is_nan = {.name = "is_nan", TEST(1, lg_lanes_is_nan)};
-const lg_op lg_op_equal = {.name = "equal", TEST(2, lg_lanes_equal)};
-const lg_op lg_op_not_equal = {.name = "not_equal", TEST(2, lg_lanes_not_equal)};
-const lg_op lg_op_less = {.name = "less", TEST(2, lg_lanes_less)};
-const lg_op lg_op_less_equal = {.name = "less_equal", TEST(2, lg_lanes_less_equal)};
-const lg_op lg_op_greater = {.name = "greater", TEST(2, lg_lanes_greater)};
-const lg_op lg_op_greater_equal = {.name = "greater_equal", TEST(2, lg_lanes_greater_equal)};
+const lg_op lg_op_is_nan = {LG_KIND(is_nan), TEST(LG_VALUE(x))};
+const lg_op lg_op_equal = {LG_KIND(equal), COMPARISON};
+const lg_op lg_op_not_equal = {LG_KIND(not_equal), COMPARISON};
+const lg_op lg_op_less = {LG_KIND(less), COMPARISON};
+const lg_op lg_op_less_equal = {LG_KIND(less_equal), COMPARISON};
+const lg_op lg_op_greater = {LG_KIND(greater), COMPARISON};
+const lg_op lg_op_greater_equal = {LG_KIND(greater_equal), COMPARISON};
 
-const lg_op lg_op_logical_and = {.name = "logical_and", LG_ELEMENTWISE(2, LG_BOOLS, lg_lanes_logical_and)};
-const lg_op lg_op_logical_or = {.name = "logical_or", LG_ELEMENTWISE(2, LG_BOOLS, lg_lanes_logical_or)};
-const lg_op lg_op_logical_not = {.name = "logical_not", LG_ELEMENTWISE(1, LG_BOOLS, lg_lanes_logical_not)};
-
-static lg_status infer_where(const lg_inputs *inputs, lg_type *out) {
-  if (inputs->in[0].dtype == LG_BOOL) return lg_infer_broadcast(inputs, out);
-  return lg_fail(LG_ERROR_DTYPE, "the condition must be bool, got %s; compare it, or convert it with cast",
-                 lg_dtype_name(inputs->in[0].dtype));
-}
+const lg_op lg_op_logical_and = {LG_KIND(logical_and), LG_BINARY(LG_BOOLS)};
+const lg_op lg_op_logical_or = {LG_KIND(logical_or), LG_BINARY(LG_BOOLS)};
+const lg_op lg_op_logical_not = {LG_KIND(logical_not), LG_UNARY(LG_BOOLS)};
 
 static lg_id where_gradient(lg_graph *graph, lg_backward b) {
   lg_id zero = lg_number(graph, b.g, 0);
@@ -33,11 +29,7 @@ static lg_id where_gradient(lg_graph *graph, lg_backward b) {
 }
 
 const lg_op lg_op_where = {
-    .name = "where",
-    .arity = 3,
-    .dtypes = LG_ALL_DTYPES,
-    .own_dtype = LG_INPUT(0),
-    .infer = infer_where,
+    LG_KIND(where),
+    LG_ELEMENTWISE(LG_ALL_DTYPES, LG_CONDITION(condition), LG_VALUE(a), LG_VALUE(b)),
     .gradient = where_gradient,
-    .lanes = &lg_lanes_where,
 };

@@ -39,6 +39,10 @@ lg_id lg_cast(lg_graph *graph, lg_id x, lg_dtype dtype) {
   return lg_add_op(graph, &lg_op_cast, &x, 1, LG_ATTRIBUTES(dtype));
 }
 
+lg_id lg_output(lg_graph *graph, lg_id node, int32_t index) {
+  return lg_add_op(graph, &lg_op_output, &node, 1, LG_ATTRIBUTES(index));
+}
+
 lg_id lg_number(lg_graph *graph, lg_id like, double value) {
   return like == LG_FAILED ? LG_FAILED : lg_scalar(graph, lg_type_of(graph, like)->dtype, value, NULL);
 }

@@ -4,10 +4,19 @@
 
 #include "graph/build.h"
 
-// NOLINTNEXTLINE(bugprone-macro-parentheses): the argument is a name to declare.
-#define LG_OP(descriptor) extern const lg_op descriptor;
+#define LG_OP(name) extern const lg_op lg_op_##name;
 #include "ops/registry.inc"
 #undef LG_OP
+
+enum {
+  LG_LAST_SOURCE_KIND = LG_KIND_variable,
+#define LG_OP(name) LG_KIND_##name,
+#include "ops/registry.inc"
+#undef LG_OP
+  LG_KIND_COUNT,
+};
+
+const lg_op *lg_op_of_kind(int32_t kind);
 
 lg_id lg_unary(lg_graph *graph, const lg_op *op, lg_id x);
 lg_id lg_binary(lg_graph *graph, const lg_op *op, lg_id a, lg_id b);
@@ -19,6 +28,8 @@ lg_id lg_mul(lg_graph *graph, lg_id a, lg_id b);
 lg_id lg_div(lg_graph *graph, lg_id a, lg_id b);
 lg_id lg_neg(lg_graph *graph, lg_id x);
 lg_id lg_cast(lg_graph *graph, lg_id x, lg_dtype dtype);
+// One output of a node that has several.
+lg_id lg_output(lg_graph *graph, lg_id node, int32_t index);
 // A constant scalar with the dtype of `like`.
 lg_id lg_number(lg_graph *graph, lg_id like, double value);
 // factor * x
@@ -42,5 +53,7 @@ lg_id lg_same_gradient(lg_graph *graph, lg_backward b);
 lg_id lg_zero_gradient(lg_graph *graph, lg_backward b);
 // A custom op's rule gives the gradients of all its inputs at once.
 lg_status lg_custom_gradients(lg_graph *graph, lg_backward b, lg_id *gradients);
+// The status for what one of its callbacks returned, with a message if it failed.
+lg_status lg_callback_outcome(const lg_custom_op *op, const char *callback, lg_status status);
 
 #endif

@@ -32,28 +32,6 @@ static lg_status infer_pad(const lg_inputs *inputs, lg_type *out) {
   return LG_OK;
 }
 
-static lg_status run_pad(const lg_call *call) {
-  static const uint64_t zero = 0;
-  size_t size = lg_dtype_size(call->out.type.dtype);
-  lg_fill(call->out.data, call->count == 2 ? call->in[1].data : &zero, size, lg_size(&call->out.type));
-  // Both views shrink to where the input and the output overlap.
-  lg_view from = call->in[0];
-  lg_view to = call->out;
-  if (lg_size(&from.type) == 0) return LG_OK;
-  for (int axis = 0; axis < to.type.rank; axis++) {
-    int64_t before = (int64_t)(direction_of(call->count) * call->attributes.at[(ptrdiff_t)2 * axis]);
-    int64_t first = before > 0 ? before : 0;
-    int64_t end = before + from.type.dims[axis] < to.type.dims[axis] ? before + from.type.dims[axis]
-                                                                     : to.type.dims[axis];
-    if (end <= first) return LG_OK;
-    to.data = (char *)to.data + first * to.strides[axis] * (int64_t)size;
-    from.data = (char *)from.data + (first - before) * from.strides[axis] * (int64_t)size;
-    from.type.dims[axis] = to.type.dims[axis] = (int32_t)(end - first);
-  }
-  lg_copy_view(&to, &from);
-  return LG_OK;
-}
-
 static lg_id pad_gradient(lg_graph *graph, lg_backward b) {
   if (b.input == 0) return lg_sibling(graph, b, &lg_op_pad_gradient, b.g, LG_NONE, LG_NONE);
   lg_id inside = lg_unary(graph, &lg_op_zeros_like, b.x[0]);
@@ -66,8 +44,9 @@ static lg_id unpad_gradient(lg_graph *graph, lg_backward b) {
 }
 
 #define PADDING                                                                                              \
-  .attributes = "amounts*", .dtypes = LG_ALL_DTYPES, .flags = LG_SIZED | LG_STRIDED | LG_MOVES,              \
-  .infer = infer_pad, .run = run_pad
+  .attributes = "amounts*", .dtypes = LG_ALL_DTYPES, .flags = LG_SIZED | LG_MOVES, .infer = infer_pad
 
-const lg_op lg_op_pad = {.name = "pad", .arity = 2, PADDING, .gradient = pad_gradient};
-const lg_op lg_op_pad_gradient = {.name = "pad_gradient", .arity = 1, PADDING, .gradient = unpad_gradient};
+const lg_op lg_op_pad = {LG_KIND(pad), LG_INPUTS(LG_VALUE(x), LG_VALUE(value)), PADDING,
+                         .gradient = pad_gradient};
+const lg_op lg_op_pad_gradient = {LG_KIND(pad_gradient), LG_INPUTS(LG_VALUE(g)), PADDING,
+                                  .gradient = unpad_gradient};

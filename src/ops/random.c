@@ -1,14 +1,12 @@
 // Random draws and dropout.
-#include "kernels/random/random.h"
 
 #include <math.h>
 
-#include "base/parallel.h"
+#include "graph/evaluate.h"
 #include "graph/streams.h"
 #include "ops/rules.h"
 
 enum { DTYPE, SEED = LG_SEED_ATTRIBUTE, FIRST_PARAMETER, SECOND_PARAMETER, SHAPE };
-enum { DRAWS_PER_TASK = 16384 };
 
 static lg_status infer_draws(const lg_inputs *inputs, lg_type *out) {
   const double *at = inputs->attributes.at;
@@ -31,48 +29,18 @@ static lg_status infer_normal(const lg_inputs *inputs, lg_type *out) {
   return lg_fail(LG_ERROR_ARGUMENT, "mean must be finite and std at least 0, got %g and %g", mean, deviation);
 }
 
-typedef struct drawing {
-  const lg_call *call;
-  void (*draw)(const lg_stream *, lg_dtype, void *, size_t, size_t, double, double);
-} drawing;
-
-static void draw_task(const void *context, size_t index, int worker) {
-  (void)worker;
-  const drawing *job = context;
-  const lg_call *call = job->call;
-  size_t begin = index * DRAWS_PER_TASK;
-  job->draw(call->stream, call->out.type.dtype, call->out.data, begin,
-            lg_min_size(begin + DRAWS_PER_TASK, lg_size(&call->out.type)),
-            call->attributes.at[FIRST_PARAMETER], call->attributes.at[SECOND_PARAMETER]);
-}
-
-static lg_status run_drawing(drawing job) {
-  lg_parallel_for((lg_size(&job.call->out.type) + DRAWS_PER_TASK - 1) / DRAWS_PER_TASK, draw_task, &job);
-  return LG_OK;
-}
-
-static lg_status run_uniform(const lg_call *call) {
-  return run_drawing((drawing){call, lg_draw_uniform});
-}
-
-static lg_status run_normal(const lg_call *call) {
-  return run_drawing((drawing){call, lg_draw_normal});
-}
-
 const lg_op lg_op_random_uniform = {
-    .name = "random_uniform",
+    LG_KIND(random_uniform),
     .attributes = "dtype# seed low high shape*",
     .flags = LG_RANDOM | LG_SIZED,
     .infer = infer_uniform,
-    .run = run_uniform,
 };
 
 const lg_op lg_op_random_normal = {
-    .name = "random_normal",
+    LG_KIND(random_normal),
     .attributes = "dtype# seed mean std shape*",
     .flags = LG_RANDOM | LG_SIZED,
     .infer = infer_normal,
-    .run = run_normal,
 };
 
 // The noise is an input, so the gradient drops exactly the elements that the forward node dropped.
@@ -82,25 +50,19 @@ static lg_id dropout_gradient(lg_graph *graph, lg_backward b) {
   return lg_unbroadcast(graph, b, b.input == 0 ? kept : lg_mul(graph, kept, b.y));
 }
 
-static lg_status check_rates(const lg_type *type, const void *rates) {
-  for (size_t i = 0; i < lg_size(type); i++) {
-    double rate = lg_read(rates, type->dtype, i);
-    if (!(rate >= 0 && rate <= 1)) {
-      return lg_fail(LG_ERROR_ARGUMENT, "the rate must be from 0 to 1, got %g", rate);
-    }
-  }
-  return LG_OK;
-}
+static const lg_bounds RATES = {0, 1, false, "the rate must be from 0 to 1, got %g"};
 
-static lg_status check_dropout(const lg_call *call) {
-  return check_rates(&call->in[2].type, call->in[2].data);
+static lg_bounds rate_bounds(const lg_inputs *inputs, const lg_type *out) {
+  (void)inputs;
+  (void)out;
+  return RATES;
 }
 
 const lg_op lg_op_dropout = {
-    .name = "dropout",
-    LG_ELEMENTWISE(3, LG_FLOATS, lg_lanes_dropout),
+    LG_KIND(dropout),
+    LG_ELEMENTWISE(LG_FLOATS, LG_VALUE(x), LG_VALUE(noise), LG_VALUE(rate)),
     .gradient = dropout_gradient,
-    .check = check_dropout,
+    .bounds = rate_bounds,
     .checked_input = 2,
     .checked_dtypes = LG_FLOATS,
 };
@@ -108,7 +70,7 @@ const lg_op lg_op_dropout = {
 static lg_id build_dropout(lg_graph *graph, const lg_id *inputs, lg_attributes attributes) {
   const lg_type *x = lg_type_of(graph, inputs[0]);
   const lg_node *rate = lg_node_at(graph, inputs[1]);
-  if (rate->op == &lg_op_constant && !rate->type.sparse && check_rates(&rate->type, rate->data)) {
+  if (rate->op == &lg_op_constant && !rate->type.sparse && lg_check_bounds(&RATES, &rate->type, rate->data)) {
     return LG_FAILED;
   }
 
@@ -123,5 +85,5 @@ static lg_id build_dropout(lg_graph *graph, const lg_id *inputs, lg_attributes a
   return lg_ternary(graph, &lg_op_dropout, inputs[0], noise, inputs[1]);
 }
 
-const lg_op lg_op_random_dropout = {
-    .name = "random_dropout", .attributes = "seed", .arity = 2, .recipe = build_dropout};
+const lg_op lg_op_random_dropout = {LG_KIND(random_dropout), .attributes = "seed",
+                                    LG_INPUTS(LG_VALUE(x), LG_VALUE(rate)), .recipe = build_dropout};

@@ -3,8 +3,6 @@
 #include <math.h>
 #include <string.h>
 
-#include "kernels/reduce/product.h"
-#include "ops/reduce_run.h"
 #include "ops/rules.h"
 
 enum { KEEP_DIMS, ALL, AXES };
@@ -13,7 +11,7 @@ static bool reduces_everything(lg_attributes attributes) {
   return attributes.count == AXES && attributes.at[ALL] != 0;
 }
 
-static lg_status read_reduced_axes(lg_attributes attributes, int rank, uint32_t *axes) {
+lg_status lg_read_reduced_axes(lg_attributes attributes, int rank, uint32_t *axes) {
   LG_TRY(lg_read_axes(lg_attributes_from(attributes, AXES), rank, axes));
   if (reduces_everything(attributes)) *axes = ~0U;
   return LG_OK;
@@ -23,7 +21,7 @@ static lg_status infer_reduction(const lg_inputs *inputs, lg_type *out) {
   const lg_type *x = &inputs->in[0];
   bool keeps = inputs->attributes.at[KEEP_DIMS] != 0;
   uint32_t axes;
-  LG_TRY(read_reduced_axes(inputs->attributes, x->rank, &axes));
+  LG_TRY(lg_read_reduced_axes(inputs->attributes, x->rank, &axes));
   if (x->rank == LG_UNKNOWN && (keeps || !reduces_everything(inputs->attributes))) out->rank = LG_UNKNOWN;
   for (int axis = 0; axis < x->rank; axis++) {
     if (!(axes >> axis & 1)) out->dims[out->rank++] = x->dims[axis];
@@ -35,7 +33,7 @@ static lg_status infer_reduction(const lg_inputs *inputs, lg_type *out) {
 static lg_status infer_extreme(const lg_inputs *inputs, lg_type *out) {
   const lg_type *x = &inputs->in[0];
   uint32_t axes;
-  LG_TRY(read_reduced_axes(inputs->attributes, x->rank, &axes));
+  LG_TRY(lg_read_reduced_axes(inputs->attributes, x->rank, &axes));
   for (int axis = 0; axis < x->rank; axis++) {
     if ((axes >> axis & 1) && x->dims[axis] == 0) {
       return lg_fail(LG_ERROR_SHAPE, "axis %d is empty, so there is no element to choose", axis);
@@ -81,7 +79,7 @@ static lg_id sum_gradient(lg_graph *graph, lg_backward b) {
 static lg_id count_reduced(lg_graph *graph, lg_backward b) {
   const lg_type *x = lg_type_of(graph, b.x[0]);
   uint32_t axes = 0;
-  read_reduced_axes(b.node->attributes, x->rank, &axes);
+  lg_read_reduced_axes(b.node->attributes, x->rank, &axes);
   double count = x->rank == LG_UNKNOWN ? NAN : 1;
   for (int axis = 0; axis < x->rank; axis++) {
     if (axes >> axis & 1) count *= x->dims[axis] == LG_UNKNOWN ? NAN : (double)x->dims[axis];
@@ -122,7 +120,7 @@ static lg_id higher_prod_gradient(lg_graph *graph, lg_backward b) {
 }
 
 // Unlike a reduction, prod_gradient has no keepDims.
-static lg_status read_factor_axes(lg_attributes attributes, int rank, uint32_t *axes) {
+lg_status lg_read_factor_axes(lg_attributes attributes, int rank, uint32_t *axes) {
   LG_TRY(lg_read_axes(lg_attributes_from(attributes, 1), rank, axes));
   if (attributes.count == 1 && attributes.at[0] != 0) *axes = ~0U;
   return LG_OK;
@@ -134,7 +132,7 @@ static lg_status infer_prod_gradient(const lg_inputs *inputs, lg_type *out) {
   }
   uint32_t axes;
   LG_TRY(lg_infer_matching(inputs, out));
-  return read_factor_axes(inputs->attributes, out->rank, &axes);
+  return lg_read_factor_axes(inputs->attributes, out->rank, &axes);
 }
 
 // x / norm(x), and 0 for a vector of length 0. A length that overflowed or is subnormal is no use as a
@@ -168,49 +166,25 @@ static lg_id log_sum_exp_gradient(lg_graph *graph, lg_backward b) {
   return lg_mul(graph, lg_div(graph, line_up(graph, b, b.g), total), weights);
 }
 
-static lg_status prepare_prod_gradient(lg_call *call, lg_pool *pool) {
-  uint32_t axes;
-  LG_TRY(read_factor_axes(call->attributes, call->in[0].type.rank, &axes));
-  return lg_prepare_prod_gradient(call, axes, pool);
-}
+#define REDUCTION(dtype_set, shape_rule)                                                                     \
+  .attributes = "keepDims? all? axes*", .dtypes = (dtype_set), .infer = (shape_rule),                        \
+  .flops = lg_flops_of_reduction, LG_INPUTS(LG_VALUE(x))
 
-static lg_status prepare(lg_call *call, lg_pool *pool) {
-  uint32_t axes;
-  LG_TRY(read_reduced_axes(call->attributes, call->in[0].type.rank, &axes));
-  return lg_prepare_reduction(call, (lg_reduction)call->variant, axes, pool);
-}
-
-#define REDUCTION(kernel, dtype_set, shape_rule)                                                             \
-  .attributes = "keepDims? all? axes*", .arity = 1, .dtypes = (dtype_set), .variant = (kernel),              \
-  .infer = (shape_rule), .prepare = prepare, .run = lg_run_reduction
-
-const lg_op lg_op_reduce_sum = {
-    .name = "reduce_sum", REDUCTION(LG_REDUCE_SUM, LG_NUMBERS, infer_reduction), .gradient = sum_gradient};
-const lg_op lg_op_prod = {
-    .name = "prod", REDUCTION(LG_REDUCE_PROD, LG_NUMBERS, infer_reduction), .gradient = prod_gradient};
-const lg_op lg_op_mean = {
-    .name = "mean", REDUCTION(LG_REDUCE_MEAN, LG_FLOATS, infer_reduction), .gradient = mean_gradient};
-const lg_op lg_op_norm = {
-    .name = "norm", REDUCTION(LG_REDUCE_NORM, LG_FLOATS, infer_reduction), .gradient = norm_gradient};
-const lg_op lg_op_log_sum_exp = {.name = "log_sum_exp",
-                                 REDUCTION(LG_REDUCE_LOG_SUM_EXP, LG_FLOATS, infer_reduction),
+const lg_op lg_op_reduce_sum = {LG_KIND(reduce_sum), REDUCTION(LG_NUMBERS, infer_reduction),
+                                .gradient = sum_gradient};
+const lg_op lg_op_prod = {LG_KIND(prod), REDUCTION(LG_NUMBERS, infer_reduction), .gradient = prod_gradient};
+const lg_op lg_op_mean = {LG_KIND(mean), REDUCTION(LG_FLOATS, infer_reduction), .gradient = mean_gradient};
+const lg_op lg_op_norm = {LG_KIND(norm), REDUCTION(LG_FLOATS, infer_reduction), .gradient = norm_gradient};
+const lg_op lg_op_log_sum_exp = {LG_KIND(log_sum_exp), REDUCTION(LG_FLOATS, infer_reduction),
                                  .gradient = log_sum_exp_gradient};
-const lg_op lg_op_max = {
-    .name = "max", REDUCTION(LG_REDUCE_MAX, LG_ALL_DTYPES, infer_extreme), .gradient = extreme_gradient};
-const lg_op lg_op_min = {
-    .name = "min", REDUCTION(LG_REDUCE_MIN, LG_ALL_DTYPES, infer_extreme), .gradient = extreme_gradient};
-const lg_op lg_op_arg_max = {.name = "arg_max", REDUCTION(LG_REDUCE_ARG_MAX, LG_ALL_DTYPES, infer_position)};
-const lg_op lg_op_arg_min = {.name = "arg_min", REDUCTION(LG_REDUCE_ARG_MIN, LG_ALL_DTYPES, infer_position)};
+const lg_op lg_op_max = {LG_KIND(max), REDUCTION(LG_ALL_DTYPES, infer_extreme), .gradient = extreme_gradient};
+const lg_op lg_op_min = {LG_KIND(min), REDUCTION(LG_ALL_DTYPES, infer_extreme), .gradient = extreme_gradient};
+const lg_op lg_op_arg_max = {LG_KIND(arg_max), REDUCTION(LG_ALL_DTYPES, infer_position)};
+const lg_op lg_op_arg_min = {LG_KIND(arg_min), REDUCTION(LG_ALL_DTYPES, infer_position)};
 
 const lg_op lg_op_prod_gradient = {
-    .name = "prod_gradient",
-    .attributes = "all? axes*",
-    .arity = LG_VARIADIC,
-    .dtypes = LG_FLOATS,
-    .infer = infer_prod_gradient,
-    .gradient = higher_prod_gradient,
-    .prepare = prepare_prod_gradient,
-    .run = lg_run_prod_gradient,
+    LG_KIND(prod_gradient), LG_ANY_NUMBER_OF(xs),         .attributes = "all? axes*",
+    .dtypes = LG_FLOATS,    .infer = infer_prod_gradient, .gradient = higher_prod_gradient,
 };
 
 static lg_id build_normalize(lg_graph *graph, const lg_id *inputs, lg_attributes attributes) {
@@ -221,5 +195,5 @@ static lg_id build_normalize(lg_graph *graph, const lg_id *inputs, lg_attributes
   return unit_vectors(graph, inputs[0], length, axes, !no_axes);
 }
 
-const lg_op lg_op_normalize = {
-    .name = "normalize", .attributes = "all? axes*", .arity = 1, .recipe = build_normalize};
+const lg_op lg_op_normalize = {LG_KIND(normalize), .attributes = "all? axes*", LG_INPUTS(LG_VALUE(x)),
+                               .recipe = build_normalize};

@@ -1,41 +1,67 @@
-// Finding an op by name, to add it to a graph or to compute it at once.
+// Finding an op by its name or its number.
 #include <string.h>
 
-#include "graph/infer.h"
-#include "graph/known.h"
+#include "graph/composite.h"
 #include "ops/ops.h"
+#include "ops/signature.h"
 
-static const lg_op *const registry[] = {
+static const lg_op *const registry[LG_KIND_COUNT] = {
     &lg_op_placeholder,
     &lg_op_constant,
     &lg_op_variable,
-// NOLINTNEXTLINE(bugprone-macro-parentheses): the argument is a name.
-#define LG_OP(descriptor) &descriptor,
+#define LG_OP(name) &lg_op_##name,
 #include "ops/registry.inc"
 #undef LG_OP
 };
 
-enum { REGISTERED = sizeof registry / sizeof registry[0] };
+const lg_op *lg_op_of_kind(int32_t kind) {
+  return registry[kind];
+}
+
+static bool is_listed(const lg_op *op) {
+  return !op->recipe && !(op->flags & LG_UNLISTED);
+}
 
 const char *lg_op_name(int32_t index) {
-  for (int32_t i = 0; i < REGISTERED; i++) {
-    if (!registry[i]->recipe && index-- == 0) return registry[i]->name;
+  for (int32_t kind = 0; kind < LG_KIND_COUNT; kind++) {
+    if (is_listed(registry[kind]) && index-- == 0) return registry[kind]->name;
   }
   return NULL;
 }
 
 int32_t lg_op_count(void) {
   int32_t count = 0;
-  for (int32_t i = 0; i < REGISTERED; i++) count += !registry[i]->recipe;
+  for (int32_t kind = 0; kind < LG_KIND_COUNT; kind++) count += is_listed(registry[kind]);
   return count;
 }
 
-static const lg_op *find_op(const char *kind) {
-  for (int32_t i = 0; kind && i < REGISTERED; i++) {
-    const lg_op *op = registry[i];
-    if (op->name[0] == kind[0] && !(op->flags & LG_SOURCE) && strcmp(op->name, kind) == 0) return op;
+const lg_signature *lg_signature_of(int32_t kind) {
+  static lg_signature signature;
+  if (kind < 0 || kind >= LG_KIND_COUNT) return NULL;
+  const lg_op *op = registry[kind];
+  signature = (lg_signature){
+      .name = op->name,
+      .inputs = op->inputs,
+      .arity = op->arity,
+      .attributes = op->attributes ? op->attributes : "",
+      .outputs = op->outputs,
+      .output_count = op->output_count,
+      .dtypes = op->dtypes,
+      .flags = op->flags,
+      .is_view = op->view != NULL,
+      .is_composite = op->decompose != NULL,
+      .is_recipe = op->recipe != NULL,
+  };
+  return &signature;
+}
+
+static const lg_op *find_op(const char *name) {
+  for (int32_t kind = 0; name && kind < LG_KIND_COUNT; kind++) {
+    const lg_op *op = registry[kind];
+    if (op->name[0] != name[0] || (op->flags & (LG_SOURCE | LG_UNLISTED))) continue;
+    if (strcmp(op->name, name) == 0) return op;
   }
-  lg_set_error(LG_ERROR_ARGUMENT, "there is no op of kind \"%s\"", kind ? kind : "");
+  lg_set_error(LG_ERROR_ARGUMENT, "there is no op of kind \"%s\"", name ? name : "");
   return NULL;
 }
 
@@ -46,39 +72,18 @@ lg_id lg_apply(lg_graph *graph, const char *kind, const lg_id *inputs, int32_t i
             : LG_FAILED;
 }
 
-// Builds the op on constants in a scratch graph, where its value can then be worked out.
-static lg_status compute_in(lg_graph *graph, lg_ids *ids, const char *kind, const lg_tensor *inputs,
-                            int32_t count, lg_attributes attributes, lg_tensor *result) {
-  if (count < 0 || (count && !inputs) || !result) {
-    return lg_fail(LG_ERROR_ARGUMENT, "the inputs or the result are missing");
+lg_id lg_decompose(lg_graph *graph, lg_id id, int32_t output) {
+  if (lg_check_editable(graph) || lg_check_ids(graph, &id, 1)) return LG_FAILED;
+  const lg_node *node = lg_node_at(graph, id);
+  if (!node->op->decompose || output < 0 || output >= lg_output_count(node->op)) {
+    lg_set_error(LG_ERROR_GRAPH, "%s has no parts for output %d", node->name, output);
+    return LG_FAILED;
   }
-  for (int32_t i = 0; i < count; i++) {
-    lg_id input = lg_add_source(graph, (lg_node){.op = &lg_op_constant, .borrows_data = true}, &inputs[i]);
-    if (input == LG_FAILED || lg_ids_push(ids, input)) return lg_failure();
-  }
-  lg_id last = lg_apply(graph, kind, ids->items, count, attributes.at, attributes.count);
-  if (last == LG_FAILED) return lg_failure();
-  lg_node *node = lg_node_at(graph, last);
-  if (!node->is_static) {
-    return lg_fail(LG_ERROR_GRAPH, "%s cannot be computed at once; it needs a graph and a session", kind);
-  }
-  if (lg_work_out(graph, last)) {
-    lg_blame_draft(graph, node, NULL, LG_NONE);
-    return lg_failure();
-  }
-  *result = (lg_tensor){node->type, node->known->data};
-  node->known->data = NULL;
-  return LG_OK;
-}
-
-lg_status lg_compute(const char *kind, const lg_tensor *inputs, int32_t input_count, const double *attributes,
-                     int32_t attribute_count, lg_tensor *result) {
-  lg_graph *graph = lg_private_graph_new();
-  if (!graph) return LG_ERROR_MEMORY;
-  lg_ids ids = {0};
-  lg_status status = compute_in(graph, &ids, kind, inputs, input_count,
-                                (lg_attributes){attributes, attribute_count}, result);
-  lg_free(ids.items);
-  lg_graph_free(graph);
-  return status;
+  int32_t size = graph->nodes.count;
+  // Like its gradient's nodes, a node's parts read the versions of variables that it read.
+  lg_id outer = graph->differentiating;
+  graph->differentiating = id;
+  lg_id value = lg_add_parts(graph, node, output);
+  graph->differentiating = outer;
+  return value == LG_FAILED ? lg_undo(graph, size) : value;
 }

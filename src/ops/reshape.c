@@ -117,14 +117,15 @@ static lg_id reshape_gradient(lg_graph *graph, lg_backward b) {
 #define RESHAPE(shape_rule)                                                                                  \
   .dtypes = LG_ALL_DTYPES, .infer = (shape_rule), .gradient = reshape_gradient, .view = lg_view_reshaped
 
-const lg_op lg_op_reshape = {
-    .name = "reshape", .attributes = "shape*", .arity = 1, .flags = LG_SIZED, RESHAPE(infer_reshape)};
-const lg_op lg_op_reshape_like = {
-    .name = "reshape_like", .arity = 2, .shape_only = LG_INPUT(1), RESHAPE(infer_reshape_like)};
-const lg_op lg_op_same_shape = {
-    .name = "same_shape", .arity = 2, .shape_only = LG_INPUT(1), RESHAPE(infer_same_shape)};
-const lg_op lg_op_as_matrix = {
-    .name = "as_matrix", .attributes = "mode", .arity = 1, RESHAPE(infer_as_matrix)};
-const lg_op lg_op_squeeze = {.name = "squeeze", .attributes = "axes*", .arity = 1, RESHAPE(infer_squeeze)};
-const lg_op lg_op_expand_dims = {
-    .name = "expand_dims", .attributes = "axes*", .arity = 1, RESHAPE(infer_expand_dims)};
+const lg_op lg_op_reshape = {LG_KIND(reshape), .attributes = "shape*", LG_INPUTS(LG_VALUE(x)),
+                             .flags = LG_SIZED, RESHAPE(infer_reshape)};
+const lg_op lg_op_reshape_like = {LG_KIND(reshape_like), LG_INPUTS(LG_VALUE(x), LG_LIKE(like)),
+                                  RESHAPE(infer_reshape_like)};
+const lg_op lg_op_same_shape = {LG_KIND(same_shape), LG_INPUTS(LG_VALUE(x), LG_LIKE(like)),
+                                RESHAPE(infer_same_shape)};
+const lg_op lg_op_as_matrix = {LG_KIND(as_matrix), .attributes = "mode", LG_INPUTS(LG_VALUE(x)),
+                               RESHAPE(infer_as_matrix)};
+const lg_op lg_op_squeeze = {LG_KIND(squeeze), .attributes = "axes*", LG_INPUTS(LG_VALUE(x)),
+                             RESHAPE(infer_squeeze)};
+const lg_op lg_op_expand_dims = {LG_KIND(expand_dims), .attributes = "axes*", LG_INPUTS(LG_VALUE(x)),
+                                 RESHAPE(infer_expand_dims)};

@@ -28,12 +28,6 @@ lg_status lg_require_shape(lg_type *type, const lg_type *wanted, const char *nam
   return lg_fail(LG_ERROR_SHAPE, "%s must have shape %S, got %S", name, wanted, &given);
 }
 
-lg_status lg_require_integers(const lg_type *type, const char *name) {
-  if (lg_dtype_in(type->dtype, LG_INTEGERS)) return LG_OK;
-  return lg_fail(LG_ERROR_DTYPE, "%s must be int32 or int64, got %s; convert them with cast", name,
-                 lg_dtype_name(type->dtype));
-}
-
 lg_status lg_infer_same(const lg_inputs *inputs, lg_type *out) {
   lg_take_shape(out, &inputs->in[0]);
   return LG_OK;
@@ -72,4 +66,17 @@ lg_status lg_infer_backward(const lg_inputs *inputs, lg_status (*forward)(const 
   lg_type upstream = inputs->in[0];
   lg_take_shape(out, like);
   return lg_require_shape(&upstream, &result, "the gradient");
+}
+
+lg_bounds lg_index_bounds(int32_t least, int32_t length) {
+  return (lg_bounds){least, length - 1, false, "index %g, at position %d, is out of range for a size of %g"};
+}
+
+double lg_flops_of_reduction(const lg_inputs *inputs, const lg_type *out) {
+  (void)out;
+  return (double)lg_size(&inputs->in[0]);
+}
+
+double lg_flops_of_rows(const lg_inputs *inputs, const lg_type *out) {
+  return 5 * lg_flops_of_reduction(inputs, out);
 }

@@ -1,4 +1,4 @@
-// The commonest shape rules, and the pieces that others are made of.
+// The commonest rules, and the pieces that others are made of.
 #ifndef LG_OPS_RULES_H
 #define LG_OPS_RULES_H
 
@@ -13,7 +13,6 @@ void lg_take_shape(lg_type *out, const lg_type *from);
 // Gives `out` a rank, with sizes that are all unknown.
 lg_status lg_take_rank(lg_type *out, int rank);
 lg_status lg_require_shape(lg_type *type, const lg_type *wanted, const char *name);
-lg_status lg_require_integers(const lg_type *type, const char *name);
 
 // The shape of the first input.
 lg_status lg_infer_same(const lg_inputs *inputs, lg_type *out);
@@ -25,8 +24,18 @@ lg_status lg_infer_broadcast(const lg_inputs *inputs, lg_type *out);
 lg_status lg_infer_backward(const lg_inputs *inputs, lg_status (*forward)(const lg_inputs *, lg_type *),
                             lg_type *out);
 
+// Indices from `least` to length - 1.
+lg_bounds lg_index_bounds(int32_t least, int32_t length);
+
+// One operation for each element of the first input.
+double lg_flops_of_reduction(const lg_inputs *inputs, const lg_type *out);
+// About five: two reductions, and three elementwise steps.
+double lg_flops_of_rows(const lg_inputs *inputs, const lg_type *out);
+
 // A descriptor's fields for an elementwise op.
-#define LG_ELEMENTWISE(inputs, dtype_set, table)                                                             \
-  .arity = (inputs), .dtypes = (dtype_set), .infer = lg_infer_broadcast, .lanes = &(table)
+#define LG_ELEMENTWISE(dtype_set, ...)                                                                       \
+  .dtypes = (dtype_set), .flags = LG_PER_ELEMENT, .infer = lg_infer_broadcast, LG_INPUTS(__VA_ARGS__)
+#define LG_UNARY(dtype_set) LG_ELEMENTWISE(dtype_set, LG_VALUE(x))
+#define LG_BINARY(dtype_set) LG_ELEMENTWISE(dtype_set, LG_VALUE(a), LG_VALUE(b))
 
 #endif

@@ -1,39 +1,14 @@
 // A product split among shards, as it would be among devices.
 #include "graph/infer.h"
-#include "kernels/reduce/reduce.h"
 #include "ops/rules.h"
 
-static lg_status prepare_all_reduce(lg_call *call, lg_pool *pool) {
-  (void)pool;
-  lg_type stacked = {
-      .dtype = call->out.type.dtype, .rank = 2, .dims = {call->count, (int32_t)lg_size(&call->out.type)}};
-  LG_TRY(lg_check_type(&stacked));
-  call->shared_bytes = lg_bytes(&stacked);
-  call->flops *= call->count - 1;
-  return LG_OK;
-}
-
-// The shards are first copied side by side, which is the communication, and then summed.
-static lg_status run_all_reduce(const lg_call *call) {
-  const lg_type *type = &call->out.type;
-  for (int32_t i = 0; i < call->count; i++) {
-    lg_view received = lg_view_of(type, call->shared_scratch + (size_t)i * lg_bytes(type));
-    lg_copy_view(&received, &call->in[i]);
-  }
-  lg_reduce(LG_REDUCE_SUM, type->dtype, call->out.data, call->shared_scratch, 1, (size_t)call->count,
-            lg_size(type));
-  return LG_OK;
+static double all_reduce_flops(const lg_inputs *inputs, const lg_type *out) {
+  return (double)lg_size(out) * (inputs->count - 1);
 }
 
 const lg_op lg_op_all_reduce = {
-    .name = "all_reduce",
-    .arity = LG_VARIADIC,
-    .dtypes = LG_NUMBERS,
-    .flags = LG_STRIDED | LG_COMBINES,
-    .infer = lg_infer_matching,
-    .gradient = lg_same_gradient,
-    .prepare = prepare_all_reduce,
-    .run = run_all_reduce,
+    LG_KIND(all_reduce),        LG_ANY_NUMBER_OF(xs),         .dtypes = LG_NUMBERS,      .flags = LG_COMBINES,
+    .infer = lg_infer_matching, .gradient = lg_same_gradient, .flops = all_reduce_flops,
 };
 
 typedef enum split { ROWS, COLUMNS, INNER } split;
@@ -96,5 +71,5 @@ static lg_id build_sharded_matmul(lg_graph *graph, const lg_id *inputs, lg_attri
                    (lg_attributes){added_axes + (left_rank > 1), (left_rank == 1) + (right_rank == 1)});
 }
 
-const lg_op lg_op_sharded_matmul = {
-    .name = "sharded_matmul", .attributes = "shards split", .arity = 2, .recipe = build_sharded_matmul};
+const lg_op lg_op_sharded_matmul = {LG_KIND(sharded_matmul), .attributes = "shards split",
+                                    LG_INPUTS(LG_VALUE(a), LG_VALUE(b)), .recipe = build_sharded_matmul};

@@ -3,7 +3,6 @@
 #include <string.h>
 
 #include "ops/rules.h"
-#include "ops/views.h"
 
 enum { RANGE_AXIS, RANGE_START, RANGE_STOP, RANGE_STEP, RANGE_FIELDS };
 
@@ -81,14 +80,8 @@ static lg_id slice_gradient(lg_graph *graph, lg_backward b) {
 }
 
 const lg_op lg_op_slice = {
-    .name = "slice",
-    .attributes = "ranges*",
-    .arity = 1,
-    .dtypes = LG_ALL_DTYPES,
-    .flags = LG_SIZED,
-    .infer = infer_slice,
-    .gradient = slice_gradient,
-    .view = view_slice,
+    LG_KIND(slice),    .attributes = "ranges*", LG_INPUTS(LG_VALUE(x)),     .dtypes = LG_ALL_DTYPES,
+    .flags = LG_SIZED, .infer = infer_slice,    .gradient = slice_gradient, .view = view_slice,
 };
 
 static lg_status infer_unslice(const lg_inputs *inputs, lg_type *out) {
@@ -99,18 +92,21 @@ static lg_id unslice_gradient(lg_graph *graph, lg_backward b) {
   return lg_sibling(graph, b, &lg_op_slice, b.g, LG_NONE, LG_NONE);
 }
 
-static lg_status run_unslice(const lg_call *call) {
-  return lg_run_into_view(call, &lg_op_slice);
+const lg_op lg_op_slice_gradient = {
+    LG_KIND(slice_gradient),      .attributes = "ranges*", LG_INPUTS(LG_VALUE(g), LG_LIKE(like)),
+    .dtypes = LG_ALL_DTYPES,      .flags = LG_SIZED,       .infer = infer_unslice,
+    .gradient = unslice_gradient,
+};
+
+static double add_into_view_flops(const lg_inputs *inputs, const lg_type *out) {
+  (void)out;
+  return (double)lg_size(&inputs->in[1]);
 }
 
-const lg_op lg_op_slice_gradient = {
-    .name = "slice_gradient",
-    .attributes = "ranges*",
-    .arity = 2,
-    .dtypes = LG_ALL_DTYPES,
-    .shape_only = LG_INPUT(1),
-    .flags = LG_SIZED | LG_STRIDED,
-    .infer = infer_unslice,
-    .gradient = unslice_gradient,
-    .run = run_unslice,
+// Only the planner makes this: x, with g added to the view of it that has g's shape and this offset and these
+// strides, in elements.
+const lg_op lg_op_add_into_view = {
+    LG_KIND(add_into_view),       LG_INPUTS(LG_VALUE(x), LG_VALUE(g)), .attributes = "offset strides*",
+    .dtypes = LG_FLOATS,          .flags = LG_AMENDS | LG_UNLISTED,    .infer = lg_infer_same,
+    .flops = add_into_view_flops,
 };

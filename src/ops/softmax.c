@@ -1,16 +1,5 @@
-// Softmax and the losses built on it. Their kernels subtract each row's maximum first, so none overflows.
-#include "ops/indices.h"
-#include "ops/rows_run.h"
+// Softmax and the losses built on it. Each row's maximum is subtracted first, so none overflows.
 #include "ops/rules.h"
-
-enum { SOFTMAX, LOG_SOFTMAX, SOFTMAX_GRADIENT, CROSS_ENTROPY, CROSS_ENTROPY_GRADIENT };
-
-static lg_status prepare(lg_call *call, lg_pool *pool) {
-  static const lg_row_kernel kernels[] = {lg_rows_softmax, lg_rows_log_softmax, lg_rows_softmax_gradient,
-                                          lg_rows_cross_entropy, lg_rows_cross_entropy_gradient};
-  return lg_prepare_rows(call, kernels[call->variant],
-                         call->attributes.count ? call->attributes : LG_ATTRIBUTES(-1), 0, pool);
-}
 
 static lg_status infer_along_axis(const lg_inputs *inputs, lg_type *out) {
   uint32_t axes;
@@ -20,6 +9,21 @@ static lg_status infer_along_axis(const lg_inputs *inputs, lg_type *out) {
 
 static lg_id row_sums(lg_graph *graph, lg_attributes axis, lg_id x) {
   return lg_reduce_keeping(graph, &lg_op_reduce_sum, x, axis);
+}
+
+static lg_id below_maximum(lg_graph *graph, lg_forward f) {
+  return lg_sub(graph, f.x[0], lg_reduce_keeping(graph, &lg_op_max, f.x[0], f.node->attributes));
+}
+
+static lg_id decompose_softmax(lg_graph *graph, lg_forward f) {
+  lg_id powers = lg_unary(graph, &lg_op_exp, below_maximum(graph, f));
+  return lg_div(graph, powers, row_sums(graph, f.node->attributes, powers));
+}
+
+static lg_id decompose_log_softmax(lg_graph *graph, lg_forward f) {
+  lg_id shifted = below_maximum(graph, f);
+  lg_id sums = row_sums(graph, f.node->attributes, lg_unary(graph, &lg_op_exp, shifted));
+  return lg_sub(graph, shifted, lg_unary(graph, &lg_op_log, sums));
 }
 
 static lg_id softmax_gradient(lg_graph *graph, lg_backward b) {
@@ -42,15 +46,25 @@ static lg_id softmax_second_gradient(lg_graph *graph, lg_backward b) {
   return lg_sub(graph, lg_mul(graph, b.g, centred), through_sum);
 }
 
-#define ROW_OP(kernel, inputs)                                                                               \
-  .arity = (inputs), .dtypes = LG_FLOATS, .variant = (kernel), .prepare = prepare, .run = lg_run_rows
+#define ROW_OP(...) .dtypes = LG_FLOATS, .flops = lg_flops_of_rows, LG_INPUTS(__VA_ARGS__)
 #define ALONG_AXIS .attributes = "axis", .infer = infer_along_axis
 
-const lg_op lg_op_softmax = {.name = "softmax", ROW_OP(SOFTMAX, 1), ALONG_AXIS, .gradient = softmax_gradient};
+const lg_op lg_op_softmax = {
+    LG_KIND(softmax),
+    ROW_OP(LG_VALUE(x)),
+    ALONG_AXIS,
+    .gradient = softmax_gradient,
+    .decompose = decompose_softmax,
+};
 const lg_op lg_op_log_softmax = {
-    .name = "log_softmax", ROW_OP(LOG_SOFTMAX, 1), ALONG_AXIS, .gradient = log_softmax_gradient};
-const lg_op lg_op_softmax_gradient = {
-    .name = "softmax_gradient", ROW_OP(SOFTMAX_GRADIENT, 2), ALONG_AXIS, .gradient = softmax_second_gradient};
+    LG_KIND(log_softmax),
+    ROW_OP(LG_VALUE(x)),
+    ALONG_AXIS,
+    .gradient = log_softmax_gradient,
+    .decompose = decompose_log_softmax,
+};
+const lg_op lg_op_softmax_gradient = {LG_KIND(softmax_gradient), ROW_OP(LG_VALUE(g), LG_VALUE(y)), ALONG_AXIS,
+                                      .gradient = softmax_second_gradient};
 
 // The shape of the logits, refined by that of the labels.
 static lg_status infer_labelled(const lg_inputs *inputs, lg_type *out) {
@@ -81,8 +95,10 @@ static lg_status infer_cross_entropy(const lg_inputs *inputs, lg_type *out) {
   return LG_OK;
 }
 
-static lg_status check_classes(const lg_call *call) {
-  return lg_check_indices(&call->in[1], "class label", 0, lg_dim(&call->in[0].type, -1));
+static lg_bounds class_bounds(const lg_inputs *inputs, const lg_type *out) {
+  (void)out;
+  return (lg_bounds){0, lg_dim(&inputs->in[0], -1) - 1, false,
+                     "class label %g, at position %d, is out of range for a size of %g"};
 }
 
 // The loss is -sum(labels · logSoftmax(logits)).
@@ -105,19 +121,18 @@ static lg_id cross_entropy_second_gradient(lg_graph *graph, lg_backward b) {
 }
 
 #define LABELLED                                                                                             \
-  .own_dtype = LG_INPUT(1), .check = check_classes, .checked_input = 1, .checked_dtypes = LG_INTEGERS
+  .bounds = class_bounds, .checked_input = 1, .checked_dtypes = LG_INTEGERS,                                 \
+  ROW_OP(LG_VALUE(logits), LG_LABELS(labels))
 
 const lg_op lg_op_softmax_cross_entropy = {
-    .name = "softmax_cross_entropy",
-    ROW_OP(CROSS_ENTROPY, 2),
+    LG_KIND(softmax_cross_entropy),
     LABELLED,
     .infer = infer_cross_entropy,
     .gradient = cross_entropy_gradient,
 };
 
 const lg_op lg_op_softmax_cross_entropy_gradient = {
-    .name = "softmax_cross_entropy_gradient",
-    ROW_OP(CROSS_ENTROPY_GRADIENT, 2),
+    LG_KIND(softmax_cross_entropy_gradient),
     LABELLED,
     .infer = infer_labelled,
     .gradient = cross_entropy_second_gradient,
@@ -131,7 +146,7 @@ static lg_id sigmoid_cross_entropy_gradient(lg_graph *graph, lg_backward b) {
 }
 
 const lg_op lg_op_sigmoid_cross_entropy = {
-    .name = "sigmoid_cross_entropy",
-    LG_ELEMENTWISE(2, LG_FLOATS, lg_lanes_sigmoid_cross_entropy),
+    LG_KIND(sigmoid_cross_entropy),
+    LG_ELEMENTWISE(LG_FLOATS, LG_VALUE(logits), LG_VALUE(labels)),
     .gradient = sigmoid_cross_entropy_gradient,
 };

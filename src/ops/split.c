@@ -3,7 +3,6 @@
 #include <string.h>
 
 #include "ops/rules.h"
-#include "ops/views.h"
 
 enum { AXIS, INDEX, COUNT, SIZES };
 
@@ -92,12 +91,12 @@ static lg_id piece_gradient(lg_graph *graph, lg_backward b) {
   return lg_sibling(graph, b, &lg_op_split_gradient, b.g, b.x[0], LG_NONE);
 }
 
-#define PIECE .arity = 1, .dtypes = LG_ALL_DTYPES, .gradient = piece_gradient, .view = view_piece
+#define PIECE .dtypes = LG_ALL_DTYPES, .gradient = piece_gradient, .view = view_piece, LG_INPUTS(LG_VALUE(x))
 
-const lg_op lg_op_split = {
-    .name = "split", .attributes = "axis index count sizes*", PIECE, .flags = LG_SIZED, .infer = infer_split};
-const lg_op lg_op_shard = {
-    .name = "shard", .attributes = "axis index count", PIECE, .flags = LG_SHARDS, .infer = infer_piece};
+const lg_op lg_op_split = {LG_KIND(split), .attributes = "axis index count sizes*", PIECE, .flags = LG_SIZED,
+                           .infer = infer_split};
+const lg_op lg_op_shard = {LG_KIND(shard), .attributes = "axis index count", PIECE, .flags = LG_SHARDS,
+                           .infer = infer_piece};
 
 static lg_status infer_unsplit(const lg_inputs *inputs, lg_type *out) {
   return lg_infer_backward(inputs, infer_piece, out);
@@ -108,18 +107,12 @@ static lg_id unsplit_gradient(lg_graph *graph, lg_backward b) {
                     LG_NONE);
 }
 
-static lg_status run_unsplit(const lg_call *call) {
-  return lg_run_into_view(call, &lg_op_split);
-}
-
 const lg_op lg_op_split_gradient = {
-    .name = "split_gradient",
+    LG_KIND(split_gradient),
     .attributes = "axis index count sizes*",
-    .arity = 2,
+    LG_INPUTS(LG_VALUE(g), LG_LIKE(like)),
     .dtypes = LG_ALL_DTYPES,
-    .shape_only = LG_INPUT(1),
-    .flags = LG_SIZED | LG_STRIDED,
+    .flags = LG_SIZED,
     .infer = infer_unsplit,
     .gradient = unsplit_gradient,
-    .run = run_unsplit,
 };

@@ -22,13 +22,12 @@ static lg_id assign_gradient(lg_graph *graph, lg_backward b) {
   return (b.node->op == &lg_op_assign_add ? &lg_op_add : &lg_op_subtract)->gradient(graph, b);
 }
 
-#define ASSIGNMENT .arity = 2, .flags = LG_ASSIGNS, .gradient = assign_gradient
+#define ASSIGNMENT                                                                                           \
+  .flags = LG_ASSIGNS, .gradient = assign_gradient, LG_INPUTS(LG_VALUE(variable), LG_VALUE(value))
 
-const lg_op lg_op_assign = {.name = "assign", ASSIGNMENT, .dtypes = LG_ALL_DTYPES, .infer = infer_assign};
-const lg_op lg_op_assign_add = {
-    .name = "assign_add", ASSIGNMENT, .dtypes = LG_NUMBERS, .infer = infer_update};
-const lg_op lg_op_assign_sub = {
-    .name = "assign_sub", ASSIGNMENT, .dtypes = LG_NUMBERS, .infer = infer_update};
+const lg_op lg_op_assign = {LG_KIND(assign), ASSIGNMENT, .dtypes = LG_ALL_DTYPES, .infer = infer_assign};
+const lg_op lg_op_assign_add = {LG_KIND(assign_add), ASSIGNMENT, .dtypes = LG_NUMBERS, .infer = infer_update};
+const lg_op lg_op_assign_sub = {LG_KIND(assign_sub), ASSIGNMENT, .dtypes = LG_NUMBERS, .infer = infer_update};
 
 static lg_status infer_group(const lg_inputs *inputs, lg_type *out) {
   (void)inputs;
@@ -36,9 +35,10 @@ static lg_status infer_group(const lg_inputs *inputs, lg_type *out) {
   return LG_OK;
 }
 
-const lg_op lg_op_group = {.name = "group", .arity = LG_VARIADIC, .flags = LG_ORDERS, .infer = infer_group};
+const lg_op lg_op_group = {LG_KIND(group), LG_ANY_NUMBER_OF(nodes), .flags = LG_ORDERS, .infer = infer_group};
 
-#define UNCHANGED .arity = 1, .dtypes = LG_ALL_DTYPES, .infer = lg_infer_same, .view = lg_view_reshaped
+#define UNCHANGED                                                                                            \
+  .dtypes = LG_ALL_DTYPES, .infer = lg_infer_same, .view = lg_view_reshaped, LG_INPUTS(LG_VALUE(x))
 
-const lg_op lg_op_identity = {.name = "identity", UNCHANGED, .gradient = lg_same_gradient};
-const lg_op lg_op_stop_gradient = {.name = "stop_gradient", UNCHANGED};
+const lg_op lg_op_identity = {LG_KIND(identity), UNCHANGED, .gradient = lg_same_gradient};
+const lg_op lg_op_stop_gradient = {LG_KIND(stop_gradient), UNCHANGED};

@@ -36,12 +36,8 @@ static lg_id transpose_gradient(lg_graph *graph, lg_backward b) {
 }
 
 const lg_op lg_op_transpose = {
-    .name = "transpose",
-    .attributes = "axes*",
-    .arity = 1,
-    .dtypes = LG_ALL_DTYPES,
-    .infer = infer_transpose,
-    .gradient = transpose_gradient,
+    LG_KIND(transpose),      .attributes = "axes*",    LG_INPUTS(LG_VALUE(x)),
+    .dtypes = LG_ALL_DTYPES, .infer = infer_transpose, .gradient = transpose_gradient,
     .view = view_transposed,
 };
 
@@ -70,8 +66,8 @@ static lg_id matrix_transpose_gradient(lg_graph *graph, lg_backward b) {
 }
 
 const lg_op lg_op_matrix_transpose = {
-    .name = "matrix_transpose",
-    .arity = 1,
+    LG_KIND(matrix_transpose),
+    LG_INPUTS(LG_VALUE(x)),
     .dtypes = LG_ALL_DTYPES,
     .infer = infer_matrix_transpose,
     .gradient = matrix_transpose_gradient,

@@ -58,35 +58,21 @@ static lg_id cast_gradient(lg_graph *graph, lg_backward b) {
   return lg_cast(graph, b.g, lg_type_of(graph, b.x[0])->dtype);
 }
 
-const lg_op lg_op_negative = {
-    .name = "negative", LG_ELEMENTWISE(1, LG_NUMBERS, lg_lanes_negative), .gradient = negative_gradient};
-const lg_op lg_op_abs = {
-    .name = "abs", LG_ELEMENTWISE(1, LG_NUMBERS, lg_lanes_abs), .gradient = abs_gradient};
-const lg_op lg_op_sign = {
-    .name = "sign", LG_ELEMENTWISE(1, LG_NUMBERS, lg_lanes_sign), .gradient = lg_zero_gradient};
-const lg_op lg_op_square = {
-    .name = "square", LG_ELEMENTWISE(1, LG_NUMBERS, lg_lanes_square), .gradient = square_gradient};
-const lg_op lg_op_floor = {
-    .name = "floor", LG_ELEMENTWISE(1, LG_NUMBERS, lg_lanes_floor), .gradient = lg_zero_gradient};
-const lg_op lg_op_reciprocal = {
-    .name = "reciprocal", LG_ELEMENTWISE(1, LG_FLOATS, lg_lanes_reciprocal), .gradient = reciprocal_gradient};
-const lg_op lg_op_sqrt = {
-    .name = "sqrt", LG_ELEMENTWISE(1, LG_FLOATS, lg_lanes_sqrt), .gradient = sqrt_gradient};
-const lg_op lg_op_exp = {.name = "exp", LG_ELEMENTWISE(1, LG_FLOATS, lg_lanes_exp), .gradient = exp_gradient};
-const lg_op lg_op_log = {.name = "log", LG_ELEMENTWISE(1, LG_FLOATS, lg_lanes_log), .gradient = log_gradient};
-const lg_op lg_op_log1p = {
-    .name = "log1p", LG_ELEMENTWISE(1, LG_FLOATS, lg_lanes_log1p), .gradient = log1p_gradient};
-const lg_op lg_op_sin = {.name = "sin", LG_ELEMENTWISE(1, LG_FLOATS, lg_lanes_sin), .gradient = sin_gradient};
-const lg_op lg_op_cos = {.name = "cos", LG_ELEMENTWISE(1, LG_FLOATS, lg_lanes_cos), .gradient = cos_gradient};
-const lg_op lg_op_erf = {.name = "erf", LG_ELEMENTWISE(1, LG_FLOATS, lg_lanes_erf), .gradient = erf_gradient};
+const lg_op lg_op_negative = {LG_KIND(negative), LG_UNARY(LG_NUMBERS), .gradient = negative_gradient};
+const lg_op lg_op_abs = {LG_KIND(abs), LG_UNARY(LG_NUMBERS), .gradient = abs_gradient};
+const lg_op lg_op_sign = {LG_KIND(sign), LG_UNARY(LG_NUMBERS), .gradient = lg_zero_gradient};
+const lg_op lg_op_square = {LG_KIND(square), LG_UNARY(LG_NUMBERS), .gradient = square_gradient};
+const lg_op lg_op_floor = {LG_KIND(floor), LG_UNARY(LG_NUMBERS), .gradient = lg_zero_gradient};
+const lg_op lg_op_reciprocal = {LG_KIND(reciprocal), LG_UNARY(LG_FLOATS), .gradient = reciprocal_gradient};
+const lg_op lg_op_sqrt = {LG_KIND(sqrt), LG_UNARY(LG_FLOATS), .gradient = sqrt_gradient};
+const lg_op lg_op_exp = {LG_KIND(exp), LG_UNARY(LG_FLOATS), .gradient = exp_gradient};
+const lg_op lg_op_log = {LG_KIND(log), LG_UNARY(LG_FLOATS), .gradient = log_gradient};
+const lg_op lg_op_log1p = {LG_KIND(log1p), LG_UNARY(LG_FLOATS), .gradient = log1p_gradient};
+const lg_op lg_op_sin = {LG_KIND(sin), LG_UNARY(LG_FLOATS), .gradient = sin_gradient};
+const lg_op lg_op_cos = {LG_KIND(cos), LG_UNARY(LG_FLOATS), .gradient = cos_gradient};
+const lg_op lg_op_erf = {LG_KIND(erf), LG_UNARY(LG_FLOATS), .gradient = erf_gradient};
 
 const lg_op lg_op_cast = {
-    .name = "cast",
-    .attributes = "dtype#",
-    .arity = 1,
-    .dtypes = LG_ALL_DTYPES,
-    .flags = LG_CASTS,
-    .infer = infer_cast,
-    .gradient = cast_gradient,
-    .lanes = lg_lanes_cast,
+    LG_KIND(cast),           .attributes = "dtype#", LG_INPUTS(LG_VALUE(x)),    .dtypes = LG_ALL_DTYPES,
+    .flags = LG_PER_ELEMENT, .infer = infer_cast,    .gradient = cast_gradient,
 };

@@ -23,7 +23,7 @@ static bool can_merge(const lg_graph *graph, const lg_node *node) {
 static uint32_t hash_of(const lg_node *node) {
   uint32_t hash = lg_hash(0, (const void *)&node->op, sizeof(const lg_op *));
   hash = lg_hash(hash, node->inputs, (size_t)node->input_count * sizeof(lg_id));
-  hash = lg_hash(hash, node->controls, (size_t)node->control_count * sizeof(lg_id));
+  hash = lg_hash(hash, (const void *)&node->controls, sizeof(lg_controls *));
   hash = lg_hash(hash, node->attributes.at, (size_t)node->attributes.count * sizeof(double));
   return lg_hash(hash, node->data, value_bytes(node));
 }
@@ -39,8 +39,7 @@ static bool is_twin(const void *key, int32_t id) {
   size_t inputs = (size_t)a->input_count;
   return a->op == b->op && same_bits(a->inputs, inputs, b->inputs, (size_t)b->input_count, sizeof(lg_id)) &&
          (!a->versions || same_bits(a->versions, inputs, b->versions, inputs, sizeof(lg_id))) &&
-         same_bits(a->controls, (size_t)a->control_count, b->controls, (size_t)b->control_count,
-                   sizeof(lg_id)) &&
+         a->controls == b->controls &&
          same_bits(a->attributes.at, (size_t)a->attributes.count, b->attributes.at,
                    (size_t)b->attributes.count, sizeof(double)) &&
          (a->op != &lg_op_constant || (lg_same_type(&a->type, &b->type) &&

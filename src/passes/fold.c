@@ -2,11 +2,14 @@
 #include "graph/evaluate.h"
 #include "passes/rewrites.h"
 
-lg_status lg_fold_constants(const lg_graph *graph, lg_node *draft) {
-  if ((draft->op->flags & LG_NOT_PURE) || draft->control_count || !lg_is_known(&draft->type)) return LG_OK;
+lg_status lg_fold_constants(lg_graph *graph, lg_node *draft) {
+  if ((draft->op->flags & LG_NOT_PURE) || draft->controls || draft->op->output_count ||
+      !lg_is_known(&draft->type)) {
+    return LG_OK;
+  }
   for (int32_t i = 0; i < draft->input_count; i++) {
     const lg_node *input = lg_node_at(graph, draft->inputs[i]);
-    if (input->op == &lg_op_constant && !input->control_count) continue;
+    if (input->op == &lg_op_constant && !input->controls) continue;
     // In a plan every shape is known, and what must run has been listed already.
     if (!graph->is_private || lg_reads_value(draft, i)) return LG_OK;
   }

@@ -1,5 +1,6 @@
 // The visible passes: one rewrite, applied to every node that the fetches need. A node whose inputs were
 // replaced is built again on the new ones; the old nodes all stay.
+#include "graph/controls.h"
 #include "graph/infer.h"
 #include "graph/walk.h"
 #include "passes/rewrites.h"
@@ -7,6 +8,7 @@
 typedef struct rewriting {
   lg_graph *graph;
   lg_pass pass;
+  uint32_t number;    // tells this pass from all others on the graph
   lg_id *replacement; // by id
   lg_ids links;       // of the draft in hand
   lg_table seen;
@@ -41,16 +43,35 @@ static bool translate(rewriting *state, const lg_id *ids, int32_t count) {
   return changed;
 }
 
+static bool is_rewritten(const rewriting *state, const lg_controls *list) {
+  return !list || list->rewritten_in == state->number;
+}
+
+// Gives a list its replacement, and before it each outer list that has none yet.
+static lg_status translate_controls(rewriting *state, lg_controls *list) {
+  while (!is_rewritten(state, list)) {
+    lg_controls *part = list;
+    while (!is_rewritten(state, part->outer)) part = part->outer;
+    state->links.count = 0;
+    LG_TRY(LG_RESERVE(&state->links, part->count));
+    translate(state, part->ids, part->count);
+    part->rewritten = part->outer ? part->outer->rewritten : NULL;
+    LG_TRY(lg_extend_controls(state->graph, &part->rewritten, state->links.items, part->count));
+    part->rewritten_in = state->number;
+  }
+  return LG_OK;
+}
+
 static lg_status draft_again(rewriting *state, const lg_node *node, lg_node *draft, bool *changed) {
+  LG_TRY(translate_controls(state, node->controls));
   state->links.count = 0;
-  LG_TRY(LG_RESERVE(&state->links, 2 * node->input_count + node->control_count + 1));
+  LG_TRY(LG_RESERVE(&state->links, 2 * node->input_count + 1));
   *draft = lg_redraft(node, state->links.items);
   draft->versions = draft->inputs + node->input_count;
-  draft->controls = draft->versions + node->input_count;
-  draft->control_count = node->control_count;
+  draft->controls = node->controls ? node->controls->rewritten : NULL;
   *changed = translate(state, node->inputs, node->input_count);
   *changed |= translate(state, node->versions, node->input_count);
-  *changed |= translate(state, node->controls, node->control_count);
+  *changed |= draft->controls != node->controls;
   if (node->op == &lg_op_constant) {
     // Nodes are removed newest first, so the old constant outlives the new one.
     draft->data = node->data;
@@ -113,8 +134,11 @@ lg_status lg_run_pass(lg_graph *graph, lg_pass pass, lg_id *fetches, int32_t cou
   }
   int32_t size = graph->nodes.count;
   *report = (lg_pass_report){0};
-  rewriting state = {
-      .graph = graph, .pass = pass, .report = report, .replacement = lg_alloc((size_t)size, sizeof(lg_id))};
+  rewriting state = {.graph = graph,
+                     .pass = pass,
+                     .number = ++graph->walks,
+                     .report = report,
+                     .replacement = lg_alloc((size_t)size, sizeof(lg_id))};
   for (lg_id id = 0; state.replacement && id < size; id++) state.replacement[id] = id;
   lg_ids order = {0};
   lg_status status = state.replacement ? lg_walk(graph, fetches, count, NULL, NULL, &order) : LG_ERROR_MEMORY;

@@ -6,7 +6,7 @@
 
 // Turns a pure draft whose inputs are constants into a constant, which then owns its data. A draft that
 // fails to compute is left alone, so that the error comes from the run that needs it.
-lg_status lg_fold_constants(const lg_graph *graph, lg_node *draft);
+lg_status lg_fold_constants(lg_graph *graph, lg_node *draft);
 
 // Returns an older node that the draft equals, or else LG_NONE, maybe having made the draft a cheaper op on
 // `operands`. Every rule is exact for NaN, infinities, signed zeros and wrapping integers.

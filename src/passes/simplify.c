@@ -15,7 +15,7 @@ static const lg_node *input_of(context c, int32_t index) {
 
 // Whether a rule may look inside a node and then bypass it.
 static bool is_plain(const lg_node *node, const lg_op *op) {
-  return node->op == op && !node->control_count;
+  return node->op == op && !node->controls;
 }
 
 // Whether an input is a constant whose every element is `number`, with the same sign.
@@ -121,7 +121,7 @@ static void cheapen(context c, lg_id operands[2]) {
 }
 
 lg_id lg_simplify(const lg_graph *graph, lg_node *draft, lg_id operands[2]) {
-  if ((draft->op->flags & LG_NOT_PURE) || draft->control_count || !draft->input_count) return LG_NONE;
+  if ((draft->op->flags & LG_NOT_PURE) || draft->controls || !draft->input_count) return LG_NONE;
   context c = {graph, draft};
   lg_id equal = equal_node(c);
   if (equal != LG_NONE && can_be_read_elsewhere(graph, equal)) return equal;

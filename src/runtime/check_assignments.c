@@ -77,7 +77,6 @@ static lg_id copy_of(holding *state, lg_id id) {
   lg_node draft = lg_redraft(node, inputs);
   draft.versions = versions;
   draft.controls = node->controls;
-  draft.control_count = node->control_count;
   draft.origin = LG_NONE;
   return lg_append(graph, &draft);
 }

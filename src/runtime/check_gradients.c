@@ -267,8 +267,8 @@ lg_status lg_report_gradients(lg_graph *graph, lg_id y, const lg_id *xs, int32_t
   if (samples < 0) return lg_fail(LG_ERROR_ARGUMENT, "the number of samples cannot be negative");
   int32_t size = graph->nodes.count;
   // Control dependencies that the caller has open would change what the added nodes read.
-  lg_ids controls = graph->controls;
-  graph->controls = (lg_ids){0};
+  lg_controls *controls = graph->controls;
+  graph->controls = NULL;
   checker check = {
       .session = lg_session_new(true),
       .request = {graph, &check.y, 1, feeds, feed_count, LG_RUN_NO_COMMIT | LG_RUN_WIDENED},
@@ -280,7 +280,6 @@ lg_status lg_report_gradients(lg_graph *graph, lg_id y, const lg_id *xs, int32_t
                          : LG_ERROR_MEMORY;
   lg_session_free(check.session);
   lg_undo(graph, size);
-  lg_free(graph->controls.items);
   graph->controls = controls;
   for (int32_t i = 0; i < check.owned.count; i++) lg_free(check.owned.items[i]);
   lg_free((void *)check.owned.items);

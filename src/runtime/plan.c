@@ -1,13 +1,10 @@
 #include "runtime/plan.h"
 
-static lg_status keep_request(lg_plan *plan, const lg_request *request) {
-  plan->request = *request;
-  plan->request.fetches =
-      lg_pool_copy(&plan->pool, request->fetches, (size_t)request->fetch_count, sizeof(lg_id));
-  plan->request.feeds =
-      lg_pool_copy(&plan->pool, request->feeds, (size_t)request->feed_count, sizeof(lg_feed));
-  return plan->request.fetches && plan->request.feeds ? LG_OK : LG_ERROR_MEMORY;
-}
+#include "cpu/drivers.h"
+#include "ops/ops.h"
+
+// Optimising may raise the peak memory by a tenth and this much, and no more.
+enum { SPARE_BYTES = 64 << 10 };
 
 bool lg_plan_answers(const lg_plan *plan, const lg_request *request) {
   const lg_request *own = &plan->request;
@@ -27,79 +24,105 @@ bool lg_plan_answers(const lg_plan *plan, const lg_request *request) {
   return true;
 }
 
-static lg_status write_report(lg_plan *plan, const lg_lowered *lowered) {
-  static uint32_t plans_made;
-  lg_report *report = &plan->report;
-  report->plan_id = ++plans_made;
-  report->evaluated = lowered->evaluated.count;
-  report->nodes =
-      lg_pool_copy(&plan->pool, lowered->evaluated.items, (size_t)report->evaluated, sizeof(lg_id));
-  report->kernels = plan->kernels.items;
-  report->kernel_count = plan->kernels.count;
-  report->peak_bytes = plan->arena_bytes;
-  report->communicated_bytes = lowered->communicated_bytes;
-  for (int32_t i = 0; i < plan->steps.count; i++) {
-    const lg_step *step = &plan->steps.items[i];
-    if (step->kernel < 0) continue;
-    const lg_buffer *output = &plan->buffers.items[step->output];
-    lg_kernel_info *kernel = &plan->kernels.items[step->kernel];
-    kernel->place = output->home == LG_HOME_VARIABLE ? LG_IN_VARIABLE : LG_IN_ARENA;
-    kernel->offset = output->offset;
-    kernel->bytes = output->bytes;
-    kernel->flops = step->call->flops;
-    report->flops += kernel->flops;
-  }
-  plan->counts = lowered->counts;
-  plan->stream_count = lowered->streams.count;
-  plan->streams = (lg_stream **)lg_pool_copy(&plan->pool, (const void *)lowered->streams.items,
-                                             (size_t)plan->stream_count, sizeof(lg_stream *));
-  return report->nodes && plan->streams ? LG_OK : LG_ERROR_MEMORY;
+static lg_status keep_request(lg_plan *plan, const lg_request *request) {
+  lg_pool *pool = &plan->cpu.pool;
+  plan->request = *request;
+  plan->request.fetches = lg_pool_copy(pool, request->fetches, (size_t)request->fetch_count, sizeof(lg_id));
+  plan->request.feeds = lg_pool_copy(pool, request->feeds, (size_t)request->feed_count, sizeof(lg_feed));
+  return plan->request.fetches && plan->request.feeds ? LG_OK : LG_ERROR_MEMORY;
 }
 
-// Feeds move from run to run, so their bindings are kept apart from those that are set once.
-static lg_status separate_feed_bindings(lg_plan *plan) {
-  int32_t kept = 0;
-  for (int32_t i = 0; i < plan->bindings.count; i++) {
-    lg_binding binding = plan->bindings.items[i];
-    if (plan->buffers.items[binding.buffer].home != LG_HOME_FEED) {
-      plan->bindings.items[kept++] = binding;
-      continue;
-    }
-    LG_TRY(LG_RESERVE(&plan->feed_bindings, 1));
-    plan->feed_bindings.items[plan->feed_bindings.count++] = binding;
+static const char *name_of(const lg_graph *graph, const lg_step *step) {
+  if (step->action == LG_STEP_PROGRAM && step->nodes.count > 1) return "elementwise";
+  if (lg_op_of_kind(step->kind)->flags & LG_SOURCE) return "copy";
+  const lg_node *node = lg_node_at(graph, step->node);
+  return node->custom ? node->custom->name : node->op->name;
+}
+
+static lg_status write_report(lg_plan *plan, const lg_schedule *schedule) {
+  static uint32_t plans_made;
+  lg_pool *pool = &plan->cpu.pool;
+  lg_kernel_info *kernels = lg_pool_alloc(pool, (size_t)schedule->steps.count, sizeof(lg_kernel_info));
+  const lg_id *covered =
+      lg_pool_copy(pool, schedule->nodes.items, (size_t)schedule->nodes.count, sizeof(lg_id));
+  lg_report *report = &plan->report;
+  *report = (lg_report){
+      .plan_id = ++plans_made,
+      .results = plan->cpu.results,
+      .result_count = schedule->results.count,
+      .nodes =
+          lg_pool_copy(pool, schedule->evaluated.items, (size_t)schedule->evaluated.count, sizeof(lg_id)),
+      .evaluated = schedule->evaluated.count,
+      .kernels = kernels,
+      .peak_bytes = (size_t)schedule->arena_bytes,
+      .communicated_bytes = schedule->communicated_bytes,
+  };
+  if (!kernels || !covered || !report->nodes) return LG_ERROR_MEMORY;
+  for (int32_t i = 0; i < schedule->steps.count; i++) {
+    const lg_step *step = &schedule->steps.items[i];
+    if (step->action == LG_STEP_CHECK) continue;
+    const lg_buffer *buffer = &schedule->buffers.items[schedule->operands.items[step->result].buffer];
+    kernels[report->kernel_count++] = (lg_kernel_info){
+        .name = name_of(plan->request.graph, step),
+        .nodes = covered + step->nodes.first,
+        .node_count = step->nodes.count,
+        .place = buffer->home == LG_HOME_VARIABLE ? LG_IN_VARIABLE : LG_IN_ARENA,
+        .offset = (size_t)buffer->offset,
+        .bytes = (size_t)buffer->bytes,
+        .flops = step->flops,
+    };
+    report->flops += step->flops;
   }
-  plan->bindings.count = kept;
   return LG_OK;
 }
 
-static lg_status make_plan(lg_plan *plan, const lg_request *request, bool optimize, lg_lowered *lowered) {
-  LG_TRY(lg_lower(request, optimize, lowered));
+static lg_status fill(lg_plan *plan, const lg_request *request, lg_schedule *schedule) {
+  plan->counts = schedule->counts;
+  plan->least_plain_bytes = schedule->least_plain_bytes;
+  LG_TRY(lg_bind_to_cpu(request->graph, schedule, &plan->cpu));
   LG_TRY(keep_request(plan, request));
-  LG_TRY(lg_schedule(plan, lowered));
-  LG_TRY(lg_lay_out_arena(plan));
-  LG_TRY(separate_feed_bindings(plan));
-  return write_report(plan, lowered);
+  return write_report(plan, schedule);
 }
 
-lg_plan *lg_plan_new(const lg_request *request, bool optimize) {
-  lg_plan *plan = lg_alloc(1, sizeof(lg_plan));
-  if (!plan) return NULL;
-  lg_lowered lowered;
-  lg_status status = make_plan(plan, request, optimize, &lowered);
-  lg_lowered_free(&lowered);
+static lg_plan *plan_with(const lg_request *request, lg_effort effort) {
+  lg_schedule *schedule = lg_schedule_new(request, lg_cpu_target(), effort);
+  lg_plan *plan = schedule ? lg_alloc(1, sizeof(lg_plan)) : NULL;
+  lg_status status = plan ? fill(plan, request, schedule) : LG_ERROR_MEMORY;
+  lg_schedule_free(schedule);
   if (!status) return plan;
   lg_plan_free(plan);
   return NULL;
 }
 
+static bool fits(const lg_plan *plan, double plain_bytes) {
+  return (double)plan->cpu.arena_bytes <= 1.1 * plain_bytes + SPARE_BYTES;
+}
+
+// Sharing one value between distant readers, or keeping a large buffer for a small view of it, can cost more
+// memory than it is worth. The rare plan that does is made again with less effort.
+static lg_plan *plan_within_budget(const lg_request *request) {
+  lg_plan *plan = plan_with(request, LG_FAST);
+  if (!plan || fits(plan, plan->least_plain_bytes)) return plan;
+  lg_plan *plain = plan_with(request, LG_PLAIN);
+  if (plain && !fits(plan, (double)plain->cpu.arena_bytes)) {
+    lg_plan_free(plan);
+    plan = plan_with(request, LG_FRUGAL);
+  }
+  bool keeps_plain = plan && (!plain || !fits(plan, (double)plain->cpu.arena_bytes));
+  lg_plan_free(keeps_plain ? plan : plain);
+  return keeps_plain ? plain : plan;
+}
+
+lg_plan *lg_plan_new(const lg_request *request, bool optimize) {
+  lg_plan *plan = optimize ? plan_within_budget(request) : plan_with(request, LG_PLAIN);
+  if (!plan || plan->cpu.arena_bytes <= SIZE_MAX - LG_ALIGNMENT) return plan;
+  lg_set_error(LG_ERROR_MEMORY, "this run needs at least %g bytes at once, more than can be addressed",
+               (double)plan->cpu.arena_bytes);
+  lg_plan_free(plan);
+  return NULL;
+}
+
 void lg_plan_free(lg_plan *plan) {
-  for (int32_t i = 0; i < plan->folded.count; i++) lg_free(plan->folded.items[i]);
-  lg_free((void *)plan->folded.items);
-  lg_free(plan->steps.items);
-  lg_free(plan->buffers.items);
-  lg_free(plan->bindings.items);
-  lg_free(plan->feed_bindings.items);
-  lg_free(plan->kernels.items);
-  lg_pool_free(&plan->pool);
+  if (plan) lg_cpu_plan_free(&plan->cpu);
   lg_free(plan);
 }

@@ -2,9 +2,13 @@
 #ifndef LG_RUNTIME_SESSION_H
 #define LG_RUNTIME_SESSION_H
 
-#include "runtime/lower.h"
+#include "graph/graph.h"
+#include "schedule/schedule.h"
 
 // lg_session_run(), with the engine's own flags allowed.
 const lg_report *lg_session_run_private(lg_session *session, const lg_request *request);
+
+// A session whose caller copies each report at once. It may lose its plans while other sessions are used.
+LG_API lg_session *lg_session_new_yielding(int32_t optimize);
 
 #endif

@@ -25,6 +25,16 @@ bool lg_is_contiguous(const lg_view *view) {
   return true;
 }
 
+ptrdiff_t lg_element_offset(const lg_view *view, size_t index) {
+  ptrdiff_t offset = 0;
+  for (int axis = view->type.rank - 1; axis >= 0 && index; axis--) {
+    size_t dim = (size_t)view->type.dims[axis];
+    offset += (ptrdiff_t)(index % dim) * view->strides[axis];
+    index /= dim;
+  }
+  return offset;
+}
+
 lg_view lg_broadcast_view(const lg_view *view, const lg_type *shape) {
   lg_view wide = {.type = *shape, .data = view->data};
   wide.type.dtype = view->type.dtype;

@@ -14,6 +14,8 @@ typedef struct lg_view {
 
 lg_view lg_view_of(const lg_type *type, void *data);
 bool lg_is_contiguous(const lg_view *view);
+// Where the element that is `index`th in row-major order lies.
+ptrdiff_t lg_element_offset(const lg_view *view, size_t index);
 // The same elements, repeated to fill `shape`.
 lg_view lg_broadcast_view(const lg_view *view, const lg_type *shape);
 

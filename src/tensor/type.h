@@ -16,6 +16,9 @@ enum {
   LG_ALL_DTYPES = LG_NUMBERS | LG_BOOLS,
 };
 
+// The gradient of a product can be differentiated along this many directions.
+enum { LG_MAX_DIRECTIONS = 16 };
+
 static inline size_t lg_dtype_size(lg_dtype dtype) {
   static const uint8_t sizes[] = {4, 8, 4, 8, 1, 0};
   return sizes[dtype];

@@ -1,7 +1,8 @@
-// bindings/js/engine/abi.ts reads these structs by offset. If one changes, the build stops here.
-#include "lazygrad.h"
+// The two abi.ts files of bindings/js/engine read these structs by offset. If one changes, the build stops here.
+#include "ops/signature.h"
+#include "schedule/schedule.h"
 
-#define SAME(condition) _Static_assert(condition, "update bindings/js/engine/abi.ts to match")
+#define SAME(condition) _Static_assert(condition, "update bindings/js/engine to match")
 #define AT(type, field, offset) SAME(offsetof(type, field) == (offset))
 
 SAME(LG_MAX_RANK == 12);
@@ -106,3 +107,99 @@ AT(lg_stats, gradient_computations, 16);
 AT(lg_stats, distributed_operations, 24);
 AT(lg_stats, cache_hits, 32);
 AT(lg_stats, cache_misses, 40);
+
+SAME(LG_SOURCE == 1 << 0);
+SAME(LG_ASSIGNS == 1 << 1);
+SAME(LG_RANDOM == 1 << 2);
+SAME(LG_ORDERS == 1 << 4);
+SAME(LG_SIZED == 1 << 5);
+SAME(LG_TAKES_SPARSE == 1 << 7);
+SAME(LG_PER_ELEMENT == 1 << 8);
+SAME(LG_UNLISTED == 1 << 16);
+
+AT(lg_signature, name, 0);
+AT(lg_signature, inputs, 4);
+AT(lg_signature, arity, 8);
+AT(lg_signature, attributes, 12);
+AT(lg_signature, outputs, 16);
+AT(lg_signature, output_count, 20);
+AT(lg_signature, dtypes, 24);
+AT(lg_signature, flags, 28);
+AT(lg_signature, is_view, 32);
+AT(lg_signature, is_composite, 36);
+AT(lg_signature, is_recipe, 40);
+
+AT(lg_input, name, 0);
+AT(lg_input, role, 4);
+SAME(sizeof(lg_input) == 8);
+
+AT(lg_selection, strides, 60);
+AT(lg_selection, offset, 108);
+SAME(sizeof(lg_selection) == 112);
+
+AT(lg_ids, items, 0);
+AT(lg_ids, count, 4);
+
+AT(lg_target, abilities, 0);
+AT(lg_target, alignment, 4);
+AT(lg_target, most_slots, 8);
+AT(lg_target, most_program_inputs, 12);
+AT(lg_target, overwrites_inputs, 16);
+SAME(sizeof(lg_target) == 20);
+
+AT(lg_buffer, home, 0);
+AT(lg_buffer, index, 4);
+AT(lg_buffer, node, 8);
+AT(lg_buffer, first, 12);
+AT(lg_buffer, last, 16);
+AT(lg_buffer, bytes, 24);
+AT(lg_buffer, offset, 32);
+SAME(sizeof(lg_buffer) == 40);
+
+AT(lg_operand, type, 0);
+AT(lg_operand, strides, 60);
+AT(lg_operand, offset, 108);
+AT(lg_operand, buffer, 112);
+SAME(sizeof(lg_operand) == 116);
+
+AT(lg_fused_op, kind, 0);
+AT(lg_fused_op, dtype, 4);
+AT(lg_fused_op, slots, 8);
+AT(lg_fused_op, slot_count, 11);
+SAME(sizeof(lg_fused_op) == 12);
+
+AT(lg_step, action, 0);
+AT(lg_step, kind, 4);
+AT(lg_step, node, 8);
+AT(lg_step, stream, 12);
+AT(lg_step, together, 16);
+AT(lg_step, result, 20);
+AT(lg_step, inputs, 24);
+AT(lg_step, outputs, 32);
+AT(lg_step, program_inputs, 40);
+AT(lg_step, instructions, 48);
+AT(lg_step, attributes, 56);
+AT(lg_step, nodes, 64);
+AT(lg_step, flops, 72);
+AT(lg_step, bounds.least, 80);
+AT(lg_step, bounds.most, 88);
+AT(lg_step, bounds.excludes_zero, 96);
+SAME(sizeof(lg_step) == 104);
+
+AT(lg_commit, variable, 0);
+AT(lg_commit, operand, 4);
+SAME(sizeof(lg_commit) == 8);
+
+AT(lg_schedule, steps, 0);
+AT(lg_schedule, buffers, 12);
+AT(lg_schedule, operands, 24);
+AT(lg_schedule, instructions, 36);
+AT(lg_schedule, numbers, 48);
+AT(lg_schedule, nodes, 60);
+AT(lg_schedule, constants, 72);
+AT(lg_schedule, commits, 84);
+AT(lg_schedule, streams, 96);
+AT(lg_schedule, evaluated, 108);
+AT(lg_schedule, results, 120);
+AT(lg_schedule, arena_bytes, 128);
+AT(lg_schedule, least_plain_bytes, 144);

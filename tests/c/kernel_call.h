@@ -8,8 +8,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/parallel.h"
-#include "graph/call.h"
+#include "cpu/call.h"
+#include "cpu/parallel.h"
 
 #define REQUIRE(condition, ...)                                                                              \
   do {                                                                                                       \

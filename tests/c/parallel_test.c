@@ -5,9 +5,9 @@
 #include <stdatomic.h>
 #include <time.h>
 
+#include "cpu/products.h"
+#include "cpu/windows.h"
 #include "kernel_call.h"
-#include "ops/products.h"
-#include "ops/windows.h"
 #include "tensor/sparse.h"
 
 enum { THREADS = 4, MAX_TASKS = 40 };

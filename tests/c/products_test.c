@@ -1,6 +1,6 @@
 // Matrix products against the three-loop definition, over every method, edge and kind of stride.
+#include "cpu/products.h"
 #include "kernel_call.h"
-#include "ops/products.h"
 #include "tensor/sparse.h"
 
 typedef struct operand {
@@ -49,7 +49,6 @@ static void *multiply(lg_view a, lg_view b, lg_type out, bool constant, bool neg
   lg_pool pool = {0};
   in[0].data = NULL, in[1].data = constant ? b.data : NULL;
   REQUIRE(lg_prepare_matmul(&call, &pool) == LG_OK, "%s", lg_last_error()->message);
-  REQUIRE(call.flops == 2.0 * (double)lg_size(&out) * lg_dim(&a.type, -1), "%g", call.flops);
   in[0] = a, in[1] = b;
   run_call(&call, lg_run_matmul, &pool, negate);
   return call.out.data;

@@ -1,6 +1,6 @@
 // Convolution, pooling and their gradients against loops written straight from the definitions.
+#include "cpu/windows.h"
 #include "kernel_call.h"
-#include "ops/windows.h"
 
 typedef lg_status (*prepare_function)(lg_call *, const lg_window *, lg_pool *);
 typedef lg_status (*run_function)(const lg_call *);

@@ -34,6 +34,32 @@ export const KERNEL = {
   flops: 24,
   SIZE: 32,
 };
+export const SIGNATURE = {
+  name: 0,
+  inputs: 4,
+  arity: 8,
+  attributes: 12,
+  outputs: 16,
+  outputCount: 20,
+  dtypes: 24,
+  flags: 28,
+  isView: 32,
+  isComposite: 36,
+  isRecipe: 40,
+} as const;
+export const INPUT = { name: 0, role: 4, SIZE: 8 } as const;
+export const SELECTION = { strides: 60, offset: 108, SIZE: 112 } as const;
+export const LIST = { items: 0, count: 4 } as const;
+export const OP_FLAGS = {
+  source: 1 << 0,
+  assigns: 1 << 1,
+  random: 1 << 2,
+  orders: 1 << 4,
+  sized: 1 << 5,
+  takesSparse: 1 << 7,
+  perElement: 1 << 8,
+  unlisted: 1 << 16,
+} as const;
 export const PASS_REPORT = { replaced: 0, replacedCount: 4, rewrites: 8, operations: 12, SIZE: 16 } as const;
 export const GRADIENT_REPORT = { worst: 0, node: 8, elements: 16, checked: 24, kinks: 32, SIZE: 40 } as const;
 export const OPTIMIZER = { method: 0, owner: 4, rateNode: 8, nesterov: 12, numbers: 16, SIZE: 56 } as const;
@@ -94,6 +120,10 @@ export interface EngineExports {
   lg_compute(kind: Pointer, inputs: Pointer, n: number, attributes: Pointer, m: number, out: Pointer): Status;
   lg_rename(graph: Pointer, node: Id, name: Pointer): Status;
   lg_describe(graph: Pointer, node: Id, info: Pointer): Status;
+  lg_describe_briefly(graph: Pointer, node: Id, info: Pointer): Status;
+  lg_signature_of(kind: number): Pointer;
+  lg_decompose(graph: Pointer, node: Id, output: number): Id;
+  lg_select(kind: Pointer, inputs: Pointer, n: number, attributes: Pointer, m: number, out: Pointer): Status;
   lg_restore_links(graph: Pointer, gradientOf: Id, versions: Pointer): Status;
   lg_restore_unnamed(graph: Pointer, node: Id): Status;
   lg_known_items(graph: Pointer, node: Id, items: Pointer, count: number): Status;
@@ -110,7 +140,10 @@ export interface EngineExports {
     n: number,
   ): Id;
   lg_run_pass(graph: Pointer, pass: number, fetches: Pointer, count: number, report: Pointer): Status;
-  lg_session_new(optimize: number): Pointer;
+  lg_cpu_target(): Pointer;
+  lg_schedule_new(request: Pointer, target: Pointer, effort: number): Pointer;
+  lg_schedule_free(schedule: Pointer): void;
+  lg_session_new_yielding(optimize: number): Pointer;
   lg_session_free(session: Pointer): Status;
   lg_session_run(session: Pointer, request: Pointer): Pointer;
   lg_session_explain(session: Pointer, request: Pointer): Pointer;

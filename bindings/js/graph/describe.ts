@@ -10,17 +10,25 @@ import type { Graph } from "./graph.ts";
 /** A node's settings by name. docs/kinds.md lists those of each kind. */
 export type Attributes = Record<string, number | boolean | DType | number[]>;
 
-/** Calls `read` with the address of the node's lg_node_info. */
+/** Calls `read` with the address of the node's lg_node_info, which lists no control inputs. */
 export function describing<T>(graph: Graph, id: number, read: (info: Pointer) => T): T {
   return staging(() => {
     const info = stage(NODE_INFO.SIZE);
-    checkStatus(engine().lg_describe(graph.pointer, id, info));
+    checkStatus(engine().lg_describe_briefly(graph.pointer, id, info));
     return read(info);
   });
 }
 
 export function readIdList(info: Pointer, listField: number, countField: number): number[] {
   return readInts(readUnsigned(info + listField), readInt(info + countField));
+}
+
+export function controlIds(graph: Graph, id: number): number[] {
+  return staging(() => {
+    const info = stage(NODE_INFO.SIZE);
+    checkStatus(engine().lg_describe(graph.pointer, id, info));
+    return readIdList(info, NODE_INFO.controls, NODE_INFO.controlCount);
+  });
 }
 
 export function readRawAttributes(info: Pointer): number[] {

@@ -11,7 +11,7 @@ import type { NodeMethods } from "../ops/methods.ts";
 import { type DType, elementBytes } from "../values/dtype.ts";
 import { countElements, type PartialShape, type Shape } from "../values/shape.ts";
 import type { Tensor, Value } from "../values/tensor.ts";
-import { type Attributes, describing, readAttributes, readIdList } from "./describe.ts";
+import { type Attributes, controlIds, describing, readAttributes, readIdList } from "./describe.ts";
 import type { Graph } from "./graph.ts";
 import { enterScopes } from "./scopes.ts";
 
@@ -78,12 +78,13 @@ export class Node {
 
   /** The nodes whose values it reads. */
   get inputs(): Node[] {
-    return this.#readNodes(NODE_INFO.inputs, NODE_INFO.inputCount);
+    const ids = this.describe((info) => readIdList(info, NODE_INFO.inputs, NODE_INFO.inputCount));
+    return ids.map((id) => this.graph.nodeAt(id));
   }
 
   /** The nodes that must run before it, though it does not read them. */
   get controlInputs(): Node[] {
-    return this.#readNodes(NODE_INFO.controls, NODE_INFO.controlCount);
+    return controlIds(this.graph, this.id).map((id) => this.graph.nodeAt(id));
   }
 
   /** The nodes that read its value, once for each time they do. */
@@ -198,12 +199,6 @@ export class Node {
   /** @internal */
   markRemoved(): void {
     this.place = -1;
-  }
-
-  #readNodes(listField: number, countField: number): Node[] {
-    return this.describe((info) => readIdList(info, listField, countField)).map((id) =>
-      this.graph.nodeAt(id),
-    );
   }
 
   #needVariable(thing: string): void {

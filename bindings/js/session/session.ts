@@ -1,17 +1,16 @@
 import { checkCount, soleFlag } from "../arguments.ts";
-import { MAX_CACHED_PLANS, type Pointer, REPORT, REQUEST, RUN_NO_COMMIT, RUN_TRACE } from "../engine/abi.ts";
-import { refuseInCallback } from "../engine/callbacks.ts";
+import { MAX_CACHED_PLANS, type Pointer, REPORT, RUN_NO_COMMIT, RUN_TRACE } from "../engine/abi.ts";
 import { engineError } from "../engine/failure.ts";
 import { Handle, type MaybeDisposable } from "../engine/handles.ts";
 import { engine } from "../engine/instance.ts";
-import { readDouble, readInt, writeInt } from "../engine/memory.ts";
-import { stage, staging } from "../engine/staging.ts";
+import { readDouble, readInt } from "../engine/memory.ts";
+import { staging } from "../engine/staging.ts";
 import { LazygradError } from "../errors.ts";
 import { defaultGraph } from "../graph/default-graph.ts";
 import type { Graph } from "../graph/graph.ts";
-import { checkNodes, idIn, idsIn, type Node } from "../graph/node.ts";
+import { checkNodes, idsIn, type Node } from "../graph/node.ts";
 import type { Tensor } from "../values/tensor.ts";
-import { type Feeds, type FeedValue, type FlatFeeds, flattenFeeds, stageFeeds } from "./feeds.ts";
+import { type Feeds, type FeedValue, type FlatFeeds, flattenFeeds } from "./feeds.ts";
 import { type Fetched, type Fetches, flattenFetches, inFormOf } from "./fetches.ts";
 import {
   costOf,
@@ -22,6 +21,7 @@ import {
   readPlanFacts,
   readResult,
 } from "./report.ts";
+import { stageRequest } from "./request.ts";
 
 /** A session's running totals. */
 export interface Stats {
@@ -196,20 +196,9 @@ export class Session extends Handle {
     feeds: FlatFeeds,
     flags: number,
   ): Pointer {
-    refuseInCallback("run a session");
-    const request = stage(REQUEST.SIZE + 4 * fetches.length);
-    const ids = request + REQUEST.SIZE;
-    for (let index = 0; index < fetches.length; index++)
-      writeInt(ids + 4 * index, idIn(graph, fetches[index]));
-    writeInt(request + REQUEST.fetches, ids);
-    writeInt(request + REQUEST.fetchCount, fetches.length);
-    writeInt(request + REQUEST.feeds, stageFeeds(graph, feeds));
-    writeInt(request + REQUEST.feedCount, feeds.nodes.length);
-    writeInt(request + REQUEST.flags, flags);
-    // Handles are read last, because a getter in a feed may have deleted them.
-    writeInt(request + REQUEST.graph, graph.pointer);
+    const request = stageRequest(graph, fetches, feeds, flags);
     // The engine's session is made on first use, so that init() may come after new Session().
-    const session = this.pointer || this.adopt(engine().lg_session_new(Number(this.#optimize)));
+    const session = this.pointer || this.adopt(engine().lg_session_new_yielding(Number(this.#optimize)));
     const report = engine()[call](session, request) >>> 0;
     if (!report) throw engineError(graph);
     return report;

@@ -25,18 +25,41 @@ void lg_gather_rows(const lg_indexing *indexing, void *picked, const void *table
   }
 }
 
-// The picks of one table row form a chain: first[row], next[first[row]], and so on, in their own order.
-static void chain_picks(const lg_indexing *indexing, int32_t *first, int32_t *next) {
-  for (size_t row = 0; row < indexing->length; row++) first[row] = END_OF_CHAIN;
-  for (size_t pick = indexing->count; pick-- > 0;) {
-    size_t row = table_row(indexing, 0, pick);
-    next[pick] = first[row];
-    first[row] = (int32_t)pick;
+// The picks of one table row form a chain, in their own order. A hash table holds the first pick of each.
+typedef struct chains {
+  int32_t *first; // by slot
+  int32_t *next;  // by pick
+  size_t slots;
+} chains;
+
+// A small table has a slot for each row. For a large one, half of the slots stay empty.
+static size_t slot_count(const lg_indexing *indexing) {
+  return lg_min_size(indexing->length, 2 * indexing->count);
+}
+
+static int32_t *slot_of(const lg_indexing *indexing, chains picks, size_t row) {
+  if (picks.slots == indexing->length) return &picks.first[row];
+  size_t slot = (size_t)((uint64_t)(uint32_t)(row * 2654435761U) * picks.slots >> 32);
+  while (picks.first[slot] != END_OF_CHAIN && table_row(indexing, 0, (size_t)picks.first[slot]) != row) {
+    slot = slot + 1 < picks.slots ? slot + 1 : 0;
   }
+  return &picks.first[slot];
+}
+
+static chains chain_picks(const lg_indexing *indexing, int32_t *scratch) {
+  chains picks = {scratch, scratch + slot_count(indexing), slot_count(indexing)};
+  for (size_t slot = 0; slot < picks.slots; slot++) picks.first[slot] = END_OF_CHAIN;
+  for (size_t pick = indexing->count; pick-- > 0;) {
+    int32_t *first = slot_of(indexing, picks, table_row(indexing, 0, pick));
+    picks.next[pick] = *first;
+    *first = (int32_t)pick;
+  }
+  return picks;
 }
 
 // Sums in float64, since one row may be picked a million times.
-static void sum_floats(float *row, const float *picked, size_t inner, int32_t first, const int32_t *next) {
+static void add_floats(float *row, const float *picked, size_t inner, int32_t first, const int32_t *next,
+                       float factor) {
   for (size_t column = 0; column < inner; column += SUMS_AT_ONCE) {
     size_t width = lg_min_size(SUMS_AT_ONCE, inner - column);
     double sums[SUMS_AT_ONCE];
@@ -46,36 +69,40 @@ static void sum_floats(float *row, const float *picked, size_t inner, int32_t fi
       more = picked + (size_t)pick * inner + column;
       for (size_t i = 0; i < width; i++) sums[i] += more[i];
     }
-    for (size_t i = 0; i < width; i++) row[column + i] = (float)sums[i];
+    for (size_t i = 0; i < width; i++) row[column + i] += factor * (float)sums[i];
   }
 }
 
-static void sum_doubles(double *restrict row, const double *restrict picked, size_t inner, int32_t first,
-                        const int32_t *next) {
-  for (int32_t pick = first; pick != END_OF_CHAIN; pick = next[pick]) {
-    for (size_t i = 0; i < inner; i++) row[i] += picked[(size_t)pick * inner + i];
+static void add_doubles(double *row, const double *picked, size_t inner, int32_t first, const int32_t *next,
+                        double factor) {
+  for (size_t column = 0; column < inner; column++) {
+    double sum = 0;
+    for (int32_t pick = first; pick != END_OF_CHAIN; pick = next[pick])
+      sum += picked[(size_t)pick * inner + column];
+    row[column] += factor * sum;
   }
 }
 
 size_t lg_scatter_scratch_bytes(const lg_indexing *indexing) {
-  return (indexing->length + indexing->count) * sizeof(int32_t);
+  // Both counts are of elements of four bytes or more, so the sum cannot overflow.
+  return (slot_count(indexing) + indexing->count) * sizeof(int32_t);
 }
 
-void lg_scatter_add_rows(const lg_indexing *indexing, void *table, const void *picked, void *scratch) {
+void lg_scatter_add_rows(const lg_indexing *indexing, void *table, const void *picked, double factor,
+                         void *scratch) {
   size_t inner = indexing->inner;
-  int32_t *first = scratch;
-  int32_t *next = first + indexing->length;
-  chain_picks(indexing, first, next);
-  memset(table, 0, indexing->outer * indexing->length * inner * lg_dtype_size(indexing->dtype));
+  chains picks = chain_picks(indexing, scratch);
   for (size_t slice = 0; slice < indexing->outer; slice++) {
     size_t from = slice * indexing->count * inner;
-    for (size_t row = 0; row < indexing->length; row++) {
-      if (first[row] == END_OF_CHAIN) continue;
-      size_t to = (slice * indexing->length + row) * inner;
+    for (size_t slot = 0; slot < picks.slots; slot++) {
+      int32_t first = picks.first[slot];
+      if (first == END_OF_CHAIN) continue;
+      size_t to = table_row(indexing, slice, (size_t)first) * inner;
       if (indexing->dtype == LG_FLOAT32) {
-        sum_floats((float *)table + to, (const float *)picked + from, inner, first[row], next);
+        add_floats((float *)table + to, (const float *)picked + from, inner, first, picks.next,
+                   (float)factor);
       } else {
-        sum_doubles((double *)table + to, (const double *)picked + from, inner, first[row], next);
+        add_doubles((double *)table + to, (const double *)picked + from, inner, first, picks.next, factor);
       }
     }
   }

@@ -12,8 +12,10 @@ typedef struct lg_indexing {
 } lg_indexing;
 
 void lg_gather_rows(const lg_indexing *indexing, void *picked, const void *table);
-// Floats only. Sets each row of `table` to the sum of the rows that were picked from it.
-void lg_scatter_add_rows(const lg_indexing *indexing, void *table, const void *picked, void *scratch);
+// Floats only. To each row of `table`, adds `factor` times the sum of the rows that were picked from it.
+// Rows that were not picked cost nothing.
+void lg_scatter_add_rows(const lg_indexing *indexing, void *table, const void *picked, double factor,
+                         void *scratch);
 size_t lg_scatter_scratch_bytes(const lg_indexing *indexing);
 
 #endif

@@ -4,8 +4,6 @@
 
 #include "tensor/type.h"
 
-enum { LG_MAX_DIRECTIONS = 16 };
-
 // The `length` elements of a tensor at `first`, `first + step` and so on.
 typedef struct lg_line {
   lg_dtype dtype;

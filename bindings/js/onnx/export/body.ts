@@ -45,20 +45,28 @@ const ARITHMETIC = {
 };
 
 export class Body {
-  readonly nodes: NodeProto[] = [];
+  readonly nodes: NodeProto[];
   /** One value for each of the node's inputs. */
   readonly inputs: Value[];
   private readonly sources: Node[];
-  private readonly constants = new Map<string, Value>();
+  private readonly constants: Map<string, Value>;
 
   constructor(
     readonly node: Node,
     readonly attributes: readonly number[],
     /** Of a random node. */
     readonly stream?: Stream,
+    within?: { whole: Body; inputs: Value[] },
   ) {
     this.sources = node.inputs;
-    this.inputs = this.sources.map((_, i) => `input${i}`);
+    this.inputs = within?.inputs ?? this.sources.map((_, i) => `input${i}`);
+    this.nodes = within?.whole.nodes ?? [];
+    this.constants = within?.whole.constants ?? new Map();
+  }
+
+  /** The body of one of a composite's parts, which adds its nodes to this one. */
+  forPart(part: Node, attributes: readonly number[], inputs: Value[]): Body {
+    return new Body(part, attributes, undefined, { whole: this, inputs });
   }
 
   get dtype(): DType {
@@ -81,6 +89,10 @@ export class Body {
     if (!this.constants.has(key)) this.nodes.push(constantNode(output, make()));
     this.constants.set(key, output);
     return output;
+  }
+
+  tensor(value: Tensor): Value {
+    return this.constant(`value${this.nodes.length}`, () => value);
   }
 
   scalar(value: number, dtype = this.dtype): Value {

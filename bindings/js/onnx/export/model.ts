@@ -23,7 +23,7 @@ import { create, encode } from "../proto/wire.ts";
 import { DOMAIN, DOMAIN_VERSION, fingerprint, ModelKey, type NodeRecord, writeRecord } from "../records.ts";
 import { Body, constantNode, type Value } from "./body.ts";
 import { nodesToExport } from "./nodes.ts";
-import { RULES, STATEFUL_KINDS } from "./rules.ts";
+import { ruleFor, STATEFUL_KINDS } from "./rules.ts";
 
 const IR_VERSION = 10;
 const STANDARD_OPSET = { domain: "", version: 20 };
@@ -49,7 +49,7 @@ function sparseConstantNode(output: Value, matrix: SparseTensor): NodeProto {
 
 function requireWritable(nodes: Node[]): void {
   const isWritable = ({ kind }: Node) =>
-    RULES.has(kind) || STATEFUL_KINDS.has(kind) || SOURCE_KINDS.includes(kind);
+    ruleFor(kind) || STATEFUL_KINDS.has(kind) || SOURCE_KINDS.includes(kind);
   const refused = nodes.filter((node) => rawNode(node).custom || !isWritable(node));
   if (!refused.length) return;
   const reason = (node: Node) => (rawNode(node).custom ? "was made with defineOp" : "has no ONNX form");
@@ -157,7 +157,7 @@ class ModelWriter {
     const inputs = [...node.inputs.map((input, i) => versions[i] ?? input), ...node.controlInputs].map(
       (input) => this.valueOf(input),
     );
-    const rule = RULES.get(node.kind);
+    const rule = ruleFor(node.kind);
     if (!rule) return create(NODE, { domain: DOMAIN, opType: node.kind, inputs });
 
     const body = new Body(node, attributes, this.streams[stream]);

@@ -3,7 +3,7 @@
 import { neededBy } from "../../files/walk.ts";
 import type { Node } from "../../index.ts";
 import { rawNode } from "../../internal.ts";
-import { RULES, STATEFUL_KINDS } from "./rules.ts";
+import { ruleFor, STATEFUL_KINDS } from "./rules.ts";
 
 /** Forward nodes that a gradient points to but does not read, such as the loss of a train step. */
 function forwardNodes(needed: Node[]): Node[] {
@@ -13,7 +13,7 @@ function forwardNodes(needed: Node[]): Node[] {
   );
   // One is left out if it would add an input to the model, or cannot be written.
   for (const node of neededBy(wanted)) {
-    const writable = node.kind === "constant" || (RULES.has(node.kind) && !rawNode(node).custom);
+    const writable = node.kind === "constant" || (ruleFor(node.kind) && !rawNode(node).custom);
     if (writable && [...node.inputs, ...node.controlInputs].every((before) => included.has(before)))
       included.add(node);
   }

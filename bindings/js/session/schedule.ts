@@ -1,0 +1,207 @@
+// Reading an lg_schedule: all that a device other than the CPU needs to carry out a run.
+// src/schedule/schedule.h says what each field means.
+import { LIST, NONE, type Pointer, TYPE } from "../engine/abi.ts";
+import { engineError } from "../engine/failure.ts";
+import { engine } from "../engine/instance.ts";
+import { heap, readData, readDouble, readInt, readInts, readUnsigned, writeInt } from "../engine/memory.ts";
+import { BUFFER, COMMIT, FUSED_OP, OPERAND, SCHEDULE, STEP, TARGET } from "../engine/schedule-abi.ts";
+import { signatures } from "../engine/signatures.ts";
+import { stage, staging } from "../engine/staging.ts";
+import { readType } from "../engine/transfer.ts";
+import type { Graph } from "../graph/graph.ts";
+import type { Node } from "../graph/node.ts";
+import { DTYPES, type DType } from "../values/dtype.ts";
+import type { Shape } from "../values/shape.ts";
+import { type Feeds, flattenFeeds } from "./feeds.ts";
+import { stageRequest } from "./request.ts";
+
+export interface Target {
+  /** What the device can do with a kind, or undefined if it has no kernel for it. */
+  kernel(kind: string): { readsStrides?: boolean; takesEpilogue?: boolean } | undefined;
+  alignment: number;
+  mostSlots: number;
+  mostProgramInputs: number;
+  overwritesInputs: boolean;
+}
+
+const EFFORTS = ["plain", "frugal", "fast"] as const;
+const HOMES = ["arena", "feed", "constant", "variable"] as const;
+const ACTIONS = ["kernel", "program", "copy", "check"] as const;
+
+export interface Buffer {
+  home: (typeof HOMES)[number];
+  node: Node;
+  /** Of a feed, its place among the request's. */
+  index: number;
+  firstStep: number;
+  lastStep: number;
+  bytes: number;
+  offset: number;
+  /** A copy of a dense constant's bytes. */
+  data?: Uint8Array;
+}
+
+export interface Operand {
+  dtype: DType | null;
+  shape: Shape;
+  strides: number[];
+  offset: number;
+  /** Null if only its type matters. */
+  buffer: Buffer | null;
+}
+
+export interface Step {
+  action: (typeof ACTIONS)[number];
+  kind: string;
+  node: Node;
+  nodes: Node[];
+  attributes: number[];
+  stream: number | null;
+  together: number;
+  inputs: Operand[];
+  outputs: Operand[];
+  programInputs: Operand[];
+  instructions: { kind: string; dtype: DType; slots: number[] }[];
+  result: Operand | null;
+  flops: number;
+  bounds: { least: number; most: number; excludesZero: boolean };
+}
+
+export interface Schedule {
+  steps: Step[];
+  buffers: Buffer[];
+  results: Operand[];
+  commits: { variable: Node; value: Operand }[];
+  streams: number[];
+  evaluated: Node[];
+  arenaBytes: number;
+  leastPlainBytes: number;
+}
+
+const readUint64 = (at: Pointer): number => readUnsigned(at) + 2 ** 32 * readUnsigned(at + 4);
+
+function readList<T>(list: Pointer, itemBytes: number, read: (item: Pointer) => T): T[] {
+  const items = readUnsigned(list + LIST.items);
+  return Array.from({ length: readInt(list + LIST.count) }, (_, index) => read(items + itemBytes * index));
+}
+
+/** The items that an lg_range covers. */
+function within<T>(items: readonly T[], range: Pointer): T[] {
+  return items.slice(readInt(range), readInt(range) + readInt(range + 4));
+}
+
+function readBuffer(at: Pointer, graph: Graph, constants: readonly Pointer[]): Buffer {
+  const home = HOMES[readInt(at + BUFFER.home)];
+  const index = readInt(at + BUFFER.index);
+  const bytes = readUint64(at + BUFFER.bytes);
+  return {
+    home,
+    node: graph.nodeAt(readInt(at + BUFFER.node)),
+    index,
+    firstStep: readInt(at + BUFFER.first),
+    lastStep: readInt(at + BUFFER.last),
+    bytes,
+    offset: readUint64(at + BUFFER.offset),
+    data: home === "constant" ? (readData(constants[index], "bool", bytes) as Uint8Array) : undefined,
+  };
+}
+
+function readOperand(at: Pointer, buffers: readonly Buffer[]): Operand {
+  const { dtype, shape } = readType(at);
+  return {
+    dtype,
+    shape: shape as Shape,
+    strides: readInts(at + OPERAND.strides, readInt(at + TYPE.rank)),
+    offset: readInt(at + OPERAND.offset),
+    buffer: buffers[readInt(at + OPERAND.buffer)] ?? null,
+  };
+}
+
+function readInstruction(at: Pointer): Step["instructions"][number] {
+  const slots = at + FUSED_OP.slots;
+  return {
+    kind: signatures()[readInt(at + FUSED_OP.kind)].kind,
+    dtype: DTYPES[readInt(at + FUSED_OP.dtype)],
+    slots: [...heap("bool").subarray(slots, slots + heap("bool")[at + FUSED_OP.slotCount])],
+  };
+}
+
+function readSchedule(schedule: Pointer, graph: Graph): Schedule {
+  const nodeAt = (at: Pointer): Node => graph.nodeAt(readInt(at));
+  const constants = readList(schedule + SCHEDULE.constants, 4, readUnsigned);
+  const buffers = readList(schedule + SCHEDULE.buffers, BUFFER.SIZE, (at) =>
+    readBuffer(at, graph, constants),
+  );
+  const operands = readList(schedule + SCHEDULE.operands, OPERAND.SIZE, (at) => readOperand(at, buffers));
+  const instructions = readList(schedule + SCHEDULE.instructions, FUSED_OP.SIZE, readInstruction);
+  const numbers = readList(schedule + SCHEDULE.numbers, 8, readDouble);
+  const nodes = readList(schedule + SCHEDULE.nodes, 4, nodeAt);
+  const readStep = (at: Pointer): Step => ({
+    action: ACTIONS[readInt(at + STEP.action)],
+    kind: signatures()[readInt(at + STEP.kind)].kind,
+    node: nodeAt(at + STEP.node),
+    nodes: within(nodes, at + STEP.nodes),
+    attributes: within(numbers, at + STEP.attributes),
+    stream: readInt(at + STEP.stream) === NONE ? null : readInt(at + STEP.stream),
+    together: readInt(at + STEP.together),
+    inputs: within(operands, at + STEP.inputs),
+    outputs: within(operands, at + STEP.outputs),
+    programInputs: within(operands, at + STEP.programInputs),
+    instructions: within(instructions, at + STEP.instructions),
+    result: operands[readInt(at + STEP.result)] ?? null,
+    flops: readDouble(at + STEP.flops),
+    bounds: {
+      least: readDouble(at + STEP.least),
+      most: readDouble(at + STEP.most),
+      excludesZero: readInt(at + STEP.excludesZero) !== 0,
+    },
+  });
+  return {
+    steps: readList(schedule + SCHEDULE.steps, STEP.SIZE, readStep),
+    buffers: buffers.filter(({ home, bytes }) => home !== "arena" || bytes > 0),
+    results: within(operands, schedule + SCHEDULE.results),
+    commits: readList(schedule + SCHEDULE.commits, COMMIT.SIZE, (at) => ({
+      variable: nodeAt(at + COMMIT.variable),
+      value: operands[readInt(at + COMMIT.operand)],
+    })),
+    streams: readList(schedule + SCHEDULE.streams, 4, readInt),
+    evaluated: readList(schedule + SCHEDULE.evaluated, 4, nodeAt),
+    arenaBytes: readUint64(schedule + SCHEDULE.arenaBytes),
+    leastPlainBytes: readDouble(schedule + SCHEDULE.leastPlainBytes),
+  };
+}
+
+function stageTarget(target: Target): Pointer {
+  const abilities = signatures().map(({ kind }) => {
+    const kernel = target.kernel(kind);
+    return kernel ? 1 | (kernel.readsStrides ? 2 : 0) | (kernel.takesEpilogue ? 4 : 0) : 0;
+  });
+  const at = stage(TARGET.SIZE + abilities.length);
+  heap("bool").set(abilities, at + TARGET.SIZE);
+  writeInt(at + TARGET.abilities, at + TARGET.SIZE);
+  writeInt(at + TARGET.alignment, target.alignment);
+  writeInt(at + TARGET.mostSlots, target.mostSlots);
+  writeInt(at + TARGET.mostProgramInputs, target.mostProgramInputs);
+  writeInt(at + TARGET.overwritesInputs, Number(target.overwritesInputs));
+  return at;
+}
+
+/** The schedule of a run on `target`, or on the CPU. Only the shapes of the feeds matter. */
+export function scheduleOf(
+  fetches: readonly Node[],
+  feeds?: Feeds | null,
+  { target, effort = "fast" }: { target?: Target; effort?: (typeof EFFORTS)[number] } = {},
+): Schedule {
+  const { graph } = fetches[0];
+  return staging(() => {
+    const device = target ? stageTarget(target) : engine().lg_cpu_target();
+    const request = stageRequest(graph, fetches, flattenFeeds(graph, feeds), 0);
+    const schedule = engine().lg_schedule_new(request, device, EFFORTS.indexOf(effort)) >>> 0;
+    if (!schedule) throw engineError(graph);
+    try {
+      return readSchedule(schedule, graph);
+    } finally {
+      engine().lg_schedule_free(schedule);
+    }
+  });
+}

@@ -1,0 +1,216 @@
+// From a schedule's steps and buffers to calls and pointers.
+#include "cpu/drivers.h"
+#include "cpu/moves.h"
+#include "cpu/parallel.h"
+#include "cpu/plan.h"
+#include "graph/evaluate.h"
+
+// Below this, waking the other threads costs more than the shards do.
+static const double FLOPS_WORTH_SHARING = 5e5;
+
+typedef struct binder {
+  lg_graph *graph;
+  lg_schedule *schedule;
+  lg_cpu_plan *plan;
+} binder;
+
+static lg_status add_binding(lg_bindings *list, lg_binding binding) {
+  LG_TRY(LG_RESERVE(list, 1));
+  list->items[list->count++] = binding;
+  return LG_OK;
+}
+
+static const lg_buffer *buffer_of(binder state, int32_t operand) {
+  int32_t buffer = state.schedule->operands.items[operand].buffer;
+  return buffer == LG_NONE ? NULL : &state.schedule->buffers.items[buffer];
+}
+
+// Has *pointer point to an operand's first element.
+static lg_status bind(binder state, int32_t index, void **pointer) {
+  const lg_operand *operand = &state.schedule->operands.items[index];
+  const lg_buffer *buffer = buffer_of(state, index);
+  if (!buffer) return LG_OK;
+  size_t offset = (size_t)operand->offset * lg_dtype_size(operand->type.dtype);
+  if (buffer->home == LG_HOME_ARENA)
+    return add_binding(&state.plan->arena_bindings, (lg_binding){pointer, operand->buffer, offset});
+  if (buffer->home == LG_HOME_FEED)
+    return add_binding(&state.plan->feed_bindings, (lg_binding){pointer, buffer->index, offset});
+  char *data = buffer->home == LG_HOME_CONSTANT ? state.schedule->constants.items[buffer->index]
+                                                : lg_node_at(state.graph, buffer->node)->data;
+  *pointer = data + offset;
+  return LG_OK;
+}
+
+static lg_status bind_view(binder state, int32_t operand, lg_view *view) {
+  *view = lg_operand_view(&state.schedule->operands.items[operand]);
+  return bind(state, operand, &view->data);
+}
+
+static lg_view *bind_views(binder state, lg_range operands) {
+  lg_view *views = lg_pool_alloc(&state.plan->pool, (size_t)operands.count, sizeof(lg_view));
+  for (int32_t i = 0; views && i < operands.count; i++) {
+    if (bind_view(state, operands.first + i, &views[i])) return NULL;
+  }
+  return views;
+}
+
+// A driver may pack an input that has data while it prepares, so a variable's is hidden until afterwards.
+static lg_status prepare(binder state, const lg_step *step, const lg_driver *driver, lg_call *call) {
+  for (int32_t i = 0; i < call->count; i++) {
+    const lg_buffer *buffer = buffer_of(state, step->inputs.first + i);
+    if (buffer && buffer->home == LG_HOME_VARIABLE) call->in[i].data = NULL;
+  }
+  LG_TRY(driver->prepare(call, &state.plan->pool));
+  for (int32_t i = 0; i < call->count; i++) {
+    const lg_buffer *buffer = buffer_of(state, step->inputs.first + i);
+    if (buffer && buffer->home == LG_HOME_VARIABLE)
+      LG_TRY(bind(state, step->inputs.first + i, &call->in[i].data));
+  }
+  return LG_OK;
+}
+
+static lg_status bind_kernel(binder state, const lg_step *step, lg_cpu_step *bound) {
+  const lg_driver *driver = lg_driver_of(step->kind);
+  lg_call *call = &bound->call;
+  lg_range attributes = step->attributes;
+  bound->run = driver->run;
+  call->variant = driver->variant;
+  call->stream = lg_stream_at(state.graph, step->stream);
+  call->custom = lg_node_at(state.graph, step->node)->custom;
+  call->later_out = bind_views(state, (lg_range){step->outputs.first + 1, step->outputs.count - 1});
+  const double *numbers = attributes.count ? state.schedule->numbers.items + attributes.first : NULL;
+  call->attributes = (lg_attributes){
+      lg_pool_copy(&state.plan->pool, numbers, (size_t)attributes.count, sizeof(double)), attributes.count};
+  if (!call->later_out || !call->attributes.at) return LG_ERROR_MEMORY;
+  return driver->prepare ? prepare(state, step, driver, call) : LG_OK;
+}
+
+static lg_status bind_program(binder state, const lg_step *step, lg_call *call) {
+  lg_pool *pool = &state.plan->pool;
+  int32_t input_count = step->program_inputs.count;
+  lg_program *program = lg_pool_alloc(pool, 1, sizeof(lg_program));
+  lg_instruction *instructions =
+      lg_pool_alloc(pool, (size_t)step->instructions.count, sizeof(lg_instruction));
+  const lg_view *inputs = bind_views(state, step->program_inputs);
+  const lg_view *out = step->outputs.count ? bind_views(state, (lg_range){step->result, 1}) : &call->out;
+  if (!program || !instructions || !inputs || !out) return LG_ERROR_MEMORY;
+  for (int32_t i = 0; i < step->instructions.count; i++) {
+    lg_fused_op op = state.schedule->instructions.items[step->instructions.first + i];
+    int last = op.slots[op.slot_count - 1];
+    lg_dtype operands = last < input_count ? inputs[last].type.dtype : instructions[last - input_count].dtype;
+    instructions[i] = (lg_instruction){
+        lg_lanes_of(op.kind, op.dtype, operands), op.dtype, {op.slots[0], op.slots[1], op.slots[2]}};
+  }
+  *program = (lg_program){.inputs = inputs,
+                          .input_count = input_count,
+                          .instructions = instructions,
+                          .instruction_count = step->instructions.count,
+                          .out = out};
+  call->epilogue = program;
+  return lg_program_prepare(program, pool);
+}
+
+static lg_status run_check(const lg_call *call) {
+  return lg_check_bounds(call->state, &call->in[0].type, call->in[0].data);
+}
+
+static lg_status bind_step(binder state, const lg_step *step, lg_cpu_step *bound) {
+  lg_call *call = &bound->call;
+  *bound = (lg_cpu_step){.node = step->node, .together = 1, .scratch = LG_NONE};
+  *call = (lg_call){.kind = step->kind, .in = bind_views(state, step->inputs), .count = step->inputs.count};
+  if (!call->in) return LG_ERROR_MEMORY;
+  if (step->action == LG_STEP_CHECK) {
+    bound->run = run_check;
+    call->state = lg_pool_copy(&state.plan->pool, &step->bounds, 1, sizeof(lg_bounds));
+    return call->state ? LG_OK : LG_ERROR_MEMORY;
+  }
+  LG_TRY(bind_view(state, step->outputs.count ? step->outputs.first : step->result, &call->out));
+  bound->run = step->action == LG_STEP_COPY ? lg_run_copy : lg_run_elementwise;
+  if (step->action == LG_STEP_KERNEL) LG_TRY(bind_kernel(state, step, bound));
+  return step->instructions.count ? bind_program(state, step, call) : LG_OK;
+}
+
+// How many steps from `first` on are worth running as one parallel loop.
+static int32_t steps_to_share(const lg_step *first) {
+  double flops = 0;
+  for (int32_t i = 0; i < first->together; i++) flops += first[i].flops;
+  int threads = lg_thread_count();
+  return threads > 1 && first->together >= threads && flops >= FLOPS_WORTH_SHARING ? first->together : 1;
+}
+
+static lg_status add_scratch(lg_schedule *schedule, lg_cpu_step *bound, int32_t first, int32_t last) {
+  uint64_t bytes = lg_scratch_bytes(&bound->call);
+  if (!bytes) return LG_OK;
+  LG_TRY(LG_RESERVE(&schedule->buffers, 1));
+  bound->scratch = schedule->buffers.count++;
+  schedule->buffers.items[bound->scratch] =
+      (lg_buffer){.home = LG_HOME_ARENA, .node = bound->node, .first = first, .last = last, .bytes = bytes};
+  return LG_OK;
+}
+
+static lg_status bind_steps(binder state) {
+  lg_cpu_step *bound = state.plan->steps;
+  for (int32_t first = 0; first < state.plan->step_count; first += bound[first].together) {
+    int32_t together = steps_to_share(&state.schedule->steps.items[first]);
+    for (int32_t i = first; i < first + together; i++) {
+      LG_TRY(bind_step(state, &state.schedule->steps.items[i], &bound[i]));
+      LG_TRY(add_scratch(state.schedule, &bound[i], first, first + together - 1));
+    }
+    bound[first].together = together;
+  }
+  return LG_OK;
+}
+
+static lg_status bind_tensor(binder state, int32_t operand, lg_tensor *tensor) {
+  tensor->type = state.schedule->operands.items[operand].type;
+  return bind(state, operand, &tensor->data);
+}
+
+static lg_status bind_outputs(binder state) {
+  const lg_schedule *schedule = state.schedule;
+  lg_cpu_plan *plan = state.plan;
+  for (int32_t i = 0; i < plan->commit_count; i++) {
+    plan->commits[i].variable = lg_node_at(state.graph, schedule->commits.items[i].variable)->data;
+    LG_TRY(bind_tensor(state, schedule->commits.items[i].operand, &plan->commits[i].value));
+  }
+  for (int32_t i = 0; i < schedule->results.count; i++)
+    LG_TRY(bind_tensor(state, schedule->results.first + i, &plan->results[i]));
+  for (int32_t i = 0; i < schedule->streams.count; i++)
+    LG_TRY(lg_ids_push(&plan->streams, schedule->streams.items[i]));
+  return LG_OK;
+}
+
+static void take_offsets(const lg_schedule *schedule, lg_cpu_plan *plan) {
+  const lg_buffer *buffers = schedule->buffers.items;
+  for (int32_t i = 0; i < plan->arena_bindings.count; i++) {
+    lg_binding *binding = &plan->arena_bindings.items[i];
+    binding->offset += (size_t)buffers[binding->place].offset;
+  }
+  for (lg_cpu_step *step = plan->steps; step < plan->steps + plan->step_count; step++) {
+    if (step->scratch != LG_NONE) step->scratch_offset = (size_t)buffers[step->scratch].offset;
+  }
+  plan->arena_bytes = schedule->arena_bytes;
+}
+
+lg_status lg_bind_to_cpu(lg_graph *graph, lg_schedule *schedule, lg_cpu_plan *plan) {
+  *plan = (lg_cpu_plan){
+      .step_count = schedule->steps.count, .commit_count = schedule->commits.count, .pool = schedule->pool};
+  schedule->pool = (lg_pool){0};
+  plan->steps = lg_pool_alloc(&plan->pool, (size_t)plan->step_count, sizeof(lg_cpu_step));
+  plan->commits = lg_pool_alloc(&plan->pool, (size_t)plan->commit_count, sizeof(lg_cpu_commit));
+  plan->results = lg_pool_alloc(&plan->pool, (size_t)schedule->results.count, sizeof(lg_tensor));
+  if (!plan->steps || !plan->commits || !plan->results) return LG_ERROR_MEMORY;
+  binder state = {graph, schedule, plan};
+  LG_TRY(bind_steps(state));
+  LG_TRY(bind_outputs(state));
+  LG_TRY(lg_lay_out_arena(schedule, LG_ALIGNMENT));
+  take_offsets(schedule, plan);
+  return LG_OK;
+}
+
+void lg_cpu_plan_free(lg_cpu_plan *plan) {
+  lg_free(plan->streams.items);
+  lg_free(plan->arena_bindings.items);
+  lg_free(plan->feed_bindings.items);
+  lg_pool_free(&plan->pool);
+}

@@ -1,0 +1,289 @@
+#include "schedule/lower.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "graph/infer.h"
+#include "graph/walk.h"
+#include "passes/rewrites.h"
+#include "schedule/feeds.h"
+#include "schedule/plain_bytes.h"
+#include "schedule/rewriter.h"
+
+// What is known about one of the user's nodes. Each id is LG_NONE until there is one.
+typedef struct entry {
+  lg_id value;    // in the lowered graph
+  lg_id effect;   // the value of the one assignment or draw that it and its rewritten versions stand for
+  int32_t update; // of a variable: its place in `updates`
+  lg_id earlier;  // of a variable: its last assignment so far; of an assignment: the one before it
+  bool is_fixed;  // a constant, folded or not, that no feed's shape can change
+} entry;
+
+typedef struct lowering {
+  const lg_request *request;
+  lg_lowered *out;
+  lg_schedule *schedule;
+  lg_rewriter rewriter;
+  int32_t *feed_of;
+  entry *entries;
+  uint32_t *plain_bytes; // what each node's value would take in the arena of a plain schedule
+  lg_ids inputs;         // of the draft in hand
+} lowering;
+
+static bool is_cut_by_feed(const lg_node *node, lg_id id, const void *feed_of) {
+  return ((const int32_t *)feed_of)[id] != LG_NONE && node->op != &lg_op_placeholder;
+}
+
+static lg_id add_for(lowering *state, lg_id id, lg_node *draft) {
+  state->rewriter.original = lg_node_at(state->request->graph, id);
+  state->rewriter.origin = id;
+  return lg_rewrite(&state->rewriter, draft);
+}
+
+static lg_id lower_stored(lowering *state, lg_id id) {
+  const lg_node *node = lg_node_at(state->request->graph, id);
+  lg_tensor value = {node->type, node->data};
+  bool widens = state->out->graph->widens && node->type.dtype == LG_FLOAT32;
+  if (widens && lg_tensor_widen(&value, &(lg_tensor){node->type, node->data})) return LG_FAILED;
+  if (node->op == &lg_op_constant) state->rewriter.constant_bytes += (double)lg_tensor_bytes(&value);
+  return add_for(state, id,
+                 &(lg_node){.op = node->op, .type = value.type, .data = value.data, .borrows_data = !widens});
+}
+
+static lg_id lower_feed(lowering *state, lg_id id) {
+  int32_t feed = state->feed_of[id];
+  lg_node draft = {.op = &lg_op_placeholder, .type = state->request->feeds[feed].value.type};
+  return state->out->feeds.items[feed] = add_for(state, id, &draft);
+}
+
+static lg_update *update_of(lowering *state, lg_id variable) {
+  lg_lowered *out = state->out;
+  entry *known = &state->entries[variable];
+  if (known->update == LG_NONE) {
+    // A fed variable is read from its feed, but its assignments still land in its own buffer.
+    lg_id start = state->feed_of[variable] == LG_NONE ? known->value : lower_stored(state, variable);
+    if (start == LG_FAILED || LG_RESERVE(&out->updates, 1)) return NULL;
+    known->update = out->updates.count++;
+    out->updates.items[known->update] = (lg_update){start, known->value};
+  }
+  return &out->updates.items[known->update];
+}
+
+static lg_id lower_assignment(lowering *state, const lg_node *node, lg_id id, lg_node draft) {
+  entry *variable = &state->entries[node->inputs[0]];
+  state->entries[id].earlier = variable->earlier;
+  variable->earlier = id;
+  lg_update *update = update_of(state, node->inputs[0]);
+  if (!update) return LG_FAILED;
+  lg_id operands[] = {update->end, draft.inputs[1]};
+  if (node->op == &lg_op_assign) {
+    draft.op = &lg_op_identity;
+    draft.inputs = &operands[1];
+  } else {
+    draft.op = node->op == &lg_op_assign_add ? &lg_op_add : &lg_op_subtract;
+    draft.inputs = operands;
+  }
+  draft.input_count = draft.op->arity;
+  update->end = add_for(state, id, &draft);
+  return update->end;
+}
+
+// The node whose value a reader sees. If a feed has cut off the assignment that it was to see, that is the
+// last one before it that does run, or else the variable as the run found it.
+static lg_id version_in_run(const lowering *state, lg_id variable, lg_id version) {
+  if (state->entries[version].value != LG_NONE) return version;
+  const lg_graph *graph = state->request->graph;
+  for (lg_id id = state->entries[variable].earlier; id != LG_NONE; id = state->entries[id].earlier) {
+    if (lg_node_at(graph, id)->origin <= lg_node_at(graph, version)->origin) return id;
+  }
+  return variable;
+}
+
+static lg_status translate_inputs(lowering *state, const lg_node *node) {
+  LG_TRY(LG_RESERVE(&state->inputs, node->input_count + 1));
+  for (int32_t i = 0; i < node->input_count; i++) {
+    lg_id input = node->inputs[i];
+    if (node->versions[i] != LG_NONE) input = version_in_run(state, input, node->versions[i]);
+    state->inputs.items[i] = state->entries[input].value;
+  }
+  return LG_OK;
+}
+
+// Whether a node has the same value in every plan in which its inputs are not fed.
+static bool follows_from_constants(const lowering *state, const lg_node *node) {
+  if ((node->op->flags & LG_NOT_PURE) || !lg_is_known(&node->type) || state->out->graph->widens) return false;
+  for (int32_t i = 0; i < lg_operand_count(node); i++) {
+    lg_id input = node->inputs[i];
+    bool settled = lg_reads_value(node, i) ? state->entries[input].is_fixed
+                                           : lg_is_known(lg_type_of(state->request->graph, input));
+    if (!settled) return false;
+  }
+  for (int32_t i = 0; i < node->resolved.count; i++) {
+    if (isnan(node->resolved.at[i])) return false;
+  }
+  return true;
+}
+
+static lg_id add_value(lowering *state, const lg_node *node, lg_id id, lg_node draft) {
+  const lg_graph *graph = state->out->graph;
+  bool from_constants = follows_from_constants(state, node);
+  draft.folds_later = from_constants;
+  lg_id value = add_for(state, id, &draft);
+  if (value == LG_FAILED) {
+    lg_blame_draft(graph, &draft, node->name, id);
+    return LG_FAILED;
+  }
+  const lg_node *lowered = lg_node_at(graph, value);
+  state->entries[id].is_fixed =
+      from_constants && (lg_is_given(lowered) || lg_is_contiguous_view(graph, lowered));
+  return value;
+}
+
+static void count_communication(lowering *state, const lg_node *draft) {
+  for (int32_t i = 0; (draft->op->flags & LG_COMBINES) && i < draft->input_count; i++) {
+    state->schedule->communicated_bytes += (double)lg_bytes(lg_type_of(state->out->graph, draft->inputs[i]));
+  }
+}
+
+static lg_id lower_op(lowering *state, const lg_node *node, lg_id id) {
+  lg_graph *graph = state->out->graph;
+  if (translate_inputs(state, node)) return LG_FAILED;
+  lg_node draft = lg_redraft(node, state->inputs.items);
+  lg_status status = lg_infer(graph, &draft);
+  if (!status && !lg_is_known(&draft.type)) {
+    status =
+        lg_fail(LG_ERROR_SHAPE, "its shape rule must give every size for these inputs, got %S", &draft.type);
+  }
+  if (status) {
+    lg_blame_draft(graph, &draft, node->name, id);
+    return LG_FAILED;
+  }
+  count_communication(state, &draft);
+  // A new value may go straight into its variable, and so take no room.
+  if (node->op->flags & LG_ASSIGNS) return lower_assignment(state, node, id, draft);
+  state->plain_bytes[id] = (uint32_t)lg_bytes(&draft.type);
+  if (node->random && lg_ids_push(&state->schedule->streams, node->random->index)) return LG_FAILED;
+  return add_value(state, node, id, draft);
+}
+
+static lg_id lower_node(lowering *state, lg_id id) {
+  const lg_node *node = lg_node_at(state->request->graph, id);
+  if (state->feed_of[id] != LG_NONE) return lower_feed(state, id);
+  state->entries[id].is_fixed = node->op == &lg_op_constant;
+  if (node->op->flags & LG_SOURCE) return lower_stored(state, id);
+  lg_stats *counts = &state->schedule->counts;
+  counts->operations++;
+  counts->gradient_computations += node->gradient_of != LG_NONE;
+  counts->distributed_operations += node->distributed;
+  if (node->op->flags & LG_ORDERS) return LG_NONE;
+  if (!(node->op->flags & (LG_ASSIGNS | LG_RANDOM))) return lower_op(state, node, id);
+  // An effect happens once, even if the run needs both a node and its rewritten version.
+  lg_id *effect = &state->entries[node->origin].effect;
+  if (*effect == LG_NONE) *effect = lower_op(state, node, id);
+  return *effect;
+}
+
+static int ascending(const void *left, const void *right) {
+  uint64_t a = *(const uint64_t *)left;
+  uint64_t b = *(const uint64_t *)right;
+  return (a > b) - (a < b);
+}
+
+// The evaluated nodes in creation order, with each rewritten node in its original's place. That is the
+// order in which effects must happen, and it puts a train step's updates after everything that they
+// overwrite.
+static lg_status creation_order(lowering *state, lg_ids *order) {
+  lg_graph *graph = state->request->graph;
+  const lg_ids *evaluated = &state->schedule->evaluated;
+  size_t count = (size_t)evaluated->count;
+  uint64_t *keys = lg_alloc(count, sizeof(uint64_t));
+  lg_id *sorted = lg_alloc(count, sizeof(lg_id));
+  lg_status status = LG_ERROR_MEMORY;
+  if (keys && sorted) {
+    for (size_t i = 0; i < count; i++) {
+      keys[i] =
+          (uint64_t)lg_node_at(graph, evaluated->items[i])->origin << 32 | (uint32_t)evaluated->items[i];
+    }
+    qsort(keys, count, sizeof(uint64_t), ascending);
+    for (size_t i = 0; i < count; i++) sorted[i] = (lg_id)(uint32_t)keys[i];
+    // The walk keeps that order, except where a rewrite has given a node an input from later on.
+    status = lg_walk(graph, sorted, evaluated->count, is_cut_by_feed, state->feed_of, order);
+  }
+  lg_free(keys);
+  lg_free(sorted);
+  return status;
+}
+
+static lg_status list_results(lowering *state) {
+  const lg_request *request = state->request;
+  const lg_ids *evaluated = &state->schedule->evaluated;
+  bool traces = request->flags & LG_RUN_TRACE;
+  for (int32_t i = 0; i < (traces ? evaluated->count : request->fetch_count); i++) {
+    lg_id id = traces ? evaluated->items[i] : request->fetches[i];
+    bool has_value = lg_type_of(request->graph, id)->dtype != LG_NO_VALUE;
+    LG_TRY(lg_ids_push(&state->out->results, has_value ? state->entries[id].value : LG_NONE));
+  }
+  return LG_OK;
+}
+
+static lg_status lower_all(lowering *state, lg_ids *order) {
+  const lg_request *request = state->request;
+  lg_lowered *out = state->out;
+  lg_schedule *schedule = state->schedule;
+  LG_TRY(lg_match_feeds(request, out->graph->widens, state->feed_of));
+  LG_TRY(lg_walk(request->graph, request->fetches, request->fetch_count, is_cut_by_feed, state->feed_of,
+                 &schedule->evaluated));
+  LG_TRY(lg_require_feeds(request->graph, &schedule->evaluated, state->feed_of));
+  LG_TRY(creation_order(state, order));
+
+  for (lg_id id = 0; id < request->graph->nodes.count; id++) {
+    state->entries[id] = (entry){LG_NONE, LG_NONE, LG_NONE, LG_NONE, false};
+  }
+  for (int32_t i = 0; i < request->feed_count; i++) LG_TRY(lg_ids_push(&out->feeds, LG_NONE));
+  for (int32_t i = 0; i < order->count; i++) {
+    lg_id value = lower_node(state, order->items[i]);
+    if (value == LG_FAILED) return lg_failure();
+    state->entries[order->items[i]].value = value;
+  }
+  schedule->least_plain_bytes = lg_least_plain_bytes(request, order, state->plain_bytes, state->feed_of);
+  if (request->flags & LG_RUN_NO_COMMIT) out->updates.count = schedule->streams.count = 0;
+  return list_results(state);
+}
+
+lg_status lg_lower(const lg_request *request, lg_lowered *lowered, lg_schedule *schedule) {
+  LG_TRY(lg_check_ids(request->graph, request->fetches, request->fetch_count));
+  size_t size = (size_t)request->graph->nodes.count;
+  lg_graph *graph = lowered->graph = lg_private_graph_new();
+  lowering state = {.request = request,
+                    .out = lowered,
+                    .schedule = schedule,
+                    .rewriter = {.lowered = lowered},
+                    .feed_of = lg_alloc(size, sizeof(int32_t)),
+                    .entries = lg_alloc(size, sizeof(entry)),
+                    .plain_bytes = lg_alloc(size, sizeof(uint32_t))};
+  lg_ids order = {0};
+  lg_status status = LG_ERROR_MEMORY;
+  if (graph && state.feed_of && state.entries && state.plain_bytes) {
+    graph->default_float = request->graph->default_float;
+    graph->widens = request->flags & LG_RUN_WIDENED;
+    graph->intercept = lg_rewrite;
+    graph->intercept_context = &state.rewriter;
+    status = lower_all(&state, &order);
+    graph->intercept = NULL;
+    graph->intercept_context = NULL;
+  }
+  lg_free(order.items);
+  lg_free(state.feed_of);
+  lg_free(state.entries);
+  lg_free(state.plain_bytes);
+  lg_free(state.inputs.items);
+  lg_table_free(&state.rewriter.seen);
+  return status;
+}
+
+void lg_lowered_free(lg_lowered *lowered) {
+  lg_graph_free(lowered->graph);
+  lg_free(lowered->results.items);
+  lg_free(lowered->feeds.items);
+  lg_free(lowered->updates.items);
+}

@@ -1,0 +1,58 @@
+// The stages that make a schedule, in their order.
+#include <string.h>
+
+#include "schedule/steps.h"
+
+lg_view lg_operand_view(const lg_operand *operand) {
+  lg_view view = {.type = operand->type};
+  memcpy(view.strides, operand->strides, sizeof view.strides);
+  return view;
+}
+
+static lg_status fill(lg_scheduler *scheduler) {
+  LG_TRY(lg_lower(scheduler->request, scheduler->lowered, scheduler->schedule));
+  scheduler->fusion = lg_fuse(scheduler->lowered, scheduler->schedule->least_plain_bytes);
+  scheduler->values = lg_alloc((size_t)scheduler->lowered->graph->nodes.count, sizeof(lg_value));
+  if (!scheduler->fusion || !scheduler->values) return LG_ERROR_MEMORY;
+  LG_TRY(lg_add_steps(scheduler));
+  LG_TRY(lg_add_outputs(scheduler));
+  const lg_target *target = scheduler->lowered->target;
+  if (scheduler->lowered->effort != LG_PLAIN && target->overwrites_inputs) {
+    LG_TRY(lg_overwrite_dead_inputs(scheduler->schedule));
+  }
+  return lg_lay_out_arena(scheduler->schedule, target->alignment);
+}
+
+lg_schedule *lg_schedule_new(const lg_request *request, const lg_target *target, lg_effort effort) {
+  if (lg_check_editable(request->graph)) return NULL;
+  lg_lowered lowered = {.target = target, .effort = effort};
+  lg_scheduler scheduler = {
+      .request = request, .lowered = &lowered, .schedule = lg_alloc(1, sizeof(lg_schedule))};
+  // A custom op's shape rule is called on the way.
+  request->graph->frozen = true;
+  lg_status status = scheduler.schedule ? fill(&scheduler) : LG_ERROR_MEMORY;
+  request->graph->frozen = false;
+  lg_free(scheduler.fusion);
+  lg_free(scheduler.values);
+  lg_lowered_free(&lowered);
+  if (!status) return scheduler.schedule;
+  lg_schedule_free(scheduler.schedule);
+  return NULL;
+}
+
+void lg_schedule_free(lg_schedule *schedule) {
+  if (!schedule) return;
+  lg_pool_free(&schedule->pool);
+  void *owned[] = {schedule->steps.items,
+                   schedule->buffers.items,
+                   schedule->operands.items,
+                   schedule->instructions.items,
+                   schedule->numbers.items,
+                   schedule->nodes.items,
+                   (void *)schedule->constants.items,
+                   schedule->commits.items,
+                   schedule->streams.items,
+                   schedule->evaluated.items,
+                   schedule};
+  for (size_t i = 0; i < sizeof owned / sizeof owned[0]; i++) lg_free(owned[i]);
+}
