@@ -25,9 +25,10 @@ function shareKept(before: string, after: string): number {
 
 /** The fields of `to`, wherever the document still has those of `from`. What the student wrote stays. */
 function swapped(from: PlaygroundDocument, to: PlaygroundDocument): Partial<PlaygroundDocument> {
-  const untouched = ABOUT_THE_PROGRAM.filter(
-    (key) => JSON.stringify(doc.value[key]) === JSON.stringify(from[key]),
-  );
+  const has = (other: PlaygroundDocument, key: keyof PlaygroundDocument) =>
+    JSON.stringify(doc.value[key]) === JSON.stringify(other[key]);
+  // A field that would not change keeps its identity, by which the engine tells that its inputs are the same.
+  const untouched = ABOUT_THE_PROGRAM.filter((key) => has(from, key) && !has(to, key));
   if (untouched.includes("quiz")) guesses.value = [];
   return Object.fromEntries(untouched.map((key) => [key, to[key]]));
 }
