@@ -1,16 +1,38 @@
 // The public API. Whatever is exported here is kept for good; docs/api.md is its reference.
 import "./ops/methods.ts";
 
-export { type ErrorCode, LazygradError } from "./errors.ts";
+export type { DType, Elements, FloatDType, Scalar, TensorData } from "./base/dtype.ts";
+export { type ErrorCode, LazygradError } from "./base/errors.ts";
+export { type EngineInfo, engineInfo, type InitOptions, init } from "./engine/init.ts";
 export type { Bytes } from "./files/bytes.ts";
 export { toDot } from "./files/dot.ts";
 export { type LoadReport, loadWeights, readWeights, saveWeights } from "./files/weights.ts";
 export { defaultGraph, resetDefaultGraph } from "./graph/default-graph.ts";
 export type { Attributes } from "./graph/describe.ts";
-export { Graph, type GraphOptions } from "./graph/graph.ts";
-export { type Group, Node, type Storage } from "./graph/node.ts";
+export type { Fetched, Fetches } from "./graph/fetches.ts";
+export { Graph, type GraphOptions, type Group, Node, type Storage } from "./graph/graph.ts";
 export { constantFold, optimize, type Pass, type PassReport } from "./graph/passes.ts";
 export { controlDependencies, nameScope } from "./graph/scopes.ts";
+export * from "./ops/chainable.ts";
+export { type CustomOp, defineOp } from "./ops/define-op.ts";
+export type { OpDefinition } from "./ops/definition.ts";
+export { allReduce, concat, group, stack } from "./ops/lists.ts";
+export {
+  arange,
+  type DTypeOption,
+  eye,
+  full,
+  linspace,
+  ones,
+  type SparseParts,
+  sparseTensor,
+  tensor,
+  zeros,
+} from "./ops/makers.ts";
+export type { Op, Operand, Output, Shard, Start } from "./ops/op.ts";
+export { sparseMatmul } from "./ops/products.ts";
+export { type RandomOptions, randomNormal, randomUniform } from "./ops/random.ts";
+export type { Axes, ShapeArgument, Size } from "./ops/sizes.ts";
 export {
   constant,
   type NodeOptions,
@@ -18,18 +40,8 @@ export {
   sparsePlaceholder,
   type VariableOptions,
   variable,
-} from "./graph/sources.ts";
-export { type EngineInfo, engineInfo, type InitOptions, init } from "./init.ts";
-export * from "./ops/chainable.ts";
-export { type CustomOp, defineOp } from "./ops/define-op.ts";
-export type { OpDefinition } from "./ops/definition.ts";
-export { allReduce, concat, group, stack } from "./ops/lists.ts";
-export type { Op, Operand, Output, Shard, Start } from "./ops/op.ts";
-export { sparseMatmul } from "./ops/products.ts";
-export { type RandomOptions, randomNormal, randomUniform } from "./ops/random.ts";
-export type { Axes, ShapeArgument, Size } from "./ops/sizes.ts";
+} from "./ops/sources.ts";
 export type { Feeds, FeedValue, FlatFeed } from "./session/feeds.ts";
-export type { Fetched, Fetches } from "./session/fetches.ts";
 export type { Kernel, Plan, RunReport } from "./session/report.ts";
 export { Session, type Stats, type Trace } from "./session/session.ts";
 export { checkGradients, type GradientCheck, gradients } from "./training/gradients.ts";
@@ -40,8 +52,6 @@ export {
   type Optimizer,
   RMSPropOptimizer,
 } from "./training/optimizers.ts";
-export type { DType, Elements, FloatDType, TensorData } from "./values/dtype.ts";
-export { arange, type DTypeOption, eye, full, linspace, ones, tensor, zeros } from "./values/makers.ts";
 export type { PartialShape, Shape } from "./values/shape.ts";
-export { type SparseParts, SparseTensor, sparseTensor } from "./values/sparse.ts";
-export { type Nested, type Scalar, Tensor, type Value } from "./values/tensor.ts";
+export { SparseTensor } from "./values/sparse.ts";
+export { type Nested, Tensor, type Value } from "./values/tensor.ts";

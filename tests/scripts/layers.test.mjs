@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { layerViolations } from "../../scripts/lib/layers.mjs";
+import { importCircles, layerViolations } from "../../scripts/lib/layers.mjs";
 
 test("a folder may include itself, earlier folders and the C library", () => {
   const source =
@@ -26,4 +26,15 @@ test("a TypeScript file may not import from a later floor, even a type or on fir
     "web/src/model/model.ts uses state/store, which is in a later layer",
     "web/src/model/model.ts uses app/App, which is in a later layer",
   ]);
+});
+
+test("files of one floor may share an import, but may not import each other in a circle", () => {
+  const sources = new Map([
+    ["ops/a.ts", 'import { b } from "./b.ts";\nimport { c } from "./c";'],
+    ["ops/b.ts", 'export { c } from "./c";'],
+    ["ops/c.tsx", ""],
+  ]);
+  assert.deepEqual(importCircles(sources), []);
+  sources.set("ops/c.tsx", 'import type { B } from "./b";');
+  assert.deepEqual(importCircles(sources), ["An import circle: ops/b.ts -> ops/c.tsx -> ops/b.ts"]);
 });

@@ -1,9 +1,16 @@
-import { checkBoolean, checkCount, checkInteger, checkList, checkOptions, checkSeed } from "../arguments.ts";
-import { LazygradError, showShape } from "../errors.ts";
+import {
+  checkBoolean,
+  checkCount,
+  checkInteger,
+  checkList,
+  checkOptions,
+  checkSeed,
+} from "../base/arguments.ts";
+import { LazygradError, showShape } from "../base/errors.ts";
 import { bytesOf } from "../files/bytes.ts";
-import { allocateData } from "../values/flatten.ts";
-import { inferDtype } from "../values/makers.ts";
-import { makeTensor, Tensor, toTensor, type Value } from "../values/tensor.ts";
+import { inferDtype } from "../graph/default-graph.ts";
+import { allocateData, toTensor } from "../values/flatten.ts";
+import { makeTensor, Tensor, type Value } from "../values/tensor.ts";
 
 export interface BatchOptions {
   /** Rows in a batch; 32 unless given. The last batch may be shorter. */

@@ -1,5 +1,5 @@
 /** Finds the table among a file's rows: titles above it, its header, notes in and below it. */
-import { LazygradError } from "../errors.ts";
+import { LazygradError } from "../base/errors.ts";
 import { checkTableSize } from "./csv-limits.ts";
 import { areMostlyNumbers, isNumber, isWord } from "./csv-numbers.ts";
 import { type CsvRecord, usualWidth } from "./csv-records.ts";

@@ -1,5 +1,5 @@
 /** Keeps the reading of a large file inside a JavaScript heap of 2 GB, which is Node's default on many machines. */
-import { LazygradError } from "../errors.ts";
+import { LazygradError } from "../base/errors.ts";
 
 const MAX_FILE_BYTES = 256 * 2 ** 20;
 const MAX_ROWS = 5_000_000;

@@ -1,6 +1,6 @@
 /** Finds the delimiter, and splits text into rows of trimmed cells with Papa Parse. */
 import Papa from "papaparse";
-import { LazygradError } from "../errors.ts";
+import { LazygradError } from "../base/errors.ts";
 import { checkTextSize, replaceEach } from "./csv-limits.ts";
 import { type DecimalMark, isNumber, readNumber } from "./csv-numbers.ts";
 import { quote, type Warnings } from "./csv-warnings.ts";

@@ -1,5 +1,5 @@
 /** From a file to plain text, refusing what is plainly no table. */
-import { LazygradError } from "../errors.ts";
+import { LazygradError } from "../base/errors.ts";
 import { replaceEach } from "./csv-limits.ts";
 import { quote, type Warnings } from "./csv-warnings.ts";
 import { decodeText } from "./text.ts";

@@ -1,5 +1,5 @@
-import { checkBoolean, checkChoice, checkCount, checkOptions } from "../arguments.ts";
-import { LazygradError, mustBe } from "../errors.ts";
+import { checkBoolean, checkChoice, checkCount, checkOptions } from "../base/arguments.ts";
+import { LazygradError, mustBe } from "../base/errors.ts";
 import { type Bytes, checkBytes } from "../files/bytes.ts";
 import { findTable } from "./csv-layout.ts";
 import { checkFileSize } from "./csv-limits.ts";

@@ -1,8 +1,8 @@
-import { checkCount, checkOptions } from "../arguments.ts";
-import { LazygradError } from "../errors.ts";
+import { checkCount, checkOptions } from "../base/arguments.ts";
+import type { DType } from "../base/dtype.ts";
+import { LazygradError } from "../base/errors.ts";
 import { type Bytes, checkBytes } from "../files/bytes.ts";
-import type { DType } from "../values/dtype.ts";
-import { tensor } from "../values/makers.ts";
+import { tensor } from "../ops/makers.ts";
 import { checkShape } from "../values/shape.ts";
 import type { Tensor } from "../values/tensor.ts";
 

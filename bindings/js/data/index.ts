@@ -1,4 +1,6 @@
 /** Readers for the files that data sets come in, and mini-batches. */
+import "../ops/methods.ts";
+
 export { type BatchOptions, batches } from "./batches.ts";
 export { type CsvOptions, type CsvTable, parseCsv } from "./csv.ts";
 export type { CsvCell } from "./csv-values.ts";

@@ -1,7 +1,7 @@
 /** From the bytes of a text file to a string. */
 import { analyse } from "chardet";
-import { checkCount, checkOptions } from "../arguments.ts";
-import { LazygradError, mustBe } from "../errors.ts";
+import { checkCount, checkOptions } from "../base/arguments.ts";
+import { LazygradError, mustBe } from "../base/errors.ts";
 import { type Bytes, checkBytes } from "../files/bytes.ts";
 
 export interface DecodedText {

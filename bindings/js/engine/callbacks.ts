@@ -1,5 +1,5 @@
 // The state of defineOp callbacks in progress, during which the engine is in the middle of a call.
-import { LazygradError } from "../errors.ts";
+import { LazygradError } from "../base/errors.ts";
 import type { CustomCallbacks } from "./abi.ts";
 import { holdException } from "./failure.ts";
 

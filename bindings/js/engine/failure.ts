@@ -1,6 +1,5 @@
 // Turns the engine's last error into a LazygradError.
-import { type ErrorCode, LazygradError, show } from "../errors.ts";
-import type { Graph } from "../graph/graph.ts";
+import { type ErrorCode, type ErrorDetails, LazygradError, show } from "../base/errors.ts";
 import { ERROR } from "./abi.ts";
 import { engine } from "./instance.ts";
 import { readInt, readText } from "./memory.ts";
@@ -11,6 +10,13 @@ const CODES: ErrorCode[] = ["shape", "dtype", "feed", "graph", "argument", "limi
 const ORIGIN_ADVICE =
   "\nTo see which line made the node, start with resetDefaultGraph({ recordStacks: true }).";
 
+/** What an error needs of a graph, to turn the id of the node at fault into that node. */
+export interface Suspects {
+  readonly size: number;
+  readonly origins: { describe(id: number): string } | undefined;
+  nodeAt(id: number): ErrorDetails["node"];
+}
+
 let thrownInCallback: { cause: unknown } | undefined;
 
 /** Keeps an exception while the engine, which it must not unwind, returns its failure. */
@@ -19,7 +25,7 @@ export function holdException(cause: unknown): void {
 }
 
 /** The error of the call that just failed. `graph` is where the node at fault is looked up. */
-export function engineError(graph?: Graph): LazygradError {
+export function engineError(graph?: Suspects): LazygradError {
   const thrown = thrownInCallback;
   thrownInCallback = undefined;
   const error = engine().lg_last_error() >>> 0;
@@ -41,6 +47,6 @@ export function engineError(graph?: Graph): LazygradError {
   return failure;
 }
 
-export function checkStatus(status: number, graph?: Graph): void {
+export function checkStatus(status: number, graph?: Suspects): void {
   if (status !== 0) throw engineError(graph);
 }

@@ -1,5 +1,5 @@
 // What Graph and Session share: memory in the engine, freed by delete() or after garbage collection.
-import { LazygradError } from "../errors.ts";
+import { LazygradError } from "../base/errors.ts";
 import type { Pointer } from "./abi.ts";
 import { checkStatus, engineError } from "./failure.ts";
 import { engine } from "./instance.ts";

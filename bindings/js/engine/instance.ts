@@ -1,6 +1,6 @@
 // The one WebAssembly instance. It starts on first use, so that init() can still choose another.
 import embeddedEngine from "wasm:engine";
-import { LazygradError } from "../errors.ts";
+import { LazygradError } from "../base/errors.ts";
 import type { CustomCallbacks, EngineExports } from "./abi.ts";
 import { unpack } from "./embedded.ts";
 import { createHeadroomCheck } from "./headroom.ts";

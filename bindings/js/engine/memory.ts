@@ -1,6 +1,6 @@
 // Reading and writing the engine's memory. Growth replaces the views, so none is kept across an engine call.
-import { ARRAY_TYPES, type DataOf, DTYPES, type DType, type TensorData } from "../values/dtype.ts";
-import { keepingMemoryWarm } from "../values/warm-memory.ts";
+import { ARRAY_TYPES, type DataOf, DTYPES, type DType, type TensorData } from "../base/dtype.ts";
+import { keepingMemoryWarm } from "../base/warm-memory.ts";
 import type { Pointer } from "./abi.ts";
 
 const SHORT_COPY = 1024;

@@ -1,6 +1,6 @@
 // The engine's registry of ops. Each signature is stated once, in C, and read here.
 
-import { DTYPES, type DType } from "../values/dtype.ts";
+import { DTYPES, type DType } from "../base/dtype.ts";
 import { INPUT, OP_FLAGS, type Pointer, SIGNATURE } from "./abi.ts";
 import { engine } from "./instance.ts";
 import { readInt, readText, readUnsigned } from "./memory.ts";

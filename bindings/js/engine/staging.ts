@@ -1,6 +1,6 @@
 // Room in the engine's memory for the arguments of one call. It is a stack, so calls may nest, as they do when
 // a defineOp callback or a getter in a feed uses the library.
-import { LazygradError } from "../errors.ts";
+import { LazygradError } from "../base/errors.ts";
 import { type Pointer, STAGE_BYTES } from "./abi.ts";
 import { engine } from "./instance.ts";
 import { heap, writeDouble, writeInt } from "./memory.ts";

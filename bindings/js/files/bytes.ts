@@ -1,6 +1,7 @@
 // Tensors as the little-endian bytes that files hold.
-import { LazygradError, mustBe, show, showShape } from "../errors.ts";
-import { ARRAY_TYPES, type DType, elementBytes } from "../values/dtype.ts";
+
+import { ARRAY_TYPES, type DType, elementBytes } from "../base/dtype.ts";
+import { LazygradError, mustBe, show, showShape } from "../base/errors.ts";
 import { checkRank } from "../values/shape.ts";
 import { makeTensor, type Tensor } from "../values/tensor.ts";
 

@@ -1,7 +1,7 @@
-import { checkCount } from "../arguments.ts";
-import { showShape } from "../errors.ts";
-import type { Node } from "../graph/node.ts";
-import type { Fetches } from "../session/fetches.ts";
+import { checkCount } from "../base/arguments.ts";
+import { showShape } from "../base/errors.ts";
+import type { Fetches } from "../graph/fetches.ts";
+import type { Node } from "../graph/graph.ts";
 import { checkFetches, neededBy } from "./walk.ts";
 
 const SHAPES = new Map([

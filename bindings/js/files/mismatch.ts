@@ -1,5 +1,5 @@
 // Says how a file's keys differ from a graph's.
-import { LazygradError, show } from "../errors.ts";
+import { LazygradError, show } from "../base/errors.ts";
 import type { Slot } from "./slots.ts";
 
 const KEYS_SHOWN = 10;

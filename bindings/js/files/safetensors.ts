@@ -1,7 +1,7 @@
 // The safetensors format: the length of a JSON header, the header, and then the tensors' bytes.
-import { isRecord } from "../arguments.ts";
-import { LazygradError, show, showShape } from "../errors.ts";
-import { type DType, elementBytes } from "../values/dtype.ts";
+import { isRecord } from "../base/arguments.ts";
+import { type DType, elementBytes } from "../base/dtype.ts";
+import { LazygradError, show, showShape } from "../base/errors.ts";
 import type { Tensor } from "../values/tensor.ts";
 import { bytesOf } from "./bytes.ts";
 

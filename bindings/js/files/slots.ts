@@ -1,9 +1,9 @@
 // The places in a graph that weights fill, and the key of each. docs/formats.md lists the keys.
-import type { Graph } from "../graph/graph.ts";
-import type { Node } from "../graph/node.ts";
-import { rawNode, readStreams, writeStream } from "../internal.ts";
+
+import type { DType } from "../base/dtype.ts";
+import type { Graph, Node } from "../graph/graph.ts";
+import { rawNode, readStreams, writeStream } from "../graph/raw.ts";
 import { ownershipOf } from "../training/state.ts";
-import type { DType } from "../values/dtype.ts";
 import type { PartialShape } from "../values/shape.ts";
 import { makeTensor, type Tensor } from "../values/tensor.ts";
 import { METADATA_KEY } from "./safetensors.ts";

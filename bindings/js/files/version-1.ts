@@ -1,8 +1,7 @@
 // Weights of format version 1 number unnamed variables and their optimizer state in one row, and do not say
 // which is which. In any graph but the one that wrote them, a number may stand for something else.
-import { LazygradError, show } from "../errors.ts";
-import type { Graph } from "../graph/graph.ts";
-import type { Node } from "../graph/node.ts";
+import { LazygradError, show } from "../base/errors.ts";
+import type { Graph, Node } from "../graph/graph.ts";
 import { ownershipOf } from "../training/state.ts";
 import { keyByName } from "./slots.ts";
 

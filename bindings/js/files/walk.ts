@@ -1,6 +1,7 @@
-import { LazygradError } from "../errors.ts";
-import { idsIn, type Node } from "../graph/node.ts";
-import { type Fetches, flattenFetches } from "../session/fetches.ts";
+import { LazygradError } from "../base/errors.ts";
+import { type Fetches, flattenFetches } from "../graph/fetches.ts";
+import type { Node } from "../graph/graph.ts";
+import { idsIn } from "../graph/membership.ts";
 
 /** The nodes among the fetches: at least one, and all of one graph. */
 export function checkFetches(fetches: Fetches, owner: string): Node[] {

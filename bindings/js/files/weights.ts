@@ -1,8 +1,8 @@
 // Saves and loads all that a graph's runs change: its variables and its random streams.
-import { checkCount, checkOptions, isCallback, isRecord, soleFlag } from "../arguments.ts";
-import { LazygradError, mustBe, show, showShape } from "../errors.ts";
-import { Graph } from "../graph/graph.ts";
-import { checkNodes, idsIn, Node } from "../graph/node.ts";
+import { checkCount, checkOptions, isCallback, isRecord, soleFlag } from "../base/arguments.ts";
+import { LazygradError, mustBe, show, showShape } from "../base/errors.ts";
+import { Graph, Node } from "../graph/graph.ts";
+import { checkNodes, idsIn } from "../graph/membership.ts";
 import { Tensor } from "../values/tensor.ts";
 import { type Bytes, checkBytes } from "./bytes.ts";
 import { labelOf, mismatchError } from "./mismatch.ts";

@@ -1,6 +1,7 @@
 // Reads the element types that files have and the engine lacks, each into a dtype that holds it exactly.
-import { LazygradError, show } from "../errors.ts";
-import type { DType, TensorData } from "../values/dtype.ts";
+
+import type { DType, TensorData } from "../base/dtype.ts";
+import { LazygradError, show } from "../base/errors.ts";
 import { checkRank, countElements } from "../values/shape.ts";
 import { makeTensor, type Tensor } from "../values/tensor.ts";
 import { tensorFromBytes } from "./bytes.ts";

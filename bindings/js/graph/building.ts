@@ -1,9 +1,12 @@
+import type { DType } from "../base/dtype.ts";
+import { LazygradError } from "../base/errors.ts";
 import { refuseInCallback } from "../engine/callbacks.ts";
 import { engine } from "../engine/instance.ts";
-import { staging } from "../engine/staging.ts";
-import { LazygradError } from "../errors.ts";
+import { stageText, staging } from "../engine/staging.ts";
+import { stageTensor } from "../values/transfer.ts";
 import type { Graph } from "./graph.ts";
-import { enterScopes } from "./scopes.ts";
+import { Node } from "./graph.ts";
+import { enterScopes } from "./open-scopes.ts";
 
 /** Runs `build`, which may stage arguments and add nodes in the open scopes. If it throws, none is left. */
 export function building<T>(graph: Graph, build: () => T): T {
@@ -24,4 +27,21 @@ export function building<T>(graph: Graph, build: () => T): T {
     if (error instanceof LazygradError && error.node?.place === -1) delete error.node;
     throw error;
   }
+}
+
+export function graphAmong(inputs: readonly unknown[]): Graph | undefined {
+  for (const input of inputs) if (input instanceof Node) return input.graph;
+  return undefined;
+}
+
+/** For an op of several nodes: if `build` throws, none of them is left. */
+export function allOrNothing<T>(inputs: readonly unknown[], build: () => T): T {
+  const graph = graphAmong(inputs);
+  return graph ? building(graph, build) : build();
+}
+
+/** Adds a constant. Call it inside building(). */
+export function addConstant(graph: Graph, value: unknown, dtype: DType, what: string, name?: string): Node {
+  const tensor = stageTensor(value, dtype, what);
+  return graph.nodeAt(engine().lg_constant(graph.pointer, tensor, stageText(name)));
 }

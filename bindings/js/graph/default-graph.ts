@@ -1,15 +1,16 @@
 // Which graph new placeholders, variables and constants join.
-import { checkCount } from "../arguments.ts";
-import type { FloatDType } from "../values/dtype.ts";
-import { Graph, type GraphOptions } from "./graph.ts";
+
+import { checkCount } from "../base/arguments.ts";
+import type { DType, FloatDType } from "../base/dtype.ts";
+import { ownDtype, plainDtype } from "../values/flatten.ts";
+import { enteredGraphs, Graph, type GraphOptions } from "./graph.ts";
 
 // Made on first use, so that work on plain tensors leaves init() free to choose the engine.
 let outermost: Graph | undefined;
-const entered: Graph[] = [];
 let floatOverride: FloatDType | undefined;
 
 function existingDefault(): Graph | undefined {
-  return entered.at(-1) ?? (outermost?.isDeleted() ? undefined : outermost);
+  return enteredGraphs.at(-1) ?? (outermost?.isDeleted() ? undefined : outermost);
 }
 
 /** The graph that new nodes join when no input decides. A new one takes the place of a deleted one. */
@@ -22,18 +23,9 @@ export function defaultGraph(): Graph {
 export function resetDefaultGraph(options?: GraphOptions): Graph {
   checkCount("resetDefaultGraph", arguments, 1);
   const graph = new Graph(options);
-  if (entered.length > 0) entered[entered.length - 1] = graph;
+  if (enteredGraphs.length > 0) enteredGraphs[enteredGraphs.length - 1] = graph;
   else outermost = graph;
   return graph;
-}
-
-export function withDefaultGraph<T>(graph: Graph, fn: () => T): T {
-  entered.push(graph);
-  try {
-    return fn();
-  } finally {
-    entered.pop();
-  }
 }
 
 /** The dtype of plain numbers that meet no other. */
@@ -49,4 +41,9 @@ export function withDefaultFloat<T>(dtype: FloatDType | undefined, fn: () => T):
   } finally {
     floatOverride = before;
   }
+}
+
+/** The dtype of a value that meets no other. */
+export function inferDtype(value: unknown, what: string, numbers: DType = defaultFloat()): DType {
+  return ownDtype(value) ?? plainDtype([value], numbers, what);
 }

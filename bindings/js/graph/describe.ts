@@ -1,17 +1,18 @@
 // Reading an lg_node_info.
+
+import { DTYPES, type DType } from "../base/dtype.ts";
 import { NODE_INFO, type Pointer } from "../engine/abi.ts";
 import { checkStatus } from "../engine/failure.ts";
+import type { Handle } from "../engine/handles.ts";
 import { engine } from "../engine/instance.ts";
 import { readData, readInt, readInts, readText, readUnsigned } from "../engine/memory.ts";
 import { stage, staging } from "../engine/staging.ts";
-import { DTYPES, type DType } from "../values/dtype.ts";
-import type { Graph } from "./graph.ts";
 
 /** A node's settings by name. docs/kinds.md lists those of each kind. */
 export type Attributes = Record<string, number | boolean | DType | number[]>;
 
 /** Calls `read` with the address of the node's lg_node_info, which lists no control inputs. */
-export function describing<T>(graph: Graph, id: number, read: (info: Pointer) => T): T {
+export function describing<T>(graph: Handle, id: number, read: (info: Pointer) => T): T {
   return staging(() => {
     const info = stage(NODE_INFO.SIZE);
     checkStatus(engine().lg_describe_briefly(graph.pointer, id, info));
@@ -23,7 +24,7 @@ export function readIdList(info: Pointer, listField: number, countField: number)
   return readInts(readUnsigned(info + listField), readInt(info + countField));
 }
 
-export function controlIds(graph: Graph, id: number): number[] {
+export function controlIds(graph: Handle, id: number): number[] {
   return staging(() => {
     const info = stage(NODE_INFO.SIZE);
     checkStatus(engine().lg_describe(graph.pointer, id, info));

@@ -1,14 +1,14 @@
 // The passes that users can watch. They add rewritten nodes and leave the old ones, so both can be run.
-import { checkChoice, checkCount, checkList, checkOptions } from "../arguments.ts";
+import { checkChoice, checkCount, checkList, checkOptions } from "../base/arguments.ts";
 import { PASS_REPORT } from "../engine/abi.ts";
 import { checkStatus } from "../engine/failure.ts";
 import { engine } from "../engine/instance.ts";
 import { readInt, readInts, readUnsigned } from "../engine/memory.ts";
 import { freeLater, stage, stageInts } from "../engine/staging.ts";
-import { allOrNothing } from "../ops/apply.ts";
-import { type Fetches, flattenFetches, inFormOf, type Rewritten } from "../session/fetches.ts";
-import { building } from "./building.ts";
-import { idsIn, type Node } from "./node.ts";
+import { allOrNothing, building } from "./building.ts";
+import { type Fetches, flattenFetches, inFormOf, type Rewritten } from "./fetches.ts";
+import type { Node } from "./graph.ts";
+import { idsIn } from "./membership.ts";
 
 // In the order of lg_pass.
 const PASSES = ["fold", "cse", "simplify"] as const;

@@ -1,4 +1,4 @@
-import { LazygradError } from "../errors.ts";
+import { LazygradError } from "../base/errors.ts";
 
 /** `reason` is the end of a sentence, which reading() begins. */
 export function formatError(reason: string): LazygradError {

@@ -1,20 +1,21 @@
 // The one road from an op's arguments to the engine: a new node if any input is one, else a tensor now.
+
+import type { DType, FloatDType } from "../base/dtype.ts";
+import { LazygradError } from "../base/errors.ts";
 import { TENSOR } from "../engine/abi.ts";
 import { checkStatus } from "../engine/failure.ts";
 import { engine } from "../engine/instance.ts";
 import { readUnsigned } from "../engine/memory.ts";
 import { freeLater, stage, stageDoubles, stageInts, stageText, staging } from "../engine/staging.ts";
-import { readTensor, writeTensor } from "../engine/transfer.ts";
-import { LazygradError } from "../errors.ts";
-import { building } from "../graph/building.ts";
+import { addConstant, building, graphAmong } from "../graph/building.ts";
 import { defaultFloat, defaultGraph } from "../graph/default-graph.ts";
 import type { Graph } from "../graph/graph.ts";
-import { idIn, Node } from "../graph/node.ts";
-import { addConstant } from "../graph/sources.ts";
-import type { DType, FloatDType } from "../values/dtype.ts";
-import { ownDtype, plainDtype } from "../values/flatten.ts";
+import { Node } from "../graph/graph.ts";
+import { idIn } from "../graph/membership.ts";
+import { ownDtype, plainDtype, toTensor } from "../values/flatten.ts";
 import { SparseTensor } from "../values/sparse.ts";
-import { type Tensor, toTensor } from "../values/tensor.ts";
+import type { Tensor } from "../values/tensor.ts";
+import { readTensor, writeTensor } from "../values/transfer.ts";
 
 /**
  * A letter for each input, the last one repeating, that decides the dtype of a plain value there: "v" is a
@@ -32,11 +33,6 @@ export function withWidenedTensors<T>(fn: () => T): T {
   } finally {
     widened = false;
   }
-}
-
-export function graphAmong(inputs: readonly unknown[]): Graph | undefined {
-  for (const input of inputs) if (input instanceof Node) return input.graph;
-  return undefined;
 }
 
 /** The dtype that an operand brings with it. A plain value has none. */
@@ -157,10 +153,4 @@ export function apply(
 ): Node | Tensor {
   const graph = graphAmong(inputs);
   return graph ? addNode(kind, inputs, attributes, roles, graph) : compute(kind, inputs, attributes, roles);
-}
-
-/** For an op of several nodes: if `build` throws, none of them is left. */
-export function allOrNothing<T>(inputs: readonly unknown[], build: () => T): T {
-  const graph = graphAmong(inputs);
-  return graph ? building(graph, build) : build();
 }

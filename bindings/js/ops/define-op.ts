@@ -1,19 +1,20 @@
 // Ops written in JavaScript. The engine calls back here for their shapes, values and gradients.
-import { checkCount, checkFunction, checkName, checkOptions } from "../arguments.ts";
+import { checkCount, checkFunction, checkName, checkOptions } from "../base/arguments.ts";
+import { checkDtype, type DType } from "../base/dtype.ts";
+import { LazygradError, mustBe } from "../base/errors.ts";
 import { NONE, type Pointer, TENSOR, TYPE } from "../engine/abi.ts";
 import { shielded } from "../engine/callbacks.ts";
 import { customCallbacks, engine } from "../engine/instance.ts";
 import { readUnsigned, writeInt } from "../engine/memory.ts";
 import { stageInts, stageText } from "../engine/staging.ts";
-import { readTensor, readType, writeData, writeType } from "../engine/transfer.ts";
-import { LazygradError, mustBe } from "../errors.ts";
-import { building } from "../graph/building.ts";
-import { withDefaultGraph } from "../graph/default-graph.ts";
+import { building, graphAmong } from "../graph/building.ts";
 import type { Graph } from "../graph/graph.ts";
-import { idIn, Node, SOURCE_KINDS } from "../graph/node.ts";
-import { checkDtype, type DType } from "../values/dtype.ts";
-import { type Tensor, toTensor } from "../values/tensor.ts";
-import { graphAmong, inputDtypes, inputIds, inputName } from "./apply.ts";
+import { Node, SOURCE_KINDS } from "../graph/graph.ts";
+import { idIn } from "../graph/membership.ts";
+import { toTensor } from "../values/flatten.ts";
+import type { Tensor } from "../values/tensor.ts";
+import { readTensor, readType, writeData, writeType } from "../values/transfer.ts";
+import { inputDtypes, inputIds, inputName } from "./apply.ts";
 import { callForward, type OpDefinition, resultType } from "./definition.ts";
 import type { Operand, Output } from "./op.ts";
 
@@ -76,7 +77,7 @@ function gradient(key: number, id: number, upstream: number, gradients: Pointer)
   return shielded("gradient", () => {
     const { definition, graph } = useAt(key);
     const node = graph.nodeAt(id);
-    const given = withDefaultGraph(graph, () => definition.gradient?.(graph.nodeAt(upstream), node));
+    const given = graph.asDefault(() => definition.gradient?.(graph.nodeAt(upstream), node));
     const list = Array.isArray(given) ? given : [given];
     const count = node.inputs.length;
     const what = `The gradient of ${definition.name}`;

@@ -1,12 +1,13 @@
 // What a defineOp() definition says about a result: its type, and then its value.
-import type { ValueType } from "../engine/transfer.ts";
-import { LazygradError, mustBe, showShape } from "../errors.ts";
+
+import { checkDtype, type DType, isFloat } from "../base/dtype.ts";
+import { LazygradError, mustBe, showShape } from "../base/errors.ts";
 import { withDefaultFloat } from "../graph/default-graph.ts";
-import type { Node } from "../graph/node.ts";
-import { checkDtype, type DType, isFloat } from "../values/dtype.ts";
+import type { Node } from "../graph/graph.ts";
 import { shapeOfValue } from "../values/flatten.ts";
 import { checkPartialShape, fitsShape, type PartialShape, type Shape } from "../values/shape.ts";
 import type { Tensor, Value } from "../values/tensor.ts";
+import type { ValueType } from "../values/transfer.ts";
 
 export interface OpDefinition {
   /** The kind of its nodes. */

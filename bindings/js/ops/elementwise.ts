@@ -1,8 +1,9 @@
 // Ops that work element by element. Those with several operands broadcast them as NumPy does.
-import { LazygradError } from "../errors.ts";
-import { checkDtype, DTYPES, type DType, EXTREMES } from "../values/dtype.ts";
-import { inferDtype } from "../values/makers.ts";
-import { toTensor } from "../values/tensor.ts";
+
+import { checkDtype, DTYPES, type DType, EXTREMES } from "../base/dtype.ts";
+import { LazygradError } from "../base/errors.ts";
+import { inferDtype } from "../graph/default-graph.ts";
+import { toTensor } from "../values/flatten.ts";
 import { apply, dtypeOf, inputDtypes, type Roles } from "./apply.ts";
 import { type Op, type Operand, op } from "./op.ts";
 

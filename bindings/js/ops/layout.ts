@@ -1,11 +1,12 @@
 // Ops that move, select or repeat elements.
-import { checkInteger, checkList, checkOptions } from "../arguments.ts";
-import { mustBe } from "../errors.ts";
-import { Node } from "../graph/node.ts";
-import { DTYPES, optionalDtype } from "../values/dtype.ts";
-import type { DTypeOption } from "../values/makers.ts";
+import { checkInteger, checkList, checkOptions } from "../base/arguments.ts";
+import { DTYPES, optionalDtype } from "../base/dtype.ts";
+import { mustBe } from "../base/errors.ts";
+import { allOrNothing } from "../graph/building.ts";
+import { Node } from "../graph/graph.ts";
 import type { Tensor } from "../values/tensor.ts";
-import { allOrNothing, apply, floatAmong } from "./apply.ts";
+import { apply, floatAmong } from "./apply.ts";
+import type { DTypeOption } from "./makers.ts";
 import { type Op, type Operand, op } from "./op.ts";
 import {
   type Axes,

@@ -1,8 +1,9 @@
 // Ops whose first argument is a list.
-import { checkCount, checkInteger, checkList, isCalledByCollection, isRecord } from "../arguments.ts";
+import { checkCount, checkInteger, checkList, isCalledByCollection, isRecord } from "../base/arguments.ts";
+import { LazygradError, mustBe } from "../base/errors.ts";
 import { MAX_SHARDS } from "../engine/abi.ts";
-import { LazygradError, mustBe } from "../errors.ts";
-import { checkNodes, type Group, type Node } from "../graph/node.ts";
+import type { Group, Node } from "../graph/graph.ts";
+import { checkNodes } from "../graph/membership.ts";
 import type { Tensor } from "../values/tensor.ts";
 import { addNode, apply } from "./apply.ts";
 import type { Operand, Output, Shard } from "./op.ts";

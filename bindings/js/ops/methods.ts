@@ -1,7 +1,9 @@
 // Makes each op a chained method, whose receiver is the op's first argument.
-import { checkCount } from "../arguments.ts";
-import { Node } from "../graph/node.ts";
-import { SparseTensor } from "../values/sparse.ts";
+import { checkCount, checkFunction } from "../base/arguments.ts";
+import type { Scalar } from "../base/dtype.ts";
+import { Node } from "../graph/graph.ts";
+import { type ElementFunction, mapElements } from "../values/flatten.ts";
+import { denseToSparse, SparseTensor } from "../values/sparse.ts";
 import { Tensor } from "../values/tensor.ts";
 import * as chainable from "./chainable.ts";
 import { concat, stack } from "./lists.ts";
@@ -45,6 +47,21 @@ export type NodeMethods = { readonly [Name in keyof Ops]: OnNode<Ops[Name]> } & 
   SparseMethods<Node>;
 export type TensorMethods = { readonly [Name in keyof Ops]: OnTensor<Ops[Name]> } & Joins<Tensor>;
 
+declare module "../graph/graph.ts" {
+  interface Node extends NodeMethods {}
+}
+declare module "../values/sparse.ts" {
+  interface SparseTensor extends SparseMethods {}
+}
+declare module "../values/tensor.ts" {
+  interface Tensor extends TensorMethods {
+    /** A new tensor of this shape and dtype, from `fn` of each element and its row-major index. */
+    map<T extends Scalar = number>(fn: (element: T, index: number) => Scalar): Tensor;
+    /** The non-zero elements of a matrix, as a sparse one. */
+    toSparse(): SparseTensor;
+  }
+}
+
 function addMethods(types: { prototype: object }[], functions: Record<string, unknown>): void {
   for (const [name, fn] of Object.entries(functions)) {
     function method(this: unknown, ...rest: unknown[]): unknown {
@@ -78,3 +95,13 @@ addMethods([Node, Tensor], {
   stack: joining(stack),
 });
 addMethods([Node, SparseTensor], { sparseMatmul });
+addMethods([Tensor], {
+  map(tensor: Tensor, ...rest: [ElementFunction]) {
+    checkCount("map", rest, 1);
+    return mapElements(tensor, checkFunction(rest[0], "The argument of map"));
+  },
+  toSparse(tensor: Tensor, ...rest: []) {
+    checkCount("toSparse", rest, 0);
+    return denseToSparse(tensor);
+  },
+});

@@ -1,8 +1,8 @@
 // The layers and losses of neural networks.
-import { checkInteger, checkNumber, checkOptions } from "../arguments.ts";
-import { mustBe } from "../errors.ts";
-import { Node } from "../graph/node.ts";
-import { isFloat } from "../values/dtype.ts";
+import { checkInteger, checkNumber, checkOptions } from "../base/arguments.ts";
+import { isFloat } from "../base/dtype.ts";
+import { mustBe } from "../base/errors.ts";
+import { Node } from "../graph/graph.ts";
 import { shapeOfValue } from "../values/flatten.ts";
 import { apply, dtypeOf } from "./apply.ts";
 import { type Op, type Operand, op } from "./op.ts";

@@ -1,6 +1,6 @@
 // What an op is in JavaScript: one function, whose type also gives the types of its chained methods.
-import { isCalledByCollection, isRecord, tooManyArguments } from "../arguments.ts";
-import type { Node } from "../graph/node.ts";
+import { isCalledByCollection, isRecord, tooManyArguments } from "../base/arguments.ts";
+import type { Node } from "../graph/graph.ts";
 import type { Tensor, Value } from "../values/tensor.ts";
 
 /** What an op takes: a node, or a value. */

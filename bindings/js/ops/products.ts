@@ -1,10 +1,11 @@
 // Matrix products, whole, sparse and in shards.
-import { checkChoice, checkCount, checkInteger, checkOptions } from "../arguments.ts";
+import { checkChoice, checkCount, checkInteger, checkOptions } from "../base/arguments.ts";
+import { mustBe } from "../base/errors.ts";
 import { MAX_SHARDS } from "../engine/abi.ts";
-import { mustBe } from "../errors.ts";
-import { Node } from "../graph/node.ts";
+import { allOrNothing } from "../graph/building.ts";
+import { Node } from "../graph/graph.ts";
 import { SparseTensor } from "../values/sparse.ts";
-import { allOrNothing, apply } from "./apply.ts";
+import { apply } from "./apply.ts";
 import { type Op, type Operand, type Output, op } from "./op.ts";
 import { checkAxis } from "./sizes.ts";
 

@@ -1,10 +1,11 @@
 // Ops that draw anew in each run, and so are always nodes.
-import { checkCount, checkNumber, checkOptions, checkSeed } from "../arguments.ts";
+import { checkCount, checkNumber, checkOptions, checkSeed } from "../base/arguments.ts";
+import { checkFloatDtype, DTYPES, type FloatDType } from "../base/dtype.ts";
+import { graphAmong } from "../graph/building.ts";
 import { defaultGraph } from "../graph/default-graph.ts";
-import { Node } from "../graph/node.ts";
-import { checkFloatDtype, DTYPES, type FloatDType } from "../values/dtype.ts";
+import { Node } from "../graph/graph.ts";
 import { Tensor } from "../values/tensor.ts";
-import { addNode, graphAmong } from "./apply.ts";
+import { addNode } from "./apply.ts";
 import { type Op, op } from "./op.ts";
 import { type ShapeArgument, Sizes } from "./sizes.ts";
 

@@ -1,8 +1,9 @@
 // Ops that combine the elements along axes. No axes, or null, means all of them.
-import { isRecord, soleFlag } from "../arguments.ts";
-import { LazygradError } from "../errors.ts";
-import { DTYPES, type DType, type FloatDType, isFloat } from "../values/dtype.ts";
-import { allOrNothing, apply, floatAmong, inputDtypes } from "./apply.ts";
+import { isRecord, soleFlag } from "../base/arguments.ts";
+import { DTYPES, type DType, type FloatDType, isFloat } from "../base/dtype.ts";
+import { LazygradError } from "../base/errors.ts";
+import { allOrNothing } from "../graph/building.ts";
+import { apply, floatAmong, inputDtypes } from "./apply.ts";
 import { type Op, type Operand, op } from "./op.ts";
 import { type Axes, checkAxes, checkAxis } from "./sizes.ts";
 

@@ -1,9 +1,9 @@
 // Axes, shapes and sizes, as the attributes and extra inputs that docs/kinds.md describes.
-import { checkInteger, isRecord } from "../arguments.ts";
+import { checkInteger, isRecord } from "../base/arguments.ts";
+import { dtypeOfArray } from "../base/dtype.ts";
+import { mustBe } from "../base/errors.ts";
 import { MAX_RANK } from "../engine/abi.ts";
-import { mustBe } from "../errors.ts";
-import { Node } from "../graph/node.ts";
-import { dtypeOfArray } from "../values/dtype.ts";
+import { Node } from "../graph/graph.ts";
 import { checkRank, checkSize } from "../values/shape.ts";
 import { Tensor } from "../values/tensor.ts";
 

@@ -1,6 +1,6 @@
 // Ops that change variables, or that steer order and gradients.
-import { mustBe } from "../errors.ts";
-import { Node } from "../graph/node.ts";
+import { mustBe } from "../base/errors.ts";
+import { Node } from "../graph/graph.ts";
 import { addNode, apply } from "./apply.ts";
 import { type Op, type Operand, op } from "./op.ts";
 

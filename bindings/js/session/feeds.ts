@@ -1,16 +1,17 @@
 // Feeds, from the forms that users write to an array of lg_feed.
-import { isRecord } from "../arguments.ts";
+import { isRecord } from "../base/arguments.ts";
+import { dtypeOfArray, type TensorData } from "../base/dtype.ts";
+import { LazygradError, mustBe, show } from "../base/errors.ts";
 import { FEED, type Pointer } from "../engine/abi.ts";
 import { writeInt } from "../engine/memory.ts";
 import { stage } from "../engine/staging.ts";
-import { writeTensor } from "../engine/transfer.ts";
-import { LazygradError, mustBe, show } from "../errors.ts";
 import type { Graph } from "../graph/graph.ts";
-import { idIn, Node } from "../graph/node.ts";
-import { dtypeOfArray, type TensorData } from "../values/dtype.ts";
+import { Node } from "../graph/graph.ts";
+import { idIn } from "../graph/membership.ts";
 import { checkShape, requireElements, type Shape } from "../values/shape.ts";
 import type { SparseTensor } from "../values/sparse.ts";
 import { makeTensor, Tensor, type Value } from "../values/tensor.ts";
+import { writeTensor } from "../values/transfer.ts";
 
 /** A flat typed array and its shape. Unlike tensor(), it makes no copy of its own on the way to the engine. */
 export interface FlatFeed {

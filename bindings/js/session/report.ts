@@ -1,9 +1,8 @@
 // Reading an lg_report.
 import { KERNEL, type Pointer, REPORT, TENSOR } from "../engine/abi.ts";
 import { readData, readDouble, readInt, readInts, readText, readUnsigned } from "../engine/memory.ts";
-import { readTensor, readType, type ValueType } from "../engine/transfer.ts";
-import type { Graph } from "../graph/graph.ts";
-import type { Node } from "../graph/node.ts";
+import type { Graph, Node } from "../graph/graph.ts";
+import { readTensor, readType, type ValueType } from "../values/transfer.ts";
 
 /** Which nodes a run needs, and what they cost once compiled. */
 export interface Cost {

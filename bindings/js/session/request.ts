@@ -3,8 +3,8 @@ import { type Pointer, REQUEST } from "../engine/abi.ts";
 import { refuseInCallback } from "../engine/callbacks.ts";
 import { writeInt } from "../engine/memory.ts";
 import { stage } from "../engine/staging.ts";
-import type { Graph } from "../graph/graph.ts";
-import { idIn, type Node } from "../graph/node.ts";
+import type { Graph, Node } from "../graph/graph.ts";
+import { idIn } from "../graph/membership.ts";
 import { type FlatFeeds, stageFeeds } from "./feeds.ts";
 
 /** Call it inside staging(). */

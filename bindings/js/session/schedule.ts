@@ -1,5 +1,7 @@
 // Reading an lg_schedule: all that a device other than the CPU needs to carry out a run.
 // src/schedule/schedule.h says what each field means.
+
+import { DTYPES, type DType } from "../base/dtype.ts";
 import { LIST, NONE, type Pointer, TYPE } from "../engine/abi.ts";
 import { engineError } from "../engine/failure.ts";
 import { engine } from "../engine/instance.ts";
@@ -7,11 +9,9 @@ import { heap, readData, readDouble, readInt, readInts, readUnsigned, writeInt }
 import { BUFFER, COMMIT, FUSED_OP, OPERAND, SCHEDULE, STEP, TARGET } from "../engine/schedule-abi.ts";
 import { signatures } from "../engine/signatures.ts";
 import { stage, staging } from "../engine/staging.ts";
-import { readType } from "../engine/transfer.ts";
-import type { Graph } from "../graph/graph.ts";
-import type { Node } from "../graph/node.ts";
-import { DTYPES, type DType } from "../values/dtype.ts";
+import type { Graph, Node } from "../graph/graph.ts";
 import type { Shape } from "../values/shape.ts";
+import { readType } from "../values/transfer.ts";
 import { type Feeds, flattenFeeds } from "./feeds.ts";
 import { stageRequest } from "./request.ts";
 

@@ -1,17 +1,17 @@
-import { checkCount, soleFlag } from "../arguments.ts";
+import { checkCount, soleFlag } from "../base/arguments.ts";
+import { LazygradError } from "../base/errors.ts";
 import { MAX_CACHED_PLANS, type Pointer, REPORT, RUN_NO_COMMIT, RUN_TRACE } from "../engine/abi.ts";
 import { engineError } from "../engine/failure.ts";
 import { Handle, type MaybeDisposable } from "../engine/handles.ts";
 import { engine } from "../engine/instance.ts";
 import { readDouble, readInt } from "../engine/memory.ts";
 import { staging } from "../engine/staging.ts";
-import { LazygradError } from "../errors.ts";
 import { defaultGraph } from "../graph/default-graph.ts";
-import type { Graph } from "../graph/graph.ts";
-import { checkNodes, idsIn, type Node } from "../graph/node.ts";
+import { type Fetched, type Fetches, flattenFetches, inFormOf } from "../graph/fetches.ts";
+import type { Graph, Node } from "../graph/graph.ts";
+import { checkNodes, idsIn } from "../graph/membership.ts";
 import type { Tensor } from "../values/tensor.ts";
 import { type Feeds, type FeedValue, type FlatFeeds, flattenFeeds } from "./feeds.ts";
-import { type Fetched, type Fetches, flattenFetches, inFormOf } from "./fetches.ts";
 import {
   costOf,
   type Plan,

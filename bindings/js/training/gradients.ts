@@ -1,4 +1,4 @@
-import { checkCount, checkInteger, checkNumber, checkOptions } from "../arguments.ts";
+import { checkCount, checkInteger, checkNumber, checkOptions } from "../base/arguments.ts";
 import { GRADIENT_REPORT } from "../engine/abi.ts";
 import { refuseInCallback } from "../engine/callbacks.ts";
 import { checkStatus } from "../engine/failure.ts";
@@ -6,7 +6,8 @@ import { engine } from "../engine/instance.ts";
 import { readDouble, readInt, readInts } from "../engine/memory.ts";
 import { stage, stageInts } from "../engine/staging.ts";
 import { building } from "../graph/building.ts";
-import { checkNode, checkNodes, idsIn, type Node } from "../graph/node.ts";
+import type { Node } from "../graph/graph.ts";
+import { checkNode, checkNodes, idsIn } from "../graph/membership.ts";
 import { withWidenedTensors } from "../ops/apply.ts";
 import { type Feeds, flattenFeeds, stageFeeds } from "../session/feeds.ts";
 

@@ -1,15 +1,15 @@
 // The update rules themselves are in the engine. These classes check their settings and pass them on.
-import { checkBoolean, checkCount, checkList, checkNumber, checkOptions } from "../arguments.ts";
+import { checkBoolean, checkCount, checkList, checkNumber, checkOptions } from "../base/arguments.ts";
+import { mustBe } from "../base/errors.ts";
 import { NODE_INFO, NONE, OPTIMIZER, type Pointer } from "../engine/abi.ts";
 import { engine } from "../engine/instance.ts";
 import { readUnsigned, writeDouble, writeInt } from "../engine/memory.ts";
 import { stage, stageInts } from "../engine/staging.ts";
-import { mustBe } from "../errors.ts";
-import { building } from "../graph/building.ts";
+import { addConstant, building } from "../graph/building.ts";
 import { describing } from "../graph/describe.ts";
 import type { Graph } from "../graph/graph.ts";
-import { checkNode, checkNodes, type Group, idIn, idsIn, Node } from "../graph/node.ts";
-import { addConstant } from "../graph/sources.ts";
+import { type Group, Node } from "../graph/graph.ts";
+import { checkNode, checkNodes, idIn, idsIn } from "../graph/membership.ts";
 import type { Operand } from "../ops/op.ts";
 import { ownershipByName, setOwnership } from "./state.ts";
 

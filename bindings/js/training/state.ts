@@ -1,5 +1,5 @@
 // Which variable each piece of optimizer state belongs to. Weights files keep state under that variable's key.
-import type { Node } from "../graph/node.ts";
+import type { Node } from "../graph/graph.ts";
 
 export interface Ownership {
   owner: Node;

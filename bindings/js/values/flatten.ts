@@ -1,9 +1,17 @@
 // Reads the values that users write (numbers, nested lists, typed arrays, tensors) into flat arrays.
-import { LazygradError, mustBe, show, showShape } from "../errors.ts";
-import { ARRAY_TYPES, type DType, dtypeOfArray, isFloat, type TensorData } from "./dtype.ts";
+import {
+  ARRAY_TYPES,
+  type DType,
+  dtypeOfArray,
+  elementAt,
+  isFloat,
+  type Scalar,
+  type TensorData,
+} from "../base/dtype.ts";
+import { LazygradError, mustBe, show, showShape } from "../base/errors.ts";
+import { keepingMemoryWarm } from "../base/warm-memory.ts";
 import { checkRank, countElements, fitsShape, type Shape } from "./shape.ts";
-import { type Scalar, Tensor } from "./tensor.ts";
-import { keepingMemoryWarm } from "./warm-memory.ts";
+import { makeTensor, Tensor } from "./tensor.ts";
 
 function isScalar(value: unknown): value is Scalar {
   return typeof value === "number" || typeof value === "boolean" || typeof value === "bigint";
@@ -171,4 +179,29 @@ export function allocateData(shape: Shape, dtype: DType, what: string, source?: 
       cause,
     });
   }
+}
+
+/** A new tensor with the elements of `value`, converted to `dtype`. */
+export function toTensor(value: unknown, dtype: DType, what: string): Tensor {
+  const shape = shapeOfValue(value, what);
+  // A Uint8Array may hold more than 0 and 1, so only the other arrays can be copied as they are.
+  if (value instanceof ARRAY_TYPES[dtype] && dtype !== "bool" && value.length > 0) {
+    return makeTensor(allocateData(shape, dtype, what, value), shape, dtype);
+  }
+  const data = allocateData(shape, dtype, what);
+  flatten(value, shape, data, 0, dtype, what);
+  return makeTensor(data, shape, dtype);
+}
+
+export type ElementFunction = (element: Scalar, index: number) => Scalar;
+
+export function mapElements(tensor: Tensor, fn: ElementFunction): Tensor {
+  const { shape, dtype } = tensor;
+  const what = "The result of map's function";
+  const data = allocateData(shape, dtype, what);
+  const scalar: Shape = [];
+  for (let index = 0; index < data.length; index++) {
+    flatten(fn(elementAt(tensor, index), index), scalar, data, index, dtype, what);
+  }
+  return makeTensor(data, shape, dtype);
 }

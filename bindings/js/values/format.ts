@@ -1,6 +1,10 @@
 // Tensors as text.
-import { showShape } from "../errors.ts";
-import { elementAt, type Scalar, type Tensor } from "./tensor.ts";
+
+import type { DType, TensorData } from "../base/dtype.ts";
+import { elementAt, type Scalar } from "../base/dtype.ts";
+import { showShape } from "../base/errors.ts";
+import type { Shape } from "./shape.ts";
+import { countElements } from "./shape.ts";
 
 const MOST_SHOWN = 200;
 const EDGE_ITEMS = 3;
@@ -14,18 +18,19 @@ function shortestFloat32(value: number): number {
   return Number(value.toPrecision(9));
 }
 
-function formatElement(element: Scalar, { dtype }: Tensor): string {
+function formatElement(element: Scalar, dtype: DType): string {
   if (Object.is(element, -0)) return "-0";
   return String(dtype === "float32" ? shortestFloat32(element as number) : element);
 }
 
-export function formatTensor(tensor: Tensor): string {
-  const { shape, size, rank } = tensor;
+export function formatTensor(tensor: { data: TensorData; dtype: DType; shape: Shape }): string {
+  const { shape } = tensor;
+  const [size, rank] = [countElements(shape, tensor.dtype, "A tensor"), shape.length];
   let shown = 0;
   const format = (axis: number, start: number, span: number): string => {
     if (axis === rank) {
       shown++;
-      return formatElement(elementAt(tensor, start), tensor);
+      return formatElement(elementAt(tensor, start), tensor.dtype);
     }
     const stride = span / shape[axis];
     const parts: string[] = [];

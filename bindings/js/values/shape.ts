@@ -1,7 +1,7 @@
-import { checkList } from "../arguments.ts";
+import { checkList } from "../base/arguments.ts";
+import { type DType, elementBytes } from "../base/dtype.ts";
+import { LazygradError, mustBe, showShape } from "../base/errors.ts";
 import { MAX_RANK, MAX_TENSOR_BYTES } from "../engine/abi.ts";
-import { LazygradError, mustBe, showShape } from "../errors.ts";
-import { type DType, elementBytes } from "./dtype.ts";
 
 /** The size of each axis. */
 export type Shape = readonly number[];

@@ -1,21 +1,12 @@
-import { checkCount, checkInternal, checkOptions, INTERNAL } from "../arguments.ts";
-import { checkStatus } from "../engine/failure.ts";
-import { engine } from "../engine/instance.ts";
-import { staging } from "../engine/staging.ts";
-import { readTensor, stageTensor } from "../engine/transfer.ts";
-import { LazygradError, mustBe, showShape } from "../errors.ts";
-import type { SparseMethods } from "../ops/methods.ts";
-import { type DType, optionalDtype, type TensorData } from "./dtype.ts";
+// The method sparseMatmul() is added by ops/methods.ts.
+import { checkCount, checkInternal, INTERNAL } from "../base/arguments.ts";
+import type { DType, TensorData } from "../base/dtype.ts";
+import { LazygradError, showShape } from "../base/errors.ts";
 import { allocateData } from "./flatten.ts";
-import { inferDtype } from "./makers.ts";
-import { checkShape, type Shape } from "./shape.ts";
-import { makeTensor, type Tensor, toTensor, type Value } from "./tensor.ts";
-
-// sparseMatmul, as a chained method, is added by ops/methods.ts.
-export interface SparseTensor extends SparseMethods {}
+import type { Shape } from "./shape.ts";
+import { makeTensor, type Tensor } from "./tensor.ts";
 
 /** A matrix that stores only its entries, sorted by row and then by column. */
-// biome-ignore lint/suspicious/noUnsafeDeclarationMerging: the interface above describes methods added at load.
 export class SparseTensor {
   /** The row of each entry. */
   readonly rows: Int32Array;
@@ -108,7 +99,7 @@ export class SparseTensor {
   }
 }
 
-function checkSparseType(shape: Shape, dtype: DType): void {
+export function checkSparseType(shape: Shape, dtype: DType): void {
   if (shape.length !== 2) {
     throw new LazygradError(
       "shape",
@@ -132,45 +123,4 @@ export function denseToSparse({ data, shape, dtype }: Tensor): SparseTensor {
     values[entry++] = data[cell];
   }
   return new SparseTensor(INTERNAL, rows, cols, values, shape, dtype);
-}
-
-/** The parts of a sparse matrix. The three lists have one item for each entry. */
-export interface SparseParts {
-  rows: Value;
-  cols: Value;
-  values: Value;
-  shape: Shape;
-  dtype?: DType;
-}
-
-/** Makes a sparse matrix from entries in any order. Entries in the same cell add up. */
-export function sparseTensor(parts: SparseParts): SparseTensor {
-  checkCount("sparseTensor", arguments, 1);
-  if (!parts) throw mustBe("The argument of sparseTensor", "{ rows, cols, values, shape }", parts);
-  const given = checkOptions(parts, ["rows", "cols", "values", "shape", "dtype"], "sparseTensor");
-  const what = "The values of sparseTensor";
-  const shape = checkShape(given.shape, "sparseTensor");
-  const dtype = optionalDtype(given.dtype, "sparseTensor") ?? inferDtype(given.values, what);
-  checkSparseType(shape, dtype);
-  const rows = toTensor(given.rows, "int32", "The rows of sparseTensor");
-  const cols = toTensor(given.cols, "int32", "The cols of sparseTensor");
-  const values = toTensor(given.values, dtype, what);
-  if ([rows, cols, values].some((list) => list.rank !== 1 || list.size !== values.size)) {
-    const got = [rows, cols, values].map((list) => showShape(list.shape)).join(", ");
-    const needed = "rows, cols and values to be flat lists of one length";
-    throw new LazygradError("shape", `sparseTensor needs ${needed}, but got shapes ${got}.`);
-  }
-  const unsorted = new SparseTensor(
-    INTERNAL,
-    rows.data as Int32Array,
-    cols.data as Int32Array,
-    values.data,
-    shape,
-    dtype,
-  );
-  return staging(() => {
-    const matrix = stageTensor(unsorted, dtype, what);
-    checkStatus(engine().lg_sparse_canonicalize(matrix));
-    return readTensor(matrix) as SparseTensor;
-  });
 }

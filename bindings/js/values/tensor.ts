@@ -1,24 +1,16 @@
-import { checkCount, checkFunction, checkInternal, INTERNAL } from "../arguments.ts";
-import { LazygradError, showShape } from "../errors.ts";
-import type { TensorMethods } from "../ops/methods.ts";
-import { ARRAY_TYPES, type DType, type Elements, type TensorData } from "./dtype.ts";
-import { allocateData, flatten, shapeOfValue } from "./flatten.ts";
+// The methods that compute a new value, from add() to map(), are added by ops/methods.ts.
+import { checkCount, checkInternal, INTERNAL } from "../base/arguments.ts";
+import { type DType, type Elements, elementAt, type Scalar, type TensorData } from "../base/dtype.ts";
+import { LazygradError, showShape } from "../base/errors.ts";
 import { formatTensor } from "./format.ts";
 import type { Shape } from "./shape.ts";
-import { denseToSparse, type SparseTensor } from "./sparse.ts";
 
-/** One element: a BigInt in int64, a boolean in bool, and otherwise a number. */
-export type Scalar = number | boolean | bigint;
 /** An element, or lists of them nested as deep as the rank. */
 export type Nested<T = Scalar> = T | Nested<T>[];
 /** Anything that can be read as a tensor. */
 export type Value = Scalar | Tensor | (ArrayBufferView & ArrayLike<number | bigint>) | readonly Value[];
 
-// The ops, as chained methods, are added by ops/methods.ts.
-export interface Tensor extends TensorMethods {}
-
 /** An array of numbers with a shape. It owns them: nobody frees it, and no later call changes it. */
-// biome-ignore lint/suspicious/noUnsafeDeclarationMerging: the interface above describes methods added at load.
 export class Tensor {
   /** The size of each axis. */
   readonly shape: Shape;
@@ -83,24 +75,6 @@ export class Tensor {
     return build(0) as T;
   }
 
-  /** A new tensor of this shape and dtype, from `fn` of each element and its row-major index. */
-  map<T extends Scalar = number>(fn: (element: T, index: number) => Scalar): Tensor {
-    checkCount("map", arguments, 1);
-    checkFunction(fn, "The argument of map");
-    const what = "The result of map's function";
-    const data = allocateData(this.shape, this.dtype, what);
-    for (let index = 0; index < data.length; index++) {
-      flatten(fn(elementAt(this, index) as T, index), SCALAR, data, index, this.dtype, what);
-    }
-    return makeTensor(data, this.shape, this.dtype);
-  }
-
-  /** The non-zero elements of a matrix, as a sparse one. */
-  toSparse(): SparseTensor {
-    checkCount("toSparse", arguments, 0);
-    return denseToSparse(this);
-  }
-
   /** The dtype, the shape and the elements, with the middle of long axes left out. */
   toString(): string {
     checkCount("toString", arguments, 0);
@@ -125,25 +99,7 @@ export class Tensor {
   }
 }
 
-const SCALAR: Shape = [];
-
-export function elementAt({ data, dtype }: Tensor, index: number): Scalar {
-  return dtype === "bool" ? data[index] !== 0 : data[index];
-}
-
 /** Wraps `data` without a copy or a check. */
 export function makeTensor(data: TensorData, shape: Shape, dtype: DType): Tensor {
   return new Tensor(INTERNAL, data, Object.freeze(shape), dtype);
-}
-
-/** A new tensor with the elements of `value`, converted to `dtype`. */
-export function toTensor(value: unknown, dtype: DType, what: string): Tensor {
-  const shape = shapeOfValue(value, what);
-  // A Uint8Array may hold more than 0 and 1, so only the other arrays can be copied as they are.
-  if (value instanceof ARRAY_TYPES[dtype] && dtype !== "bool" && value.length > 0) {
-    return makeTensor(allocateData(shape, dtype, what, value), shape, dtype);
-  }
-  const data = allocateData(shape, dtype, what);
-  flatten(value, shape, data, 0, dtype, what);
-  return makeTensor(data, shape, dtype);
 }

@@ -1,5 +1,5 @@
 // Reads a model into a new graph: exactly, if it is an unedited export of ours, and else op by op.
-import { outsideScopes } from "../../graph/scopes.ts";
+import { outsideScopes } from "../../graph/open-scopes.ts";
 import { Graph, type Node, type Value } from "../../index.ts";
 import { formatError, reading } from "../errors.ts";
 import type { GraphProto, ModelProto, ValueInfoProto } from "../proto/messages.ts";

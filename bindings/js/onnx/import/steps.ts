@@ -1,5 +1,5 @@
 // Turns a model's nodes into a flat list in running order, with its local functions written out.
-import { LazygradError } from "../../errors.ts";
+import { LazygradError } from "../../base/errors.ts";
 import { needsFirst } from "../../files/walk.ts";
 import { formatError } from "../errors.ts";
 import type {

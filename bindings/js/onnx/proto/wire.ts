@@ -1,6 +1,6 @@
 // Reads and writes protobuf messages from tables of their fields.
 import { BinaryReader, BinaryWriter, WireType } from "@bufbuild/protobuf/wire";
-import { LazygradError } from "../../errors.ts";
+import { LazygradError } from "../../base/errors.ts";
 
 type Scalar = "int32" | "int64" | "float" | "double" | "string" | "bytes";
 type Field = readonly [number: number, type: Scalar | Fields, rule?: "optional" | "repeated"];

@@ -1,17 +1,10 @@
 // Choosing the engine, and asking about it.
-import { checkBoolean, checkCount, checkInteger, checkOptions } from "./arguments.ts";
-import { engineInUse } from "./engine/handles.ts";
-import {
-  engine,
-  engineImports,
-  startEngine,
-  useEngine,
-  usesRelaxedSimd,
-  whyNotStarted,
-} from "./engine/instance.ts";
-import { heap, readText } from "./engine/memory.ts";
-import type { ThreadedEngine } from "./engine/threads.ts";
-import { LazygradError } from "./errors.ts";
+import { checkBoolean, checkCount, checkInteger, checkOptions } from "../base/arguments.ts";
+import { LazygradError } from "../base/errors.ts";
+import { engineInUse } from "./handles.ts";
+import { engine, engineImports, startEngine, useEngine, usesRelaxedSimd, whyNotStarted } from "./instance.ts";
+import { heap, readText } from "./memory.ts";
+import type { ThreadedEngine } from "./threads.ts";
 
 export interface InitOptions {
   /** How many threads share large kernels. 1 by default, and also where the host has no shared memory. */
@@ -44,7 +37,7 @@ function refuseOnceInUse(): void {
 
 async function startPool(threads: number, relaxedSimd: boolean) {
   try {
-    const { startThreads } = await import("./engine/threads.ts");
+    const { startThreads } = await import("./threads.ts");
     return await startThreads(Math.min(threads, MAX_THREADS), engineImports(), relaxedSimd);
   } catch (cause) {
     throw whyNotStarted(cause);

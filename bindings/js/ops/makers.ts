@@ -1,24 +1,26 @@
 // Functions that make tensors.
-import { checkCount, checkNumber, checkOptions, isRecord } from "../arguments.ts";
-import { defaultFloat } from "../graph/default-graph.ts";
-import { Node } from "../graph/node.ts";
-import { allOrNothing, apply } from "../ops/apply.ts";
-import type { Output, Start } from "../ops/op.ts";
-import { type ShapeArgument, Sizes } from "../ops/sizes.ts";
-import { DTYPES, type DType, optionalDtype } from "./dtype.ts";
-import { allocateData, flatten, ownDtype, plainDtype } from "./flatten.ts";
-import { checkShape, checkSize, requireElements, type Shape } from "./shape.ts";
-import { makeTensor, type Scalar, type Tensor, toTensor, type Value } from "./tensor.ts";
+import { checkCount, checkNumber, checkOptions, INTERNAL, isRecord } from "../base/arguments.ts";
+import { DTYPES, type DType, optionalDtype, type Scalar } from "../base/dtype.ts";
+import { LazygradError, mustBe, showShape } from "../base/errors.ts";
+import { checkStatus } from "../engine/failure.ts";
+import { engine } from "../engine/instance.ts";
+import { staging } from "../engine/staging.ts";
+import { allOrNothing } from "../graph/building.ts";
+import { defaultFloat, inferDtype } from "../graph/default-graph.ts";
+import { Node } from "../graph/graph.ts";
+import { allocateData, flatten, toTensor } from "../values/flatten.ts";
+import { checkShape, checkSize, requireElements, type Shape } from "../values/shape.ts";
+import { checkSparseType, SparseTensor } from "../values/sparse.ts";
+import { makeTensor, type Tensor, type Value } from "../values/tensor.ts";
+import { readTensor, stageTensor } from "../values/transfer.ts";
+import { apply } from "./apply.ts";
+import type { Output, Start } from "./op.ts";
+import { type ShapeArgument, Sizes } from "./sizes.ts";
 
 /** The options of a function that makes a tensor. */
 export interface DTypeOption {
   /** By default, the default graph's float type. */
   dtype?: DType;
-}
-
-/** The dtype of a value that meets no other. */
-export function inferDtype(value: unknown, what: string, numbers: DType = defaultFloat()): DType {
-  return ownDtype(value) ?? plainDtype([value], numbers, what);
 }
 
 function dtypeOption(options: DTypeOption | undefined, owner: string): DType | undefined {
@@ -142,4 +144,45 @@ export function linspace(...args: unknown[]): Start {
     );
   }
   return makeTensor(data, shape, dtype);
+}
+
+/** The parts of a sparse matrix. The three lists have one item for each entry. */
+export interface SparseParts {
+  rows: Value;
+  cols: Value;
+  values: Value;
+  shape: Shape;
+  dtype?: DType;
+}
+
+/** Makes a sparse matrix from entries in any order. Entries in the same cell add up. */
+export function sparseTensor(parts: SparseParts): SparseTensor {
+  checkCount("sparseTensor", arguments, 1);
+  if (!parts) throw mustBe("The argument of sparseTensor", "{ rows, cols, values, shape }", parts);
+  const given = checkOptions(parts, ["rows", "cols", "values", "shape", "dtype"], "sparseTensor");
+  const what = "The values of sparseTensor";
+  const shape = checkShape(given.shape, "sparseTensor");
+  const dtype = optionalDtype(given.dtype, "sparseTensor") ?? inferDtype(given.values, what);
+  checkSparseType(shape, dtype);
+  const rows = toTensor(given.rows, "int32", "The rows of sparseTensor");
+  const cols = toTensor(given.cols, "int32", "The cols of sparseTensor");
+  const values = toTensor(given.values, dtype, what);
+  if ([rows, cols, values].some((list) => list.rank !== 1 || list.size !== values.size)) {
+    const got = [rows, cols, values].map((list) => showShape(list.shape)).join(", ");
+    const needed = "rows, cols and values to be flat lists of one length";
+    throw new LazygradError("shape", `sparseTensor needs ${needed}, but got shapes ${got}.`);
+  }
+  const unsorted = new SparseTensor(
+    INTERNAL,
+    rows.data as Int32Array,
+    cols.data as Int32Array,
+    values.data,
+    shape,
+    dtype,
+  );
+  return staging(() => {
+    const matrix = stageTensor(unsorted, dtype, what);
+    checkStatus(engine().lg_sparse_canonicalize(matrix));
+    return readTensor(matrix) as SparseTensor;
+  });
 }

@@ -1,20 +1,19 @@
 // The nodes that have no inputs.
-import { checkBoolean, checkCount, checkName, checkOptions, isRecord } from "../arguments.ts";
+
+import { checkBoolean, checkCount, checkName, checkOptions, isRecord } from "../base/arguments.ts";
+import { type DType, optionalDtype } from "../base/dtype.ts";
+import { LazygradError } from "../base/errors.ts";
 import { TYPE } from "../engine/abi.ts";
 import { engine } from "../engine/instance.ts";
 import { stage, stageText } from "../engine/staging.ts";
-import { stageTensor, writeType } from "../engine/transfer.ts";
-import { LazygradError } from "../errors.ts";
+import { addConstant, building } from "../graph/building.ts";
+import { defaultGraph, inferDtype } from "../graph/default-graph.ts";
+import { Node } from "../graph/graph.ts";
 import { Session } from "../session/session.ts";
-import { type DType, optionalDtype } from "../values/dtype.ts";
-import { inferDtype } from "../values/makers.ts";
 import { checkPartialShape, type PartialShape } from "../values/shape.ts";
 import { SparseTensor } from "../values/sparse.ts";
 import type { Tensor, Value } from "../values/tensor.ts";
-import { building } from "./building.ts";
-import { defaultGraph } from "./default-graph.ts";
-import type { Graph } from "./graph.ts";
-import { Node } from "./node.ts";
+import { stageTensor, writeType } from "../values/transfer.ts";
 
 export interface NodeOptions {
   /** By default the kind and a number, such as "placeholder_1". */
@@ -68,12 +67,6 @@ export function placeholder(shape?: PartialShape | null, options?: NodeOptions):
 export function sparsePlaceholder(shape?: PartialShape | null, options?: NodeOptions): Node {
   checkCount("sparsePlaceholder", arguments, 2);
   return addPlaceholder("sparsePlaceholder", shape ?? [null, null], options, true);
-}
-
-/** Adds a constant. Call it inside building(). */
-export function addConstant(graph: Graph, value: unknown, dtype: DType, what: string, name?: string): Node {
-  const tensor = stageTensor(value, dtype, what);
-  return graph.nodeAt(engine().lg_constant(graph.pointer, tensor, stageText(name)));
 }
 
 /** A node that always has a copy of `value`. */

@@ -1,8 +1,8 @@
 // Fetches come as a node, or lists and objects of them, and results go back in the same form.
-import { isRecord } from "../arguments.ts";
-import { LazygradError, mustBe } from "../errors.ts";
-import { type Group, Node } from "../graph/node.ts";
+import { isRecord } from "../base/arguments.ts";
+import { LazygradError, mustBe } from "../base/errors.ts";
 import type { Tensor } from "../values/tensor.ts";
+import { type Group, Node } from "./graph.ts";
 
 const MAX_DEPTH = 32;
 

@@ -1,5 +1,3 @@
-import type { Node } from "./graph/node.ts";
-
 const CODES = [
   "shape",
   "dtype",
@@ -15,20 +13,24 @@ const CODES = [
 /** What kind of thing went wrong. */
 export type ErrorCode = (typeof CODES)[number];
 
+/** What an error may carry beside its message. graph/graph.ts adds `node`, to this and to the error. */
+export interface ErrorDetails {
+  cause?: unknown;
+}
+
 /** Every failure in lazygrad. The engine stays usable after one. */
 export class LazygradError extends Error {
   /** What kind of thing went wrong. */
   readonly code: ErrorCode;
-  /** The node at fault, where there is one. */
-  declare node?: Node;
 
-  constructor(code: ErrorCode, message: string, details?: { node?: Node; cause?: unknown }) {
+  constructor(code: ErrorCode, message: string, details?: ErrorDetails) {
     super(message, details);
     if (!CODES.includes(code)) {
       throw new LazygradError("argument", `A LazygradError's code must be one of ${CODES.join(", ")}.`);
     }
     this.code = code;
-    if (details?.node) this.node = details.node;
+    const { node } = (details ?? {}) as { node?: unknown };
+    if (node) Object.assign(this, { node });
   }
 
   static {

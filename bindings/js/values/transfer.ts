@@ -1,13 +1,13 @@
 // Types and tensors, into and out of the engine's memory.
-import { INTERNAL } from "../arguments.ts";
-import { DTYPES, type DType, elementBytes } from "../values/dtype.ts";
-import { flatten, shapeOfValue } from "../values/flatten.ts";
-import { countElements, type PartialShape, type Shape } from "../values/shape.ts";
-import { SparseTensor } from "../values/sparse.ts";
-import { Tensor } from "../values/tensor.ts";
-import { type Pointer, SPARSE_DATA, TENSOR, TYPE, UNKNOWN } from "./abi.ts";
-import { heap, readData, readInt, readInts, readUnsigned, writeInt } from "./memory.ts";
-import { stage } from "./staging.ts";
+import { INTERNAL } from "../base/arguments.ts";
+import { DTYPES, type DType, elementBytes } from "../base/dtype.ts";
+import { type Pointer, SPARSE_DATA, TENSOR, TYPE, UNKNOWN } from "../engine/abi.ts";
+import { heap, readData, readInt, readInts, readUnsigned, writeInt } from "../engine/memory.ts";
+import { stage } from "../engine/staging.ts";
+import { flatten, shapeOfValue } from "./flatten.ts";
+import { countElements, type PartialShape, type Shape } from "./shape.ts";
+import { SparseTensor } from "./sparse.ts";
+import { Tensor } from "./tensor.ts";
 
 /** An lg_type. A group has no dtype. */
 export interface ValueType {

@@ -1,9 +1,11 @@
-import { checkChoice } from "../arguments.ts";
+import { checkChoice } from "./arguments.ts";
 
 /** The type of a tensor's elements. */
 export type DType = "float32" | "float64" | "int32" | "int64" | "bool";
 /** The dtypes that have gradients. */
 export type FloatDType = "float32" | "float64";
+/** One element: a BigInt in int64, a boolean in bool, and otherwise a number. */
+export type Scalar = number | boolean | bigint;
 /** The typed array that holds a tensor's elements. */
 export type TensorData = Float32Array | Float64Array | Int32Array | BigInt64Array | Uint8Array;
 
@@ -110,4 +112,8 @@ export function optionalDtype(value: unknown, owner: string): DType | undefined 
 
 export function checkFloatDtype(value: unknown, owner: string): FloatDType {
   return checkChoice(value, ["float32", "float64"], `The dtype of ${owner}`);
+}
+
+export function elementAt({ data, dtype }: { data: TensorData; dtype: DType }, index: number): Scalar {
+  return dtype === "bool" ? data[index] !== 0 : data[index];
 }
