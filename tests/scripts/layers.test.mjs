@@ -10,8 +10,8 @@ test("a folder may include itself, earlier folders and the C library", () => {
 
 test("including a later folder is caught, however it is spelt", () => {
   for (const line of ['#include "graph/op.h"', '  # include "../../graph/op.h"', "#include <graph/op.h>"]) {
-    assert.deepEqual(layerViolations("src", "kernels/gemm/gemm.c", line), [
-      "src/kernels/gemm/gemm.c uses graph/op.h, which is in a later layer",
+    assert.deepEqual(layerViolations("src", "tensor/views/copy.c", line), [
+      "src/tensor/views/copy.c uses graph/op.h, which is in a later layer",
     ]);
   }
 });
