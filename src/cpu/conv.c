@@ -30,7 +30,7 @@ enum {
   SPAN_ADDITIONS = 64,
   MAX_PRODUCT_PIXELS = 1024,
   // A depthwise filter gradient walks pixels up to this size a vector of channels at a time.
-  NARROW_PIXEL_BYTES = 64,
+  NARROW_PIXEL_BYTES = 32,
   MAX_REPEATS = 4,
 };
 
@@ -265,7 +265,9 @@ static void add_filter_gradient(const block *at) {
   add_filter_block(at, done < plan->span_pixels ? sum : part, done != 0 && done != plan->span_pixels);
   done += at->count;
   bool ends_task = done == plan->task_pixels || at->begin + at->count == plan->pixels;
-  if (done > plan->span_pixels && (ends_task || done % plan->span_pixels == 0)) {
+  // NOLINTNEXTLINE(clang-analyzer-core.DivideZero): a span has at least one block
+  bool ends_span = ends_task || done % plan->span_pixels == 0;
+  if (done > plan->span_pixels && ends_span) {
     lg_carry_part(sum, part, bytes / plan->size, call->out.type.dtype);
   }
 }

@@ -92,10 +92,10 @@ LG_INLINE bool NAME(all_equal)(const T *y, size_t count) {
 }
 
 // One group of lanes. An element's own exponent chooses its method, so its neighbours change no bit.
-LG_INLINE void NAME(mixed_powers)(T *out, const T *x, const T *y) {
+LG_INLINE void NAME(mixed_powers)(T *out, const T *x, const T *y, bool may_be_simple) {
   T results[LG_LANE_GROUP], simple[LG_LANE_GROUP];
   unsigned pending = 0;
-  for (int i = 0; i < LG_LANE_GROUP; i++) pending |= (unsigned)NAME(is_simple)(y[i]) << i;
+  for (int i = 0; may_be_simple && i < LG_LANE_GROUP; i++) pending |= (unsigned)NAME(is_simple)(y[i]) << i;
   for (int i = 0; i < LG_LANE_GROUP; i += LANES) {
     if (~pending >> i & ((1U << LANES) - 1))
       v_store(results + i, NAME(any_power)(v_load(x + i), v_load(y + i)));
@@ -115,11 +115,13 @@ LG_INLINE void NAME(mixed_powers)(T *out, const T *x, const T *y) {
 
 KERNEL(NAME(pow_lanes)) {
   const T *x = a, *y = b;
-  if (count && NAME(is_simple)(y[0]) && NAME(all_equal)(y, count)) {
+  bool one_exponent = count && NAME(all_equal)(y, count);
+  if (one_exponent && NAME(is_simple)(y[0])) {
     NAME(simple_powers)(out, x, y[0], count);
     return;
   }
-  for (size_t i = 0; i < count; i += LG_LANE_GROUP) NAME(mixed_powers)((T *)out + i, x + i, y + i);
+  for (size_t i = 0; i < count; i += LG_LANE_GROUP)
+    NAME(mixed_powers)((T *)out + i, x + i, y + i, !one_exponent);
 }
 
 #else

@@ -179,12 +179,28 @@ static void copy_box(char *out, const char *in, const box_axis *axes, int rank, 
   }
 }
 
+// A range of one or two axes, whose rows are long enough to be copied as they come.
+static void read_rows(char *out, const char *data, const lg_layout *layout, size_t begin, size_t count) {
+  const int last = layout->rank - 1;
+  const ptrdiff_t size = layout->element_size;
+  const size_t width = last ? (size_t)layout->dims[1] : begin + count;
+  plane p = {.out_row = last ? (ptrdiff_t)width * size : 0,
+             .out_column = size,
+             .in_row = last ? layout->strides[0] * size : 0,
+             .in_column = layout->strides[last] * size};
+  size_t row = last ? begin / width : 0, column = begin - row * width;
+  for (; count; count -= p.rows * p.columns, row += p.rows, column = 0) {
+    p.columns = lg_min_size(width - column, count);
+    p.rows = p.columns == width && count >= 2 * width ? count / width : 1;
+    copy_plane(out, data + (ptrdiff_t)row * p.in_row + (ptrdiff_t)column * p.in_column, &p, (size_t)size);
+    out += (ptrdiff_t)(p.rows * p.columns) * size;
+  }
+}
+
 void lg_read_range(void *out, const void *data, const lg_layout *layout, size_t begin, size_t count) {
   const size_t size = (size_t)layout->element_size;
-  if (layout->rank == 1 && count) {
-    ptrdiff_t step = layout->strides[0] * (ptrdiff_t)size;
-    plane p = {.rows = 1, .columns = count, .out_column = (ptrdiff_t)size, .in_column = step};
-    copy_plane(out, (const char *)data + (ptrdiff_t)begin * step, &p, size);
+  if (layout->rank == 1 || (layout->rank == 2 && (size_t)layout->dims[1] * size >= VECTOR_BYTES)) {
+    read_rows(out, data, layout, begin, count);
     return;
   }
   // Each turn copies the largest box that starts at the next element.

@@ -55,7 +55,7 @@ V NAME(lg_fold_lanes)(lg_fold fold, const NAME(lg_run) * run, size_t offset, siz
   // Each case compiles to a loop of its own.
   const bool hot = IS_FLOAT && BITS == 32;
   switch (fold) {
-  case LG_FOLD_PRODUCT: return NAME(fold_leaf)(LG_FOLD_PRODUCT, IS_FLOAT, *run, offset, count);
+  case LG_FOLD_PRODUCT: return NAME(fold_leaf)(LG_FOLD_PRODUCT, hot, *run, offset, count);
   case LG_FOLD_LEAST: return NAME(fold_leaf)(LG_FOLD_LEAST, hot, *run, offset, count);
 #if IS_FLOAT
   case LG_FOLD_PEAK: return NAME(fold_leaf)(LG_FOLD_PEAK, hot, *run, offset, count);

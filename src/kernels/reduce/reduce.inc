@@ -89,9 +89,9 @@ LG_INLINE void NAME(fold_columns)(lg_fold fold, const tile *t, V *totals, const 
   for (size_t row = 0; row < t->length; row += BAND_ROWS) {
     size_t count = lg_min_size(BAND_ROWS, t->length - row);
     V *band = row == 0 ? totals : spare;
-    if (wide && fold == LG_FOLD_SUM) {
+    if (IS_FLOAT && wide && fold == LG_FOLD_SUM) {
       NAME(sweep_band)(LG_FOLD_SUM, band, t, v_splat(0), row, row + count);
-    } else if (wide && fold == LG_FOLD_LEAST && BITS == 32) {
+    } else if (IS_FLOAT && BITS == 32 && wide && fold == LG_FOLD_LEAST) {
       NAME(sweep_band)(LG_FOLD_LEAST, band, t, parameters[0], row, row + count);
     } else {
       EACH_TOTAL {

@@ -3,6 +3,7 @@
 
 #include <math.h>
 
+#include "kernels/simd/simd.h"
 #include "tensor/tensor.h"
 
 typedef struct centred {
@@ -13,7 +14,7 @@ typedef struct centred {
   double mean, rest; // the second is what rounding took from the first
 } centred;
 
-static double deviation(const centred *x, size_t i) {
+LG_NOINLINE double deviation(const centred *x, size_t i) {
   return ldexp(lg_read(x->data, x->rows->dtype, x->first + i), -x->exponent) - x->mean - x->rest;
 }
 
@@ -28,7 +29,7 @@ static double average(const centred *a, const centred *b) {
   return total(a, b, 0, a->rows->length) / (double)a->rows->length;
 }
 
-static centred centre(const lg_rows *rows, const void *data, size_t row) {
+LG_NOINLINE centred centre(const lg_rows *rows, const void *data, size_t row) {
   centred x = {rows, data, row * rows->length, 0, 0, 0};
   double peak = 0;
   for (size_t i = 0; i < rows->length; i++) {
