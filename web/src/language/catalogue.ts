@@ -273,6 +273,8 @@ const KEYWORD_ALIASES = new Map(
     filters: ["filter"],
     ksize: ["window"],
     g: ["x"],
+    n: ["N"],
+    value: ["fill_value"],
     lr: ["rate"],
     learning_rate: ["rate"],
     feed_dict: ["feeds"],

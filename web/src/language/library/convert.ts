@@ -3,11 +3,9 @@
 import * as lg from "lazygrad";
 import { fail } from "../problem.ts";
 import { allocateArray, spend } from "../python/budget.ts";
-import { PyClass } from "../python/classes.ts";
-import { Builtin } from "../python/functions.ts";
 import { IntegerRange } from "../python/ranges.ts";
 import { described, listOf, PyObject, sequenceOf, type Value } from "../python/values.ts";
-import type { Engine } from "./engine.ts";
+import { type Engine, translated } from "./engine.ts";
 
 export type DType = lg.Tensor["dtype"];
 export type Plain = number | bigint | boolean | Plain[];
@@ -23,7 +21,7 @@ export function makeTensor(values: unknown, options: { dtype: DType; shape?: rea
     allocateArray(tensor.shape);
     return tensor;
   } catch (error) {
-    if (error instanceof lg.LazygradError) fail(error.message);
+    if (error instanceof lg.LazygradError) throw translated(error);
     throw error;
   }
 }
@@ -40,9 +38,10 @@ export function toJs(value: Value): unknown {
 /** As `toJs`, with arrays opened into nested lists: for sizes, axes and lists of rows. */
 export function toPlain(value: Value): unknown {
   const open = (js: unknown): unknown => {
+    if (typeof js === "bigint") return toJs(js);
     if (!(js instanceof lg.Tensor)) return Array.isArray(js) ? js.map(open) : js;
     spend(js.size);
-    return js.toArray();
+    return js.dtype === "int64" ? open(js.toArray()) : js.toArray();
   };
   return open(toJs(value));
 }
@@ -56,36 +55,63 @@ export function nodeOf(value: Value): lg.Node | undefined {
 }
 
 export function widest(dtypes: DType[]): DType {
-  return DTYPES.findLast((dtype) => dtypes.includes(dtype)) ?? "float64";
+  const last = DTYPES.findLast((dtype) => dtypes.includes(dtype)) ?? "float64";
+  // A float32 cannot hold every whole number.
+  return last === "float32" && dtypes.some((dtype) => dtype.startsWith("int")) ? "float64" : last;
 }
 
-/** The dtype that NumPy would give, except that whole numbers are int32 where they fit. */
+/** The dtype that NumPy would give. */
 export function naturalDtype(value: Value): DType {
   spend(1);
-  if (typeof value === "bigint") return BigInt.asIntN(32, value) === value ? "int32" : "int64";
+  if (typeof value === "bigint") return "int64";
   if (typeof value === "boolean") return "bool";
   if (typeof value === "number") return "float64";
   const items = value instanceof IntegerRange ? listOf(value) : sequenceOf(value);
-  if (items) return widest(items.map(naturalDtype));
+  if (items)
+    return items.length === 0 && value instanceof IntegerRange ? "int64" : widest(items.map(naturalDtype));
   if (nodeOf(value))
     fail("A node has no numbers until a session runs it. To join nodes, use stack or concat.");
-  return tensorOf(value)?.dtype ?? fail(`Numbers are needed here, not ${described(value)}.`);
+  return tensorOf(value)?.dtype ?? fail(`Arrays hold only numbers here, and this is ${described(value)}.`);
 }
+
+const holdsArrays = (value: Value): boolean =>
+  sequenceOf(value)?.some(holdsArrays) ?? Boolean(tensorOf(value));
 
 export function asTensor(engine: Engine, value: Value, dtype?: DType): lg.Tensor {
   const natural = naturalDtype(value);
   const direct = dtype && isFloat(dtype) ? dtype : natural;
-  const tensor = tensorOf(value) ?? makeTensor(toPlain(value), { dtype: direct });
+  const items = sequenceOf(value) ?? [];
+  // Rows are joined by the engine, and so are single numbers where an export must follow them.
+  const stacks = engine.journal ? items.some(holdsArrays) : (tensorOf(items[0] ?? null)?.rank ?? 0) > 0;
+  if (stacks) allocateArray([items.length, tensorOf(items[0])?.size ?? 1]);
+  const tensor = stacks
+    ? engine.call<lg.Tensor>(
+        "stack",
+        items.map((item) => asTensor(engine, item, direct)),
+      )
+    : (tensorOf(value) ?? makeTensor(toPlain(value), { dtype: direct }));
   return dtype && tensor.dtype !== dtype ? engine.call("cast", tensor, dtype) : tensor;
 }
 
-/** A dtype is a name such as "float32", or `np.float32`. Python's `float` means the graph's float. */
-export function dtypeOf(engine: Engine, value: Value): DType | undefined {
-  if (value === null) return undefined;
-  const name = value instanceof Builtin || value instanceof PyClass ? value.name : value;
-  if (name === "float") return engine.settings.dtype;
-  if (name === "int") return "int32";
-  return DTYPES.find((dtype) => dtype === name) ?? fail(`A dtype is one of ${DTYPES.join(", ")}.`);
+/** What Python's `float` and `int` mean as dtypes. */
+export interface Defaults {
+  readonly float: DType;
+  readonly int: DType;
+}
+
+export const NUMPY_DEFAULTS: Defaults = { float: "float64", int: "int64" };
+
+/** A dtype is a name such as "float32", a class such as `np.float32` or `float`, or an array's `.dtype`. */
+export function dtypeNamed(value: Value, defaults: Defaults): DType | undefined {
+  const name =
+    value instanceof PyObject ? (value.attribute?.("__name__") ?? value.attribute?.("name")) : value;
+  return name === "float" || name === "int" ? defaults[name] : DTYPES.find((dtype) => dtype === name);
+}
+
+export function dtypeOf(defaults: Defaults, value: Value): DType | undefined {
+  return value === null
+    ? undefined
+    : (dtypeNamed(value, defaults) ?? fail(`A dtype is one of ${DTYPES.join(", ")} here.`));
 }
 
 /** A size or a list of sizes, as a list. */

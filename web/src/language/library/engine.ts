@@ -52,6 +52,13 @@ export class Engine {
     return { dtype: this.graph.dtype, seed: this.graph.seed };
   }
 
+  /** What Python's `float` and `int` mean as the dtype of a node. */
+  get float(): Float {
+    return this.graph.dtype;
+  }
+
+  readonly int = "int32";
+
   /** Starts a graph and makes it the program's default. The package's own default is left alone. */
   resetGraph(settings: GraphSettings): lg.Graph {
     this.graph = this.addGraph(settings, { form: "call", name: "resetDefaultGraph" });

@@ -1,6 +1,5 @@
-// NumPy's indexing, as slice, gather, squeeze and expand_dims, for arrays and nodes alike.
+// NumPy's indexing, as slice, gather, squeeze and expand_dims, for nodes, and for arrays while an export is being recorded.
 
-import type * as lg from "lazygrad";
 import { fail } from "../problem.ts";
 import { spend } from "../python/budget.ts";
 import { binary } from "../python/operators.ts";
@@ -105,24 +104,4 @@ export function indexInto(world: World, target: Value, shape: Shape | null, key:
   if (dropped.length > 0) result = world.op("squeeze", result, dropped);
   if (pick) result = world.op("gather", result, pick.indices, pick.axis);
   return added.reduce((value: Value, where) => world.op("expand_dims", value, where), result);
-}
-
-/** A copy of `tensor` with `tensor[key] = value` done. Indexing an array of positions finds the cells. */
-export function withItems(world: World, tensor: lg.Tensor, key: Value, value: Value): lg.Tensor {
-  const { shape, dtype, size } = tensor;
-  const positions = makeTensor(
-    Int32Array.from({ length: size }, (_, i) => i),
-    { shape, dtype: "int32" },
-  );
-  const cells = asTensor(world.engine, indexInto(world, world.wrap(positions), shape, key));
-  const values = world.engine.call<lg.Tensor>(
-    "broadcastTo",
-    asTensor(world.engine, value, dtype),
-    cells.shape,
-  );
-  const data = tensor.data.slice();
-  (cells.data as Int32Array).forEach((cell, i) => {
-    data[cell] = values.data[i] ?? 0;
-  });
-  return makeTensor(data, { shape, dtype });
 }

@@ -1,13 +1,14 @@
 // Puts the library together: the global names and the modules that a program may import.
 
+import { findOp, resolveKeyword } from "../catalogue.ts";
 import { pythonBuiltins } from "../python/builtins.ts";
-import { Builtin, byName, callValue } from "../python/functions.ts";
+import { Builtin, byName, callValue, functions } from "../python/functions.ts";
 import { MATH } from "../python/math.ts";
 import { type Arguments, listOf, Namespace, type Value } from "../python/values.ts";
-import { nodeOf, tensorOf } from "./convert.ts";
+import { DTYPES, nodeOf, tensorOf } from "./convert.ts";
 import { defineOpFunction, operationClass } from "./custom-ops.ts";
 import { graphFunctions, sparseAndShardFunctions } from "./graphs.ts";
-import { arrayMakers, arrayMethods, dtypeNames, numpyModule } from "./numpy.ts";
+import { basicMakers } from "./numpy/makers.ts";
 import { opFunctions } from "./ops.ts";
 import { builtin } from "./spellings.ts";
 import { gradientFunctions, optimizers } from "./training.ts";
@@ -54,7 +55,7 @@ function tensorflowSpellings(world: World, core: Map<string, Value>): [string, V
   };
   const idle = ["global_variables_initializer", "disable_v2_behavior", "disable_eager_execution"];
   return [
-    ...dtypeNames(world),
+    ...DTYPES.map((dtype): [string, Value] => [dtype, world.numpy.classes[dtype]]),
     ...byName(idle.map((name) => builtin(`${name}()`, () => {}))),
     ["get_default_graph", same("default_graph")],
     ["variable_scope", same("name_scope")],
@@ -79,7 +80,7 @@ function graphModule(name: string, members: [string, Value][]): Namespace {
 
 export function createLibrary(world: World, write: (text: string) => void): Library {
   const ops = opFunctions(world);
-  for (const [name, method] of [...ops, ...byName(arrayMethods(world))]) world.methods.set(name, method);
+  for (const [name, method] of ops) if (findOp(name)?.family !== "sources") world.methods.set(name, method);
   const listed = (name: string, op: string) =>
     builtin(`${name}(inputs, name?)`, (inputs, label) =>
       callValue(ops.get(op) ?? null, {
@@ -89,7 +90,8 @@ export function createLibrary(world: World, write: (text: string) => void): Libr
     );
   const core = new Map<string, Value>([
     ...ops,
-    ...byName([...arrayMakers(world, () => world.engine.settings.dtype), ...graphFunctions(world)]),
+    ...functions(basicMakers(world, world.engine), resolveKeyword),
+    ...byName(graphFunctions(world)),
     ...byName([...gradientFunctions(world), ...optimizers(world), ...sparseAndShardFunctions(world)]),
     ...byName([defineOpFunction(world), listed("Group", "group"), listed("AssignSub", "assign_sub")]),
     ["Operation", operationClass(world)],
@@ -98,7 +100,9 @@ export function createLibrary(world: World, write: (text: string) => void): Libr
   const course = graphModule("mini_tf", members);
   // TensorFlow's reduce_sum drops the axis that the course's keeps.
   const tensorflow = graphModule("tensorflow", [...members, ["reduce_sum", core.get("sum") ?? null]]);
-  const numpy = numpyModule(world, ops);
+  const numpy = world.numpy.module;
+  // Ops that NumPy lacks, such as relu, compute on arrays at once.
+  for (const [name, op] of ops) if (!numpy.members.has(name)) numpy.members.set(name, op);
   const modules = new Map<string, Value>(
     Object.entries({ numpy, math: MATH, mini_tf: course, lazygrad: course, tensorflow }),
   );

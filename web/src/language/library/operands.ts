@@ -23,7 +23,7 @@ const NEEDS_FLOATS = words(
   "divide reciprocal sqrt exp log log1p sin cos tanh erf sigmoid softplus gelu leaky_relu softmax log_softmax mean " +
     "norm normalize log_sum_exp layer_norm softmax_cross_entropy sigmoid_cross_entropy conv2d avg_pool2d max_pool2d",
 );
-const NEEDS_NUMBERS = words("add subtract multiply matmul pow floor_divide mod negative abs square prod");
+const NEEDS_NUMBERS = words("add subtract multiply matmul pow floor_divide mod negative abs square sum prod");
 
 export interface Operand {
   parameter: string;
@@ -36,14 +36,19 @@ function rankOf(value: Value): number | undefined {
   return isNumeric(value) ? 0 : (tensorOf(value) ?? nodeOf(value))?.shape?.length;
 }
 
-/** The dtype of an op on arrays alone. As in NumPy, a lone number does not widen an array of its kind. */
-function commonDtype(op: OpDefinition, values: Value[]): DType {
+/** The dtype that NumPy computes in. A plain number does not widen an array of its kind. */
+export function promoted(values: Value[]): DType {
   const arrays = values.filter((value) => !isNumeric(value));
   const dtype = widest((arrays.length > 0 ? arrays : values).map(naturalDtype));
   if (isFloat(dtype)) return dtype;
-  if (NEEDS_FLOATS.has(op.name) || values.some((value) => typeof value === "number")) return "float64";
-  const counts = NEEDS_NUMBERS.has(op.name) || values.some((value) => typeof value === "bigint");
-  return dtype === "bool" && counts ? "int32" : dtype;
+  if (values.some((value) => typeof value === "number")) return "float64";
+  return dtype === "bool" && values.some((value) => typeof value === "bigint") ? "int64" : dtype;
+}
+
+function commonDtype(op: OpDefinition, values: Value[]): DType {
+  const dtype = promoted(values);
+  if (!isFloat(dtype) && NEEDS_FLOATS.has(op.name)) return "float64";
+  return dtype === "bool" && NEEDS_NUMBERS.has(op.name) ? "int64" : dtype;
 }
 
 /** The operands as the package takes them. `others` are the op's remaining arguments. */

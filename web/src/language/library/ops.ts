@@ -14,6 +14,7 @@ import {
   scalarOf,
   sequenceOf,
   textOf,
+  typeName,
   type Value,
 } from "../python/values.ts";
 import type { Parameter } from "../types.ts";
@@ -84,7 +85,7 @@ function makeSource(
 ): unknown {
   const dtypeFirst =
     kind === "placeholder" &&
-    (typeof first === "string" || first instanceof Builtin || first instanceof PyClass);
+    (typeof first === "string" || first instanceof PyClass || typeName(first) === "dtype");
   const [value, dtype] = dtypeFirst ? [second, dtypeOf(engine, first)] : [first, dtypeOf(engine, second)];
   if (kind === "placeholder") {
     const shape = toPlain(value);

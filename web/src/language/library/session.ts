@@ -1,12 +1,13 @@
 // Session, as the course and TensorFlow 1 spell it.
 
-import type * as lg from "lazygrad";
+import * as lg from "lazygrad";
 import { fail } from "../problem.ts";
 import { checkClock, spend } from "../python/budget.ts";
 import { Dict, pairsOf } from "../python/dicts.ts";
 import { described, Namespace, PyObject, sequenceOf, Tuple, type Value } from "../python/values.ts";
 import { nodeOf, tensorOf, toPlain } from "./convert.ts";
 import { snakeCase } from "./engine.ts";
+import { NdArray } from "./numpy/ndarray.ts";
 import { builtin } from "./spellings.ts";
 import type { World } from "./world.ts";
 
@@ -72,7 +73,12 @@ export class SessionValue extends PyObject {
     checkClock();
     this.#remember(nodes, pairs);
     let next = 0;
-    return mapFetches(fetches, () => world.wrap(results[next++]));
+    return mapFetches(fetches, (node) => {
+      const result = results[next++];
+      return result instanceof lg.Tensor
+        ? NdArray.of(world, result, world.dialect.fetchedForm?.(node) ?? "fetched")
+        : world.wrap(result);
+    });
   }
 
   #remember(fetches: lg.Node[], pairs: [lg.Node, unknown][]): void {

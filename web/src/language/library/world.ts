@@ -7,9 +7,11 @@ import { isNumeric, Namespace, sequenceOf, type Value } from "../python/values.t
 import type { Range } from "../types.ts";
 import { nodeOf, toJs } from "./convert.ts";
 import type { Engine } from "./engine.ts";
+import { type Dialect, NodeValue } from "./node-value.ts";
+import { Numpy } from "./numpy/index.ts";
+import { NdArray } from "./numpy/ndarray.ts";
 import { applyOp } from "./ops.ts";
 import { SessionValue } from "./session.ts";
-import { NdArray, NodeValue } from "./symbols.ts";
 
 export interface RunRecord {
   site: Range;
@@ -36,8 +38,10 @@ export class World {
   readonly #wrappers = new Map<lg.Node, NodeValue>();
   readonly #namings = new Map<lg.Node, Naming>();
   readonly #nextSuffix = new Map<string, number>();
-  /** The functions that arrays and nodes have as methods. */
+  /** The ops, which nodes and arrays have as methods. */
   readonly methods = new Map<string, Value>();
+  readonly numpy: Numpy;
+  dialect: Dialect = {};
   training: Training | null = null;
   /** Set once the program has ended, when an error must carry its line in its message. */
   lineOf: ((range: Range) => number) | undefined;
@@ -46,6 +50,7 @@ export class World {
 
   constructor(engine: Engine) {
     this.engine = engine;
+    this.numpy = new Numpy(this);
   }
 
   node(node: lg.Node): NodeValue {
@@ -57,7 +62,7 @@ export class World {
   /** A result of the package as a Python value. Plain numbers are sizes and counts. */
   wrap(js: unknown): Value {
     if (js instanceof lg.Node) return this.node(js);
-    if (js instanceof lg.Tensor) return new NdArray(this, js);
+    if (js instanceof lg.Tensor) return NdArray.of(this, js);
     if (Array.isArray(js)) return js.map((item) => this.wrap(item));
     if (typeof js === "number") return Number.isInteger(js) ? BigInt(js) : js;
     if (js === null || js === undefined) return null;

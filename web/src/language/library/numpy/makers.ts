@@ -1,0 +1,172 @@
+// Functions that make arrays.
+import { fail } from "../../problem.ts";
+import { allocateArray } from "../../python/budget.ts";
+import { raise } from "../../python/errors.ts";
+import type { Body } from "../../python/functions.ts";
+import { getItem } from "../../python/items.ts";
+import { binary } from "../../python/operators.ts";
+import { floatOf, isTrue, listOf, Tuple, type Value } from "../../python/values.ts";
+import {
+  asTensor,
+  type Defaults,
+  type DType,
+  dtypeOf,
+  isFloat,
+  naturalDtype,
+  nodeOf,
+  shapeOf,
+  widest,
+} from "../convert.ts";
+import type { World } from "../world.ts";
+import { arrayFrom, arrayOf, numpyDtype, sizesOf, upTo } from "./arrays.ts";
+import { NdArray } from "./ndarray.ts";
+import { reshape } from "./shapes.ts";
+
+/** The makers that the page has too. They give `defaults.float`: float64 for NumPy, and the graph's otherwise. */
+export function basicMakers(world: World, defaults: Defaults): Record<string, Body> {
+  const { engine } = world;
+  const chosen = (dtype: Value, natural: DType = "float64") =>
+    dtypeOf(defaults, dtype) ?? (isFloat(natural) ? defaults.float : natural);
+  const make = (name: string, args: unknown[], dtype: DType) =>
+    NdArray.of(
+      world,
+      engine.call(name, ...args, ...(dtype === engine.settings.dtype ? [] : [{ dtype }])),
+      "array",
+    );
+  return {
+    "tensor(values, dtype?)": (values, dtype) => world.wrap(asTensor(engine, values, chosen(dtype))),
+    "zeros(shape, dtype?)": (shape, dtype) => make("zeros", [shapeOf(shape)], chosen(dtype)),
+    "ones(shape, dtype?)": (shape, dtype) => make("ones", [shapeOf(shape)], chosen(dtype)),
+    "full(shape, fill_value, dtype?)": (shape, value, dtype) => {
+      const own =
+        value instanceof NdArray
+          ? (dtypeOf(defaults, dtype) ?? value.dtype)
+          : chosen(dtype, naturalDtype(value));
+      return NdArray.of(
+        world,
+        engine.call("broadcastTo", asTensor(engine, value, own), shapeOf(shape)),
+        "array",
+      );
+    },
+    "eye(N, M?, *, dtype?)": (rows, columns, dtype) =>
+      make("eye", shapeOf([rows, columns ?? rows]), chosen(dtype)),
+    "arange(start, stop?, step?, dtype?)": (start, stop, step, dtype) => {
+      const bounds = [...(stop === null ? [0n, start] : [start, stop]), step ?? 1n];
+      const [from, to, by] = bounds.map(floatOf);
+      const [length, kind] = [
+        Math.max(0, Math.ceil((to - from) / (by || 1))),
+        chosen(dtype, widest([...bounds.map(naturalDtype), "int64"])),
+      ];
+      allocateArray([length]);
+      if (kind !== "float64" || by === 0 || !Number.isFinite(length))
+        return make("arange", [from, to, by], kind);
+      // NumPy steps by the rounded gap between its first two values.
+      return arrayFrom(
+        world,
+        upTo(length).map((i) => from + i * (from + by - from)),
+        [length],
+        kind,
+      );
+    },
+    "linspace(start, stop, num?, endpoint?, *, dtype?)": (start, stop, count, endpoint, dtype) => {
+      const [from, to, [length], closed] = [
+        floatOf(start),
+        floatOf(stop),
+        shapeOf(count ?? 50n),
+        isTrue(endpoint ?? true),
+      ];
+      if (length < 0) raise("ValueError", `Number of samples, ${length}, must be non-negative.`);
+      const [step, kind] = [(to - from) / Math.max(length - Number(closed), 1), chosen(dtype)];
+      const values = upTo(length).map((i) => (closed && i > 0 && i === length - 1 ? to : i * step + from));
+      return arrayFrom(world, isFloat(kind) ? values : values.map(Math.floor), [length], kind);
+    },
+  };
+}
+
+export function numpyMakers(world: World, basic: Record<string, Body>): Record<string, Body> {
+  const array = (x: Value, dtype: Value = null) => arrayOf(world, x, numpyDtype(dtype));
+  const copy = (x: Value, dtype: Value = null) => NdArray.of(world, array(x, dtype).handle, "array");
+  const asArray: Body = (x, dtype) => (array(x, dtype).form === "array" ? array(x, dtype) : copy(x, dtype));
+  const like = (name: string, x: Value, dtype: Value) =>
+    nodeOf(x) ? world.op(name, x) : copy(world.op(name, array(x, dtype)));
+  const indices = (length: number) => arrayFrom(world, upTo(length), [length], "int64");
+  /** For each cell of a matrix, how far to the right of the diagonal it is. */
+  const offsets = (rows: number, columns: number) =>
+    binary("-", indices(columns), reshape(world, indices(rows), [rows, 1]));
+  const triangle =
+    (comparison: string): Body =>
+    (x, k) => {
+      const [rows, columns] = sizesOf(world, x).slice(-2);
+      if (typeof rows !== "number" || typeof columns !== "number")
+        fail("A triangle needs a matrix of known sizes.");
+      return world.op(
+        "where",
+        binary(comparison, offsets(rows, columns), k ?? 0n),
+        x,
+        nodeOf(x) ? 0n : like("zeros_like", x, null),
+      );
+    };
+  const diagonal = (x: NdArray) => {
+    if (x.rank !== 2) fail("A diagonal needs a matrix here.");
+    const layout = {
+      ...x.layout,
+      shape: [Math.min(...x.shape)],
+      strides: [x.layout.strides[0] + x.layout.strides[1]],
+    };
+    return Object.assign(
+      x.view(layout, () => undefined),
+      { readOnly: true },
+    );
+  };
+  const eye = basic["eye(N, M?, *, dtype?)"];
+  return {
+    "array(object, dtype?, *, copy?)": (x, dtype, copies) =>
+      isTrue(copies ?? true) ? copy(x, dtype) : asArray(x, dtype),
+    "asarray(a, dtype?)": asArray,
+    "ascontiguousarray(a, dtype?)": (x, dtype) => {
+      const line = reshape(world, array(x, dtype), [-1]);
+      return line.layout.strides[0] === 1 && line.sharesWith(array(x)) && array(x).rank > 0
+        ? x
+        : copy(array(x).rank > 0 ? x : line, dtype);
+    },
+    "copy(a)": (x) => copy(x),
+    "copyto(dst, src)": (x, value) => array(x).assign(value),
+    "empty(shape, dtype?)": basic["zeros(shape, dtype?)"],
+    "identity(n, dtype?)": (n, dtype) => (nodeOf(n) ? world.op("identity", n) : eye(n, n, dtype)),
+    "zeros_like(a, dtype?)": (x, dtype) => like("zeros_like", x, dtype),
+    "empty_like(a, dtype?)": (x, dtype) => like("zeros_like", x, dtype),
+    "ones_like(a, dtype?)": (x, dtype) => like("ones_like", x, dtype),
+    "full_like(a, fill_value, dtype?)": (x, value, dtype) => {
+      const filled = copy(x, dtype);
+      filled.assign(value);
+      return filled;
+    },
+    "tril(m, k?)": triangle("<="),
+    "triu(m, k?)": triangle(">="),
+    "diagonal(a)": (x) => diagonal(array(x)),
+    "trace(a)": (x) => world.op("sum", diagonal(array(x))),
+    "diag(v)": (given) => {
+      const x = array(given);
+      return x.rank === 1
+        ? world.op("where", binary("==", offsets(x.size, x.size), 0n), x, like("zeros_like", x, null))
+        : diagonal(x);
+    },
+    "meshgrid(*xi, indexing?)": (given, indexing) => {
+      const lines = listOf(given).map((x) => array(x));
+      const axisOf = (i: number) => (indexing !== "ij" && lines.length > 1 && i < 2 ? 1 - i : i);
+      const shape = lines.map((_, i) => BigInt(lines[axisOf(i)].size));
+      return new Tuple(
+        lines.map((line, i) =>
+          world.op("broadcast_to", reshape(world, line, lines.map(() => 1).with(axisOf(i), -1)), shape),
+        ),
+      );
+    },
+    "unravel_index(indices, shape)": (index, given) => {
+      const shape = shapeOf(given);
+      const positions = indices(shape.reduce((a, b) => a * b, 1));
+      const flat = getItem(positions, index);
+      const after = (axis: number) => BigInt(shape.slice(axis + 1).reduce((a, b) => a * b, 1));
+      return new Tuple(shape.map((size, axis) => binary("%", binary("//", flat, after(axis)), BigInt(size))));
+    },
+  };
+}

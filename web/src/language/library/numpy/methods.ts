@@ -1,0 +1,182 @@
+// The methods of arrays, and NumPy's ways of walking over one.
+import { fail } from "../../problem.ts";
+import { spend } from "../../python/budget.ts";
+import { round } from "../../python/conversions.ts";
+import { type Body, type Builtin, builtin, callValue, functions, spread } from "../../python/functions.ts";
+import { getItem, setItem } from "../../python/items.ts";
+import { binary, holds } from "../../python/operators.ts";
+import { ELLIPSIS, isTrue, listOf, PyIterator, PyObject, Tuple, type Value } from "../../python/values.ts";
+import { shapeOf } from "../convert.ts";
+import type { World } from "../world.ts";
+import { arrayOf, numpyDtype } from "./arrays.ts";
+import { cellsOf, rowMajor, type Shape, sizeOf, stretched } from "./layout.ts";
+import { type Element, NdArray } from "./ndarray.ts";
+import { reshape } from "./shapes.ts";
+import { cellsAt } from "./subscripts.ts";
+
+/** The functions of the module that are methods too, with the same arguments. */
+const SHARED =
+  "all any argmax argmin argsort clip cumprod cumsum diagonal dot max mean min nonzero prod ravel repeat round squeeze std sum swapaxes take trace var";
+
+function nested(array: NdArray, elements: Element[], shape: Shape): Value {
+  spend(1);
+  if (shape.length === 0) return array.plain(elements[0]);
+  const [rest, size] = [shape.slice(1), sizeOf(shape.slice(1))];
+  return Array.from({ length: shape[0] }, (_, i) =>
+    nested(array, elements.slice(i * size, (i + 1) * size), rest),
+  );
+}
+
+export function arrayMethods(world: World, module: Map<string, Value>): Map<string, Value> {
+  const array = (x: Value) => arrayOf(world, x);
+  const call = (name: string, ...positional: Value[]) =>
+    callValue(module.get(name) ?? null, { positional, keywords: new Map() });
+  const copy = (x: NdArray, like: Value) => NdArray.of(world, x.handle, array(like).form);
+  /** `x.reshape(2, 3)` is `x.reshape((2, 3))`. */
+  const gathered = (sizes: Value) => (listOf(sizes).length > 1 ? sizes : (listOf(sizes)[0] ?? null));
+  const own: Record<string, Body> = {
+    "reshape(self, *shape)": (x, sizes) => call("reshape", x, gathered(sizes)),
+    "transpose(self, *axes)": (x, axes) => call("transpose", x, gathered(axes)),
+    "flatten(self)": (x) => copy(reshape(world, array(x), [-1]), x),
+    "copy(self)": (x) => copy(array(x), x),
+    "astype(self, dtype, *, copy?)": (x, dtype, copies) => {
+      const cast = arrayOf(world, x, numpyDtype(dtype));
+      return cast === x && !isTrue(copies ?? true) ? x : copy(cast, x);
+    },
+    "tolist(self)": (x) => nested(array(x), array(x).elements(), array(x).shape),
+    "item(self, *index)": (x, index) => {
+      const key = gathered(index);
+      return array(
+        key === null ? x : getItem(key instanceof Tuple ? x : reshape(world, array(x), [-1]), key),
+      ).scalar();
+    },
+    "fill(self, value)": (x, value) => array(x).assign(value),
+    "sort(self, *axis, **named)": (x, axis, named) => {
+      const { positional, keywords } = spread(axis, named);
+      array(x).assign(callValue(module.get("sort") ?? null, { positional: [x, ...positional], keywords }));
+    },
+    "__round__(self, ndigits?)": (x, digits) => {
+      const scalar = array(x).scalar();
+      return digits === null || array(x).form === "fetched"
+        ? round(scalar, digits)
+        : call("round", x, digits);
+    },
+  };
+  return new Map([
+    ...SHARED.split(" ").map((name): [string, Value] => [name, module.get(name) ?? null]),
+    ...functions(own),
+  ]);
+}
+
+/** `array.flat`. */
+export class Flat extends PyObject {
+  readonly typeName = "flatiter";
+  readonly #world: World;
+  readonly #array: NdArray;
+
+  constructor(world: World, array: NdArray) {
+    super();
+    [this.#world, this.#array] = [world, array];
+  }
+
+  override getItem(key: Value): Value {
+    const picked = getItem(reshape(this.#world, this.#array, [-1]), key) as NdArray;
+    return NdArray.of(this.#world, picked.handle);
+  }
+
+  override setItem(key: Value, value: Value | undefined): boolean {
+    if (value === undefined) return false;
+    const line = reshape(this.#world, this.#array, [-1]);
+    setItem(line, key, value);
+    // The line is a copy where the array is not laid out in order.
+    if (String(this.#array.layout.strides) !== String(rowMajor(this.#array.shape).strides))
+      this.#array.assign(reshape(this.#world, line, this.#array.shape));
+    return true;
+  }
+
+  override items(): Iterable<Value> | undefined {
+    return reshape(this.#world, this.#array, [-1]).items();
+  }
+
+  override length(): number {
+    return this.#array.size;
+  }
+}
+
+const indexAt = (shape: Shape, i: number) =>
+  new Tuple(shape.map((size, axis) => BigInt(Math.floor(i / sizeOf(shape.slice(axis + 1))) % size)));
+
+function* indices(shape: Shape, each: (index: Tuple) => Value): Generator<Value> {
+  for (let i = 0; i < sizeOf(shape); i++) yield each(indexAt(shape, i));
+}
+
+/** `np.nditer`, as numerical gradient checks use it. */
+class Walker extends PyObject {
+  readonly typeName = "nditer";
+  readonly #array: NdArray;
+  #at = 0;
+
+  constructor(array: NdArray) {
+    super();
+    this.#array = array;
+  }
+
+  override attribute(name: string): Value | undefined {
+    const { shape, size } = this.#array;
+    if (name === "iternext") return builtin("iternext()", () => ++this.#at < size);
+    return name === "finished"
+      ? this.#at >= size
+      : name === "multi_index"
+        ? indexAt(shape, this.#at)
+        : undefined;
+  }
+
+  override whyMissing(name: string): string {
+    return `np.nditer has no ${name} here.`;
+  }
+
+  override *items(): Generator<Value> {
+    for (; this.#at < this.#array.size; this.#at++)
+      yield getItem(this.#array, new Tuple([...indexAt(this.#array.shape, this.#at).values, ELLIPSIS]));
+  }
+}
+
+export function walkers(world: World): Record<string, Body> {
+  return {
+    "ndindex(*shape)": (sizes) =>
+      new PyIterator(
+        "ndindex",
+        indices(shapeOf(listOf(sizes).length === 1 ? listOf(sizes)[0] : sizes), (index) => index),
+      ),
+    "ndenumerate(arr)": (x) =>
+      new PyIterator(
+        "ndenumerate",
+        indices(arrayOf(world, x).shape, (index) => new Tuple([index, getItem(arrayOf(world, x), index)])),
+      ),
+    "nditer(op, flags?, op_flags?)": (given, flags) => {
+      const x = given instanceof NdArray ? given : fail("np.nditer takes one array here.");
+      const inOrder = cellsOf(x.layout).every((cell, i, cells) => i === 0 || cell > cells[i - 1]);
+      if (!inOrder || listOf(flags ?? []).some((flag) => !holds(["multi_index"], flag)))
+        fail('np.nditer needs an array in row-major order here, and has only the flag "multi_index".');
+      return new Walker(x);
+    },
+  };
+}
+
+/** `np.add.at`, which adds again where an index repeats. */
+export function addAt(world: World): Builtin {
+  return builtin("at(a, indices, b)", (given, key, values) => {
+    const x = arrayOf(world, given);
+    const [cells, shape] = cellsAt(world, x, key);
+    const terms = arrayOf(world, values, x.dtype);
+    const spreadOut = cellsOf(
+      stretched(rowMajor(terms.shape), shape) ?? fail("The values of np.add.at do not fit its indices."),
+    );
+    const [old, added] = [NdArray.of(world, x.read(cells, [cells.length])).elements(), terms.elements()];
+    const totals = new Map<number, Value>();
+    spend(cells.length);
+    for (const [i, cell] of cells.entries())
+      totals.set(cell, binary("+", totals.get(cell) ?? x.plain(old[i]), x.plain(added[spreadOut[i]])));
+    x.write(Int32Array.from(totals.keys()), [totals.size], [...totals.values()]);
+  });
+}
