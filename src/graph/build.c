@@ -42,6 +42,7 @@ static lg_node *copy_draft(const lg_node *draft) {
     node->custom = own_custom;
   }
   node->known = NULL;
+  node->symbols = NULL;
   node->assignments = NULL;
   node->visited = 0;
   return node;

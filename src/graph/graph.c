@@ -37,6 +37,7 @@ static void remove_newest(lg_graph *graph) {
   if (!node->borrows_data) lg_free(node->data);
   lg_free(node->initial);
   lg_forget(node->known);
+  lg_free(node->symbols);
   lg_free(node);
 }
 

@@ -4,6 +4,7 @@
 
 #include "graph/composite.h"
 #include "graph/known.h"
+#include "graph/symbols.h"
 
 enum { MOST_ATTRIBUTES = 1 << 20, INPUTS_SHOWN = 4 };
 
@@ -153,7 +154,7 @@ lg_status lg_inputs_of(lg_graph *graph, const lg_node *node, lg_inputs *inputs) 
   return LG_OK;
 }
 
-static lg_status apply_shape_rule(lg_graph *graph, const lg_op *op, lg_inputs inputs, lg_type *out) {
+lg_status lg_apply_shape_rule(lg_graph *graph, const lg_op *op, lg_inputs inputs, lg_type *out) {
   if (!op->infer) return lg_infer_by_parts(graph, op, &inputs, out);
   if (!inputs.custom) return op->infer(&inputs, out);
   // A custom op's rule may build nodes itself, so it cannot use the graph's working space.
@@ -171,11 +172,19 @@ static lg_status infer_output(lg_graph *graph, lg_node *draft, int32_t output) {
   LG_TRY(check_operands(graph, draft, &draft->type.dtype));
   bool cut_short = false;
   if (draft->op->flags & LG_SIZED) LG_TRY(resolve_sizes(graph, draft, &cut_short));
+  bool relates = (draft->op->flags & LG_RELATES_SIZES) && draft->input_count > draft->op->arity && !graph->is_private;
+  if (relates) LG_TRY(lg_find_symbols(graph, draft->inputs[0]));
   lg_inputs inputs;
   LG_TRY(lg_inputs_of(graph, draft, &inputs));
+  lg_symbol *symbols = relates ? lg_attribute_symbols(graph, draft) : NULL;
+  if (relates && !symbols) return LG_ERROR_MEMORY;
+  inputs.axis_symbols = relates ? lg_node_at(graph, draft->inputs[0])->symbols : NULL;
+  inputs.attribute_symbols = symbols;
   inputs.cut_short = cut_short;
   inputs.output = output;
-  LG_TRY(apply_shape_rule(graph, draft->op, inputs, &draft->type));
+  lg_status status = lg_apply_shape_rule(graph, draft->op, inputs, &draft->type);
+  lg_free(symbols);
+  LG_TRY(status);
   if (graph->widens && draft->type.dtype == LG_FLOAT32) draft->type.dtype = LG_FLOAT64;
   return draft->op->flags & LG_ORDERS ? LG_OK : lg_check_type(&draft->type);
 }

@@ -12,6 +12,8 @@ lg_status lg_infer(lg_graph *graph, lg_node *draft);
 lg_status lg_output_type(lg_graph *graph, const lg_node *node, int32_t output, lg_type *type);
 // What a node's rules see. It lasts until the graph's next draft.
 lg_status lg_inputs_of(lg_graph *graph, const lg_node *node, lg_inputs *inputs);
+// The op's own rule, or that of its parts.
+lg_status lg_apply_shape_rule(lg_graph *graph, const lg_op *op, lg_inputs inputs, lg_type *out);
 // Puts "name = kind(x: float32 [2, 3], ...): " in front of the last error.
 void lg_blame_draft(const lg_graph *graph, const lg_node *draft, const char *name, lg_id at_fault);
 

@@ -4,19 +4,23 @@
 
 #include "graph/evaluate.h"
 #include "graph/host.h"
+#include "graph/symbols.h"
 
 void *lg_known_data(const lg_node *node) {
   return node->known ? node->known->data : node->op == &lg_op_constant ? node->data : NULL;
 }
 
-static uint8_t *unknowns_of(const lg_node *node) {
+static lg_symbol *unknowns_of(const lg_node *node) {
   return node->known ? node->known->unknown : NULL;
 }
 
+lg_symbol lg_symbol_of_element(const lg_node *node, size_t index) {
+  if (!lg_known_data(node)) return LG_NAMELESS;
+  return unknowns_of(node) ? unknowns_of(node)[index] : LG_NO_SYMBOL;
+}
+
 double lg_known_element(const lg_node *node, size_t index) {
-  const uint8_t *unknown = unknowns_of(node);
-  if (!lg_known_data(node) || (unknown && unknown[index])) return NAN;
-  return lg_read(lg_known_data(node), node->type.dtype, index);
+  return lg_symbol_of_element(node, index) ? NAN : lg_read(lg_known_data(node), node->type.dtype, index);
 }
 
 void lg_forget(lg_known *known) {
@@ -52,27 +56,29 @@ static knowledge expected_knowledge(const lg_graph *graph, const lg_node *node) 
   return known;
 }
 
-static lg_view unknowns_view(const lg_node *node, uint8_t *unknown) {
+static lg_view unknowns_view(const lg_node *node, lg_symbol *unknown) {
   lg_type type = node->type;
-  type.dtype = LG_BOOL;
+  type.dtype = LG_INT32;
   return lg_view_of(&type, unknown);
 }
 
-// An elementwise result is unknown wherever an operand is.
-static void spread_unknowns(const lg_graph *graph, const lg_node *node, uint8_t *unknown) {
+// An elementwise result is unknown wherever an operand is. Only a cast between integers keeps its symbol.
+static void spread_unknowns(const lg_graph *graph, const lg_node *node, lg_symbol *unknown) {
   for (int32_t i = 0; i < node->input_count; i++) {
     const lg_node *input = lg_node_at(graph, node->inputs[i]);
     if (!unknowns_of(input)) continue;
     lg_view own = unknowns_view(input, unknowns_of(input));
     lg_view wide = lg_broadcast_view(&own, &node->type);
+    bool is_cast = input->type.dtype != node->type.dtype && lg_dtype_in(input->type.dtype, LG_INTEGERS) && lg_dtype_in(node->type.dtype, LG_INTEGERS);
     for (size_t index = 0; index < lg_size(&node->type); index++) {
-      unknown[index] |= unknowns_of(input)[lg_element_offset(&wide, index)];
+      lg_symbol symbol = unknowns_of(input)[lg_element_offset(&wide, index)];
+      if (symbol) unknown[index] = is_cast ? symbol : LG_NAMELESS;
     }
   }
 }
 
-// An op that only moves elements moves their unknown flags the same way.
-static lg_status move_unknowns(const lg_graph *graph, const lg_node *node, uint8_t *unknown, lg_pool *pool) {
+// An op that only moves elements moves their symbols the same way.
+static lg_status move_unknowns(const lg_graph *graph, const lg_node *node, lg_symbol *unknown, lg_pool *pool) {
   lg_view *inputs = lg_pool_alloc(pool, (size_t)node->input_count, sizeof(lg_view));
   if (!inputs) return LG_ERROR_MEMORY;
   for (int32_t i = 0; i < lg_operand_count(node); i++) {
@@ -80,21 +86,30 @@ static lg_status move_unknowns(const lg_graph *graph, const lg_node *node, uint8
     inputs[i] = lg_view_of(&input->type, lg_known_data(input));
     if (!lg_reads_value(node, i) || lg_role_of(node->op, i) != LG_ROLE_VALUE) continue;
     inputs[i] = unknowns_view(input, unknowns_of(input));
-    if (!inputs[i].data) inputs[i].data = lg_pool_alloc(pool, lg_size(&input->type), 1);
+    if (!inputs[i].data) inputs[i].data = lg_pool_alloc(pool, lg_size(&input->type), sizeof(lg_symbol));
     if (!inputs[i].data) return LG_ERROR_MEMORY;
   }
   lg_view out = unknowns_view(node, unknown);
   return lg_size(&out.type) ? lg_compute_on_host(node, inputs, &out) : LG_OK;
 }
 
-static lg_status find_unknowns(const lg_graph *graph, const lg_node *node, lg_known *known) {
+// A shape has an element for each axis. Any other measure is a product of sizes.
+static lg_status measure_unknowns(lg_graph *graph, const lg_node *node, lg_known *known) {
+  const lg_node *measured = lg_node_at(graph, node->inputs[0]);
+  LG_TRY(lg_find_symbols(graph, node->inputs[0]));
+  for (size_t i = 0; i < lg_size(&node->type); i++) {
+    if (lg_read(known->data, node->type.dtype, i) < 0) known->unknown[i] = node->type.rank ? measured->symbols[i] : LG_NAMELESS;
+  }
+  return LG_OK;
+}
+
+static lg_status find_unknowns(lg_graph *graph, const lg_node *node, lg_known *known) {
   size_t size = lg_size(&node->type);
-  known->unknown = lg_alloc(size, 1);
+  known->unknown = lg_alloc(size, sizeof(lg_symbol));
   if (!known->unknown) return LG_ERROR_MEMORY;
   lg_status status = LG_OK;
-  if (node->op->flags & LG_MEASURES) {
-    for (size_t i = 0; i < size; i++) known->unknown[i] = lg_read(known->data, node->type.dtype, i) < 0;
-  } else if (node->op->flags & LG_PER_ELEMENT) spread_unknowns(graph, node, known->unknown);
+  if (node->op->flags & LG_MEASURES) status = measure_unknowns(graph, node, known);
+  else if (node->op->flags & LG_PER_ELEMENT) spread_unknowns(graph, node, known->unknown);
   else {
     lg_pool pool = {0};
     status = move_unknowns(graph, node, known->unknown, &pool);

@@ -66,6 +66,7 @@ enum {
   LG_UNLISTED = 1 << 16,    // lg_apply() does not know its name
   // Its `like` input gets a gradient of zeros, as nodes that a student can see and count.
   LG_LIKE_GETS_ZEROS = 1 << 17,
+  LG_RELATES_SIZES = 1 << 18, // its shape rule gains from knowing which unknown sizes are equal
 
   LG_HAS_EFFECT = LG_ASSIGNS | LG_RANDOM | LG_CUSTOM,
   LG_NOT_PURE = LG_HAS_EFFECT | LG_SOURCE | LG_ORDERS,
@@ -81,6 +82,10 @@ typedef struct lg_attributes {
   int32_t count;
 } lg_attributes;
 
+// Unknown sizes that have the same positive symbol are equal; see symbols.h.
+typedef int32_t lg_symbol;
+enum { LG_NO_SYMBOL = 0, LG_NAMELESS = -1 }; // for a size that is known, and for one that equals no other
+
 // What a shape rule sees. The same rule serves when a node is built, where sizes may be unknown, and when
 // a run is planned, where none are.
 typedef struct lg_inputs {
@@ -90,6 +95,8 @@ typedef struct lg_inputs {
   bool cut_short;           // the list stops at a size input of unknown length
   int32_t output;           // the rule is asked once for each output
   const lg_custom_op *custom;
+  // For an LG_RELATES_SIZES op, where there are any: those of the first input's axes, and of the attributes.
+  const lg_symbol *axis_symbols, *attribute_symbols;
 } lg_inputs;
 
 // What a decomposition sees: op(x[0], x[1], ...).

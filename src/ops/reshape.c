@@ -28,18 +28,35 @@ static lg_status require_same_size(const lg_type *from, const lg_type *to) {
   return lg_fail(LG_ERROR_SHAPE, "%S has %g elements, but %S needs %g", from, have, to, want);
 }
 
-static lg_status fill_free_size(const lg_type *x, lg_type *out, int free_axis) {
+// How many of the result's unknown sizes are also the input's. Each such pair cancels.
+static int shared_unknowns(const lg_inputs *inputs, const lg_type *out) {
+  uint32_t paired = 0;
+  int pairs = 0;
+  for (int axis = 0; inputs->axis_symbols && axis < out->rank; axis++) {
+    lg_symbol symbol = inputs->attribute_symbols[axis];
+    for (int from = 0; symbol > 0 && from < inputs->in[0].rank; from++) {
+      if (inputs->axis_symbols[from] != symbol || inputs->in[0].dims[from] != LG_UNKNOWN || (paired >> from & 1)) continue;
+      paired |= 1U << from;
+      pairs++;
+      break;
+    }
+  }
+  return pairs;
+}
+
+static lg_status fill_free_size(const lg_inputs *inputs, lg_type *out, int free_axis) {
+  const lg_type *x = &inputs->in[0];
   int x_unknowns;
   int out_unknowns;
   double have = known_product(x, &x_unknowns);
   double others = known_product(out, &out_unknowns);
   if (others == 0) return lg_fail(LG_ERROR_SHAPE, "a size of -1 is ambiguous beside a size of 0");
-  if (x_unknowns || out_unknowns > 1) return LG_OK;
+  int shared = shared_unknowns(inputs, out);
+  if (x_unknowns > shared || out_unknowns > shared + 1) return LG_OK;
   out->dims[free_axis] = (int32_t)(have / others);
   if (out->dims[free_axis] * others == have) return LG_OK;
   out->dims[free_axis] = LG_UNKNOWN;
-  return lg_fail(LG_ERROR_SHAPE, "%S has %g elements, which do not fill %S: %g does not divide them", x, have,
-                 out, others);
+  return lg_fail(LG_ERROR_SHAPE, "%S has %g elements%s, which do not fill %S: %g does not divide them", x, have, shared ? " besides its unknown sizes" : "", out, others);
 }
 
 static lg_status infer_reshape(const lg_inputs *inputs, lg_type *out) {
@@ -51,7 +68,7 @@ static lg_status infer_reshape(const lg_inputs *inputs, lg_type *out) {
     } else if (free_axis >= 0) return lg_fail(LG_ERROR_SHAPE, "only one size can be -1");
     else free_axis = axis;
   }
-  return free_axis >= 0 ? fill_free_size(&inputs->in[0], out, free_axis)
+  return free_axis >= 0 ? fill_free_size(inputs, out, free_axis)
                         : require_same_size(&inputs->in[0], out);
 }
 
@@ -118,7 +135,7 @@ static lg_id reshape_gradient(lg_graph *graph, lg_backward b) {
   .dtypes = LG_ALL_DTYPES, .infer = (shape_rule), .gradient = reshape_gradient, .view = lg_view_reshaped
 
 const lg_op lg_op_reshape = {LG_KIND(reshape), .attributes = "shape*", LG_INPUTS(LG_VALUE(x)),
-                             .flags = LG_SIZED, RESHAPE(infer_reshape)};
+                             .flags = LG_SIZED | LG_RELATES_SIZES, RESHAPE(infer_reshape)};
 const lg_op lg_op_reshape_like = {LG_KIND(reshape_like), LG_INPUTS(LG_VALUE(x), LG_LIKE(like)),
                                   RESHAPE(infer_reshape_like)};
 const lg_op lg_op_same_shape = {LG_KIND(same_shape), LG_INPUTS(LG_VALUE(x), LG_LIKE(like)),

@@ -154,6 +154,10 @@ static lg_id lower_op(lowering *state, const lg_node *node, lg_id id) {
     status =
         lg_fail(LG_ERROR_SHAPE, "its shape rule must give every size for these inputs, got %S", &draft.type);
   }
+  // Sizes that were taken to be equal may not be, if a node between them is fed.
+  if (!status && (node->op->flags & LG_RELATES_SIZES) && !lg_merge_shape(&draft.type, &node->type)) {
+    status = lg_fail(LG_ERROR_SHAPE, "it was built to have shape %S, but the feeds give %S", &node->type, &draft.type);
+  }
   if (status) {
     lg_blame_draft(graph, &draft, node->name, id);
     return LG_FAILED;
