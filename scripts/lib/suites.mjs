@@ -12,8 +12,12 @@ const TEST_FILE = /\.test\.(mjs|ts)$/;
 const NEEDS_PLAYGROUND = ["tests/web", "tests/install"];
 /** The tests whose results pass through the kernels, which differ between engine builds. */
 const ENGINE_TESTS = ["tests/api", "tests/ops", "tests/properties", "tests/files"];
-/** Nearly all of this one's time goes to starting onnxruntime, which is the same for every build. */
-const ONE_ENGINE_ONLY = "tests/files/export-ops.test.mjs";
+/** Nearly all of their time goes to starting onnxruntime or to planning, which is the same for every build. */
+const ONE_ENGINE_ONLY = [
+  "tests/files/export-ops.test.mjs",
+  "tests/api/costs.test.mjs",
+  "tests/properties/device.test.mjs",
+];
 /** V8 has had relaxed SIMD since Node 21. */
 const HAS_RELAXED_SIMD = Number.parseInt(process.versions.node, 10) >= 21;
 
@@ -93,7 +97,7 @@ async function relaxedHost() {
 
 /** The "node" suite ran on this Node's default engine; this runs the engine's tests on the others. */
 async function runOnOtherEngines() {
-  const files = listFiles(ENGINE_TESTS, TEST_FILE).filter((file) => file !== ONE_ENGINE_ONLY);
+  const files = listFiles(ENGINE_TESTS, TEST_FILE).filter((file) => !ONE_ENGINE_ONLY.includes(file));
   for (const engine of [HAS_RELAXED_SIMD ? "simd128" : "relaxed", "threads"]) {
     const { node, flags } =
       engine === "relaxed" ? await relaxedHost() : { node: process.execPath, flags: [] };

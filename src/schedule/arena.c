@@ -80,23 +80,36 @@ static chains chain_buffers(const lg_schedule *schedule, bool by_last_step, int3
   return by_step;
 }
 
+// Goes through the steps, giving room to the buffers in `takers` and taking it back from those in `givers`.
+// Returns the arena's size.
+static uint64_t sweep(lg_schedule *schedule, int32_t alignment, chains takers, chains givers,
+                      bool backwards) {
+  lg_buffer *buffers = schedule->buffers.items;
+  layout arena = {0};
+  for (int32_t turn = 0; turn <= schedule->steps.count; turn++) {
+    int32_t step = backwards ? schedule->steps.count - turn : turn;
+    for (int32_t i = takers.first[step]; i != LG_NONE; i = takers.next[i]) {
+      buffers[i].offset = take(&arena, padded_bytes(&buffers[i], alignment));
+    }
+    for (int32_t i = givers.first[step]; i != LG_NONE; i = givers.next[i]) {
+      give_back(&arena, (gap){buffers[i].offset, buffers[i].offset + padded_bytes(&buffers[i], alignment)});
+    }
+  }
+  return arena.size;
+}
+
 lg_status lg_lay_out_arena(lg_schedule *schedule, int32_t alignment) {
   size_t links = (size_t)schedule->steps.count + 1 + (size_t)schedule->buffers.count;
   int32_t *room = lg_alloc(links, 2 * sizeof(int32_t));
   if (!room) return LG_ERROR_MEMORY;
   chains born = chain_buffers(schedule, false, room);
   chains dying = chain_buffers(schedule, true, room + links);
-  lg_buffer *buffers = schedule->buffers.items;
-  layout arena = {0};
-  for (int32_t step = 0; step < schedule->steps.count; step++) {
-    for (int32_t i = born.first[step]; i != LG_NONE; i = born.next[i]) {
-      buffers[i].offset = take(&arena, padded_bytes(&buffers[i], alignment));
-    }
-    for (int32_t i = dying.first[step]; i != LG_NONE; i = dying.next[i]) {
-      give_back(&arena, (gap){buffers[i].offset, buffers[i].offset + padded_bytes(&buffers[i], alignment)});
-    }
-  }
-  schedule->arena_bytes = arena.size;
+  // Gaps that are just too small are a matter of luck, so the steps are also tried from the last to the
+  // first.
+  uint64_t backwards = sweep(schedule, alignment, dying, born, true);
+  schedule->arena_bytes = sweep(schedule, alignment, born, dying, false);
+  if (backwards < schedule->arena_bytes - schedule->arena_bytes / 32)
+    schedule->arena_bytes = sweep(schedule, alignment, dying, born, true);
   lg_free(room);
   return LG_OK;
 }

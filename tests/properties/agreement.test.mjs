@@ -91,6 +91,12 @@ const AGREEMENTS = {
     families: [ARITHMETIC, STATE, TRAINING, { dense: PRODUCTS.dense, transpose: VIEWS.transpose }],
     maxSteps: 10,
   },
+  "gradients and updates through slices and gathers": {
+    dtypes: ["float64"],
+    numbers: "fractions",
+    families: [steps.PIECES, TRAINING, { assign: STATE.assign, after: STATE.after }],
+    maxSteps: 6,
+  },
   "integer graphs with state": {
     dtypes: ["int32", "int64"],
     numbers: "whole",

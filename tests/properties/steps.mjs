@@ -305,6 +305,32 @@ const OPTIMIZERS = [
   () => new lg.RMSPropOptimizer(1 / 64, { epsilon: 1 }),
 ];
 
+/** A tensor used piece by piece, whose gradient is a sum of terms that are mostly zeros. */
+export const PIECES = {
+  pieces(b) {
+    const x = b.pickRank(1);
+    const take = () => {
+      const view = b.oneOf([(t) => t, (t) => t, (t) => t.transpose(), (t) => t.reshape([sizeOf(x.shape)])]);
+      const { shape } = view(x.sample);
+      const axis = b.below(shape.length);
+      const [start, step] = [b.below(shape[axis] + 1), b.oneOf([1, 1, -1, 3])];
+      const indices = Array.from(
+        { length: shape[axis] && b.below(3) },
+        () => b.below(2 * shape[axis]) - shape[axis],
+      );
+      const piece = b.oneOf([
+        (t) => t.slice(axis, [start, start + 2 * step, step]),
+        (t) => t.slice(axis, [start, null]).transpose().slice(0, [0, 1]),
+        (t) => t.gather(lg.tensor(indices, { dtype: indices.length % 2 ? "int64" : "int32" }), axis),
+        (t) => t.gather(lg.tensor(indices, { dtype: "int32" }), axis),
+      ]);
+      return (t) => piece(view(t)).square().sum();
+    };
+    const terms = Array.from({ length: 1 + b.below(4) }, take);
+    b.apply((t) => terms.map((term) => term(t)).reduce((sum, term) => sum.add(term)), x);
+  },
+};
+
 export const TRAINING = {
   gradient(b) {
     const [y, xs] = [b.pick(), [b.oneOf(b.items), b.oneOf(b.items)]];
