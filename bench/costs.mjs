@@ -89,6 +89,45 @@ const lateAdamStep = (gradient) => (scale) => {
   return { run: () => session.run(step, [[g, gradient]]), elements };
 };
 
+/** The gradient of a tensor that is used in pieces, for each piece. @type {(cut: (x: lg.Node, count: number) => lg.Node[], pieces: number) => Work} */
+const throughPieces = (cut, pieces) => (scale) => {
+  const x = input([pieces * scale, 256]);
+  const sums = cut(x, pieces * scale).map((piece) => piece.square().sum());
+  return job(lg.gradients(lg.stack(sums), [x])[0], pieces * scale);
+};
+
+/** @type {Record<string, (x: lg.Node, count: number) => lg.Node[]>} */
+const CUTS = {
+  split: (x, count) => x.split(count),
+  slice: (x, count) => Array.from({ length: count }, (_, t) => x.slice(0, [t, t + 1])),
+  gather: (x, count) => Array.from({ length: count }, (_, t) => x.gather(t)),
+};
+
+/** A step of gradient descent on four rows. @type {(rows: number) => Work} */
+const sparseStep = (rows) => (scale) => {
+  const loss = lg
+    .variable(lg.zeros([rows * scale, 8]))
+    .gather([1, 5, 5, -1])
+    .sum();
+  const step = new lg.GradientDescentOptimizer(0.1).minimize(loss);
+  const session = new lg.Session();
+  return { run: () => session.run(step), elements: 1 };
+};
+
+/** Building and running readers under as many control dependencies, for each reader. @type {(readers: number) => Work} */
+const controlledReaders = (readers) => (scale) => ({
+  elements: readers * scale,
+  run() {
+    const graph = lg.resetDefaultGraph();
+    const counter = lg.variable(0);
+    const updates = Array.from({ length: readers * scale }, () => lg.assignAdd(counter, 1));
+    new lg.Session().run(
+      lg.group(lg.controlDependencies(updates, () => updates.map(() => counter.identity()))),
+    );
+    graph.delete();
+  },
+});
+
 /** @type {(name: string, work: Work, neighbour: Work, allowed?: number) => Row} */
 const row = (name, work, neighbour, allowed = 4) => ({ name, work, neighbour, allowed });
 
@@ -98,6 +137,11 @@ const tiny = (name, op, side = 2) =>
 
 /** @type {Row[]} */
 export const COSTS = [
+  ...Object.entries(CUTS).map(([name, cut]) =>
+    row(`gradient through ${name}, 1,000 pieces / 100`, throughPieces(cut, 1000), throughPieces(cut, 100)),
+  ),
+  row("descent on 4 rows of 1M / of 100", sparseStep(1_000_000), sparseStep(100)),
+  row("5,000 readers under as many controls / 500", controlledReaders(5000), controlledReaders(500)),
   ...[3, 4, 7, 0.5, 1.5, -0.5, -1, -2].map((e) => row(`pow ${e} / pow 2`, power(e), power(2))),
   ...[3, -0.5].flatMap((e) => [
     row(`float64 pow ${e} / pow 2`, power(e, "float64"), power(2, "float64")),

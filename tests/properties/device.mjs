@@ -1,16 +1,9 @@
 // A second device, as plain as one can be: it carries out a schedule from its data alone. Its memory is its own,
-// and its kernels are the ops on plain tensors.
+// and its kernels are single ops, computed at once by another engine.
 import assert from "node:assert/strict";
 import * as lg from "lazygrad";
-import { apply, scheduleOf } from "#schedule";
-
-const ARRAYS = {
-  float32: Float32Array,
-  float64: Float64Array,
-  int32: Int32Array,
-  int64: BigInt64Array,
-  bool: Uint8Array,
-};
+import { scheduleOf } from "#schedule";
+import { ARRAYS, computeKind } from "../support/bare-engine.mjs";
 
 /** Unlike the CPU in every setting. */
 export const NARROW_TARGET = {
@@ -79,7 +72,7 @@ function runStep(step, memory, target) {
   if (step.action === "copy") memory.write(step.result, inputs[0]);
   if (step.action === "kernel") {
     assert.ok(target.kernel(step.kind), step.kind);
-    memory.write(step.outputs[0], apply(step.kind, inputs, step.attributes));
+    memory.write(step.outputs[0], computeKind(step.kind, inputs, step.attributes));
   }
   if (step.instructions.length === 0) return;
   const slots = step.programInputs.map((input) => memory.read(input));
@@ -87,7 +80,7 @@ function runStep(step, memory, target) {
   for (const { kind, dtype, slots: operands } of step.instructions) {
     assert.ok(target.kernel(kind), kind);
     const values = operands.map((slot) => slots[slot]);
-    slots.push(kind === "cast" ? values[0].cast(dtype) : apply(kind, values));
+    slots.push(kind === "cast" ? values[0].cast(dtype) : computeKind(kind, values));
   }
   assert.ok(slots.length <= target.mostSlots);
   memory.write(step.result, slots.at(-1));

@@ -1,16 +1,8 @@
-import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
+import { bareEngine } from "./bare-engine.mjs";
 
 /** The package does not export the registry, so this reads it from an engine of its own. */
 export function registeredKinds() {
-  const module = new WebAssembly.Module(
-    readFileSync(new URL("../../build/wasm/engine.wasm", import.meta.url)),
-  );
-  const imports = {};
-  for (const { module: from, name } of WebAssembly.Module.imports(module)) {
-    imports[from] = { ...imports[from], [name]: () => assert.fail(`${name} was called`) };
-  }
-  const { exports } = new WebAssembly.Instance(module, imports);
+  const exports = bareEngine();
   const memory = Buffer.from(exports.memory.buffer);
   return Array.from({ length: exports.lg_op_count() }, (_, index) => {
     const name = exports.lg_op_name(index);
