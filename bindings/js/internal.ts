@@ -15,7 +15,8 @@ export { mustBe, show, showShape } from "./base/errors.ts";
 export { type Signature, signatureOf, signatures } from "./engine/signatures.ts";
 export { SOURCE_KINDS } from "./graph/graph.ts";
 export * from "./graph/raw.ts";
-export { addNode } from "./ops/apply.ts";
+export { placeOfAttribute, type Settings } from "./graph/settings.ts";
+export { addListedNode, addNode } from "./ops/apply.ts";
 export { ownershipByName, ownershipOf, setOwnership } from "./training/state.ts";
 
 /** Sets the links that addNode() cannot, on the newest node of its graph. */

@@ -48,21 +48,31 @@ function readSignature(at: Pointer): Signature {
   };
 }
 
+/** The kinds whose names have been read so far, with their numbers. */
+const numbers = new Map<string, number>();
+const byKind = new Map<string, Signature>();
 let all: Signature[] | undefined;
-let byKind: Map<string, Signature> | undefined;
+
+/** Reads the name of one more kind. False past the last. */
+function readNextName(): boolean {
+  const at = engine().lg_signature_of(numbers.size) >>> 0;
+  if (at) numbers.set(readText(readUnsigned(at + SIGNATURE.name)), numbers.size);
+  return at !== 0;
+}
+
+/** Read on first use, so that a program pays only for the kinds that it applies. */
+export function signatureOf(kind: string): Signature | undefined {
+  const known = byKind.get(kind);
+  if (known) return known;
+  while (!numbers.has(kind)) if (!readNextName()) return undefined;
+  const signature = readSignature(engine().lg_signature_of(numbers.get(kind) as number) >>> 0);
+  byKind.set(kind, signature);
+  return signature;
+}
 
 /** Every signature, at the place of its kind's number. */
 export function signatures(): readonly Signature[] {
-  if (all) return all;
-  const read: Signature[] = [];
-  for (let at = engine().lg_signature_of(0); at; at = engine().lg_signature_of(read.length)) {
-    read.push(readSignature(at >>> 0));
-  }
-  all = read;
+  while (!all && readNextName());
+  all ??= Array.from(numbers.keys(), (kind) => signatureOf(kind) as Signature);
   return all;
-}
-
-export function signatureOf(kind: string): Signature | undefined {
-  byKind ??= new Map(signatures().map((signature) => [signature.kind, signature]));
-  return byKind.get(kind);
 }

@@ -1,4 +1,5 @@
 // The attributes that convolutions and pools share, as docs/kinds.md lists them.
+import type { Settings } from "../internal.ts";
 
 export const Padding = { amounts: 0, sameUpper: 1, sameLower: 2, roundUp: 3 };
 
@@ -11,20 +12,20 @@ export interface Window {
   after: number[];
 }
 
-export function windowAttributes({ strides, dilations, padding, before, after }: Window): number[] {
-  return [...strides, ...dilations, padding, before[0], after[0], before[1], after[1]];
+export function windowSettings({ strides, dilations, padding, before, after }: Window): Settings {
+  const [[strideH, strideW], [dilationH, dilationW]] = [strides, dilations];
+  const [[top, left], [bottom, right]] = [before, after];
+  return { strideH, strideW, dilationH, dilationW, padding, top, bottom, left, right };
 }
 
-/** Also gives the attributes that follow the window. */
-export function readWindow(attributes: readonly number[]): Window & { rest: number[] } {
-  const [strideH, strideW, dilationH, dilationW, padding, top, bottom, left, right, ...rest] = attributes;
+export function readWindow(node: { number(attribute: string): number }): Window {
+  const pair = (height: string, width: string) => [node.number(height), node.number(width)];
   return {
-    strides: [strideH, strideW],
-    dilations: [dilationH, dilationW],
-    padding,
-    before: [top, left],
-    after: [bottom, right],
-    rest,
+    strides: pair("strideH", "strideW"),
+    dilations: pair("dilationH", "dilationW"),
+    padding: node.number("padding"),
+    before: pair("top", "left"),
+    after: pair("bottom", "right"),
   };
 }
 

@@ -1,4 +1,5 @@
 // Ops written in JavaScript. The engine calls back here for their shapes, values and gradients.
+
 import { checkCount, checkFunction, checkName, checkOptions } from "../base/arguments.ts";
 import { checkDtype, type DType } from "../base/dtype.ts";
 import { LazygradError, mustBe } from "../base/errors.ts";
@@ -6,6 +7,7 @@ import { NONE, type Pointer, TENSOR, TYPE } from "../engine/abi.ts";
 import { shielded } from "../engine/callbacks.ts";
 import { customCallbacks, engine } from "../engine/instance.ts";
 import { readUnsigned, writeInt } from "../engine/memory.ts";
+import { signatureOf } from "../engine/signatures.ts";
 import { stageInts, stageText } from "../engine/staging.ts";
 import { building, graphAmong } from "../graph/building.ts";
 import type { Graph } from "../graph/graph.ts";
@@ -14,7 +16,8 @@ import { idIn } from "../graph/membership.ts";
 import { toTensor } from "../values/flatten.ts";
 import type { Tensor } from "../values/tensor.ts";
 import { readTensor, readType, writeData, writeType } from "../values/transfer.ts";
-import { inputDtypes, inputIds, inputName } from "./apply.ts";
+import { inputDtypes, inputIds } from "./apply.ts";
+import { inputName } from "./at-once.ts";
 import { callForward, type OpDefinition, resultType } from "./definition.ts";
 import type { Operand, Output } from "./op.ts";
 
@@ -93,7 +96,7 @@ function gradient(key: number, id: number, upstream: number, gradients: Pointer)
 
 function addCustomNode(graph: Graph, definition: OpDefinition, inputs: Operand[]): Node {
   return building(graph, () => {
-    const ids = stageInts(inputIds(graph, definition.name, inputs, "v"));
+    const ids = stageInts(inputIds(graph, definition.name, inputs, signatureOf("custom")));
     const key = keyFor(graph, definition);
     const hasGradient = Number(definition.gradient !== undefined);
     const name = stageText(definition.name);
@@ -105,7 +108,7 @@ function addCustomNode(graph: Graph, definition: OpDefinition, inputs: Operand[]
 
 function computeCustom(definition: OpDefinition, inputs: Operand[]): Tensor {
   const { name } = definition;
-  const dtypes = inputDtypes(name, inputs, "v");
+  const dtypes = inputDtypes(name, inputs, signatureOf("custom"));
   const tensors = inputs.map((input, index) =>
     toTensor(input, dtypes[index], inputName(name, inputs, index)),
   );

@@ -1,10 +1,10 @@
 // Ops that work element by element. Those with several operands broadcast them as NumPy does.
 
-import { checkDtype, DTYPES, type DType, EXTREMES } from "../base/dtype.ts";
+import { checkDtype, type DType, EXTREMES } from "../base/dtype.ts";
 import { LazygradError } from "../base/errors.ts";
 import { inferDtype } from "../graph/default-graph.ts";
 import { toTensor } from "../values/flatten.ts";
-import { apply, dtypeOf, inputDtypes, type Roles } from "./apply.ts";
+import { apply, dtypeOf, inputDtypes } from "./apply.ts";
 import { type Op, type Operand, op } from "./op.ts";
 
 type Binary = Op<[b: Operand]>;
@@ -13,12 +13,13 @@ function kindOf(name: string): string {
   return name.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`);
 }
 
-function unary(name: string, roles?: Roles, kind = kindOf(name)): Op {
-  return op(name, (x) => apply(kind, [x], [], roles));
+function unary(name: string, kind = kindOf(name)): Op {
+  return op(name, (x) => apply(kind, [x]));
 }
 
-function binary(name: string, roles?: Roles, kind = kindOf(name)): Binary {
-  return op(name, (a, b) => apply(kind, [a, b], [], roles));
+function binary(name: string): Binary {
+  const kind = kindOf(name);
+  return op(name, (a, b) => apply(kind, [a, b]));
 }
 
 /** `-x`. */
@@ -61,7 +62,7 @@ export const softplus: Op = unary("softplus");
 export const gelu: Op = unary("gelu");
 /** True where an element is NaN. */
 // biome-ignore lint/suspicious/noShadowRestrictedNames: it is the name that users expect.
-export const isNaN: Op = unary("isNaN", "v", "is_nan");
+export const isNaN: Op = unary("isNaN", "is_nan");
 
 /** `a + b`. */
 export const add: Binary = binary("add");
@@ -95,15 +96,15 @@ export const greater: Binary = binary("greater");
 export const greaterEqual: Binary = binary("greaterEqual");
 
 /** True where both are. */
-export const logicalAnd: Binary = binary("logicalAnd", "c");
+export const logicalAnd: Binary = binary("logicalAnd");
 /** True where either is. */
-export const logicalOr: Binary = binary("logicalOr", "c");
+export const logicalOr: Binary = binary("logicalOr");
 /** True where `x` is false. */
-export const logicalNot: Op = unary("logicalNot", "c");
+export const logicalNot: Op = unary("logicalNot");
 
 /** `a` where the condition is true, and `b` elsewhere. Both sides are evaluated. */
 export const where: Op<[a: Operand, b: Operand]> = op("where", (condition, a, b) =>
-  apply("where", [condition, a, b], [], "cv"),
+  apply("where", [condition, a, b]),
 );
 
 /** `x` where it is positive, and `alpha * x` elsewhere. `alpha` is 0.01 by default. */
@@ -119,19 +120,19 @@ export const clip: Op<[low: Operand | null, high: Operand | null]> = op("clip", 
   const [openBelow, openAbove] = [low === null || low === -Infinity, high === null || high === Infinity];
   if (!openBelow && !openAbove) return apply("clip", [x, low, high]);
   // Not maximum() or minimum(), which would halve the gradient of an element that lies on the bound.
-  const [dtype] = inputDtypes("clip", [x, openBelow ? 0 : low, openAbove ? 0 : high], "v");
+  const [dtype] = inputDtypes("clip", [x, openBelow ? 0 : low, openAbove ? 0 : high]);
   const { lowest, highest } = EXTREMES[dtype];
   return apply("clip", [x, openBelow ? lowest : low, openAbove ? highest : high]);
 });
 
 /** Converts to another dtype. Floats become integers by dropping their fraction. */
 export const cast: Op<[dtype: DType]> = op("cast", (x, dtype) => {
-  const attributes = [DTYPES.indexOf(checkDtype(dtype, "cast"))];
+  const settings = { dtype: checkDtype(dtype, "cast") };
   const what = "The input of cast";
   // Plain numbers are doubles already, and must not be rounded to float32 on their way.
   return apply(
     "cast",
     [dtypeOf(x) === undefined ? toTensor(x, inferDtype(x, what, "float64"), what) : x],
-    attributes,
+    settings,
   );
 });

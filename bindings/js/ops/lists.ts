@@ -13,7 +13,7 @@ function join<L extends readonly Operand[]>(kind: string, list: L, axis: number)
   const needed = "a list of at least one node or value";
   const items = checkList(list, `The first argument of ${kind}`, needed);
   if (items.length === 0) throw mustBe(`The first argument of ${kind}`, needed, list);
-  return apply(kind, items, [checkAxis(axis, kind)]) as Output<[L]>;
+  return apply(kind, items, { axis: checkAxis(axis, kind) }) as Output<[L]>;
 }
 
 /** Joins the items end to end along `axis`. */

@@ -1,11 +1,12 @@
 // Functions that make tensors.
+
 import { checkCount, checkNumber, checkOptions, INTERNAL, isRecord } from "../base/arguments.ts";
-import { DTYPES, type DType, optionalDtype, type Scalar } from "../base/dtype.ts";
+import { type DType, optionalDtype, type Scalar } from "../base/dtype.ts";
 import { LazygradError, mustBe, showShape } from "../base/errors.ts";
 import { checkStatus } from "../engine/failure.ts";
 import { engine } from "../engine/instance.ts";
 import { staging } from "../engine/staging.ts";
-import { allOrNothing } from "../graph/building.ts";
+import { allOrNothing, graphAmong } from "../graph/building.ts";
 import { defaultFloat, inferDtype } from "../graph/default-graph.ts";
 import { Node } from "../graph/graph.ts";
 import { allocateData, flatten, toTensor } from "../values/flatten.ts";
@@ -15,7 +16,7 @@ import { makeTensor, type Tensor, type Value } from "../values/tensor.ts";
 import { readTensor, stageTensor } from "../values/transfer.ts";
 import { apply } from "./apply.ts";
 import type { Output, Start } from "./op.ts";
-import { type ShapeArgument, Sizes } from "./sizes.ts";
+import { type ShapeArgument, sizesOf } from "./sizes.ts";
 
 /** The options of a function that makes a tensor. */
 export interface DTypeOption {
@@ -57,15 +58,16 @@ type Filled<Args extends readonly unknown[]> = Output<Args, Node, Start>;
 
 function filled<S>(owner: string, shape: S, value: unknown, options?: DTypeOption): Filled<[S]> {
   const what = `The value of ${owner}`;
-  const sizes = new Sizes(owner).shape(shape);
-  const dtype = dtypeOption(options, owner) ?? inferDtype(value, what, sizes.nodes[0]?.graph.dtype);
+  const sizes = sizesOf(shape, owner);
+  const graph = graphAmong(sizes);
+  const dtype = dtypeOption(options, owner) ?? inferDtype(value, what, graph?.dtype);
   const element = toTensor(value, dtype, what);
-  if (sizes.nodes.length > 0 || element.rank > 0) {
-    return apply("broadcast_to", [element, ...sizes.nodes], sizes.numbers, "vi") as Filled<[S]>;
+  if (graph || element.rank > 0) {
+    return apply("broadcast_to", [element], { shape: sizes }) as Filled<[S]>;
   }
-  const data = allocateData(sizes.numbers, dtype, `The result of ${owner}`);
+  const data = allocateData(sizes as Shape, dtype, `The result of ${owner}`);
   if (!Object.is(element.data[0], 0)) data.fill(element.data[0] as never);
-  return makeTensor(data, sizes.numbers, dtype) as Filled<[S]>;
+  return makeTensor(data, sizes as Shape, dtype) as Filled<[S]>;
 }
 
 /** A tensor of zeros, or a node if the shape has one. */
@@ -110,15 +112,13 @@ export function arange(stop: number, options?: DTypeOption): Start;
 export function arange(start: number, stop: number, options?: DTypeOption): Start;
 export function arange(start: number, stop: number, step: number, options?: DTypeOption): Start;
 export function arange(...args: unknown[]): Start {
-  const [[first, second, step = 1], options] = splitOptions("arange", args, 3);
+  const [[first, second, third = 1], options] = splitOptions("arange", args, 3);
   const dtype = dtypeOption(options, "arange") ?? defaultFloat();
-  const numbers = [
-    second === undefined ? 0 : checkNumber(first, "The start of arange"),
-    checkNumber(second === undefined ? first : second, "The stop of arange"),
-    checkNumber(step, "The step of arange"),
-  ];
-  toTensor([numbers[0], numbers[2]], dtype, "The start or step of arange"); // refuses a fraction in an integer dtype
-  return apply("range", [], [DTYPES.indexOf(dtype), ...numbers]) as Tensor;
+  const start = second === undefined ? 0 : checkNumber(first, "The start of arange");
+  const stop = checkNumber(second === undefined ? first : second, "The stop of arange");
+  const step = checkNumber(third, "The step of arange");
+  toTensor([start, step], dtype, "The start or step of arange"); // refuses a fraction in an integer dtype
+  return apply("range", [], { dtype, start, stop, step }) as Tensor;
 }
 
 /** `count` evenly spaced numbers (default 50) from `start` to `stop`, both included. */

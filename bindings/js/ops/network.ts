@@ -1,10 +1,9 @@
 // The layers and losses of neural networks.
+
 import { checkInteger, checkNumber, checkOptions } from "../base/arguments.ts";
-import { isFloat } from "../base/dtype.ts";
 import { mustBe } from "../base/errors.ts";
-import { Node } from "../graph/graph.ts";
-import { shapeOfValue } from "../values/flatten.ts";
-import { apply, dtypeOf } from "./apply.ts";
+import type { Settings } from "../graph/settings.ts";
+import { apply } from "./apply.ts";
 import { type Op, type Operand, op } from "./op.ts";
 import { type Axes, checkAxes, checkAxis } from "./sizes.ts";
 
@@ -29,26 +28,17 @@ type Pool = Op<[window: Pair, options?: WindowOptions]>;
 
 /** `exp(x)`, scaled to sum to 1 along `axis` (default -1). */
 export const softmax: Op<[axis?: number]> = op("softmax", (x, axis) =>
-  apply("softmax", [x], [checkAxis(axis ?? -1, "softmax")]),
+  apply("softmax", [x], { axis: checkAxis(axis ?? -1, "softmax") }),
 );
 
 /** The logarithm of softmax(), without its underflow. */
 export const logSoftmax: Op<[axis?: number]> = op("logSoftmax", (x, axis) =>
-  apply("log_softmax", [x], [checkAxis(axis ?? -1, "logSoftmax")]),
+  apply("log_softmax", [x], { axis: checkAxis(axis ?? -1, "logSoftmax") }),
 );
-
-/** Plain labels have no dtype to say what they are, so their rank does. */
-function areClasses(logits: Operand, labels: Operand): boolean {
-  const dtype = dtypeOf(labels);
-  if (dtype !== undefined) return !isFloat(dtype);
-  const shape =
-    logits instanceof Node ? logits.shape : shapeOfValue(logits, "The logits of softmaxCrossEntropy");
-  return shapeOfValue(labels, "The labels of softmaxCrossEntropy").length < (shape?.length ?? 2);
-}
 
 /** One loss for each row of logits. Labels are probabilities of the same shape, or classes of one rank less. */
 export const softmaxCrossEntropy: Op<[labels: Operand]> = op("softmaxCrossEntropy", (logits, labels) =>
-  apply("softmax_cross_entropy", [logits, labels], [], areClasses(logits, labels) ? "vi" : "v"),
+  apply("softmax_cross_entropy", [logits, labels]),
 );
 
 /** The loss of `sigmoid(logits)` against labels from 0 to 1, element by element. */
@@ -62,7 +52,7 @@ export const layerNorm: Op<[axis?: Axes, options?: { epsilon?: number }]> = op(
   (x, axis, options) => {
     const { epsilon = 1e-5 } = checkOptions(options, ["epsilon"], "layerNorm");
     const axes = checkAxes(axis ?? -1, "layerNorm");
-    return apply("layer_norm", [x], [checkNumber(epsilon, "The epsilon of layerNorm", 0), ...axes]);
+    return apply("layer_norm", [x], { epsilon: checkNumber(epsilon, "The epsilon of layerNorm", 0), axes });
   },
 );
 
@@ -76,38 +66,35 @@ function checkPair(value: unknown, what: string): number[] {
   return [checkInteger(height, what, 1), checkInteger(width, what, 1)];
 }
 
-function paddingAttributes(padding: unknown, what: string): number[] {
-  if (padding === "valid" || padding === "same") return [Number(padding === "same"), 0, 0, 0, 0];
+/** The cells added at the top, bottom, left and right. */
+function paddingAmounts(padding: unknown, what: string): number[] {
+  if (padding === "valid" || padding === "same") return [0, 0, 0, 0];
   if (!isPair(padding) || !isPair(padding[0]) || !isPair(padding[1])) {
     throw mustBe(what, '"valid", "same" or [[top, bottom], [left, right]]', padding);
   }
-  return [0, ...[...padding[0], ...padding[1]].map((amount) => checkInteger(amount, what, 0))];
+  return [...padding[0], ...padding[1]].map((amount) => checkInteger(amount, what, 0));
 }
 
-function windowAttributes(
-  { strides, dilations, padding }: WindowOptions,
-  defaultStrides: Pair,
-  owner: string,
-) {
-  return [
-    ...checkPair(strides ?? defaultStrides, `The strides of ${owner}`),
-    ...checkPair(dilations ?? 1, `The dilations of ${owner}`),
-    ...paddingAttributes(padding ?? "valid", `The padding of ${owner}`),
-  ];
+function windowSettings(given: WindowOptions, defaultStrides: Pair, owner: string): Settings {
+  const [strideH, strideW] = checkPair(given.strides ?? defaultStrides, `The strides of ${owner}`);
+  const [dilationH, dilationW] = checkPair(given.dilations ?? 1, `The dilations of ${owner}`);
+  const [top, bottom, left, right] = paddingAmounts(given.padding ?? "valid", `The padding of ${owner}`);
+  const padding = Number(given.padding === "same");
+  return { strideH, strideW, dilationH, dilationW, padding, top, bottom, left, right };
 }
 
 /** Slides filters `[height, width, in, out]` over images `[batch, height, width, channels]`. */
 export const conv2d: Op<[filter: Operand, options?: ConvOptions]> = op("conv2d", (x, filter, options) => {
   const given = checkOptions(options, ["strides", "padding", "dilations", "groups"], "conv2d");
   const groups = checkInteger(given.groups ?? 1, "The groups of conv2d", 1);
-  return apply("conv2d", [x, filter], [...windowAttributes(given, 1, "conv2d"), groups]);
+  return apply("conv2d", [x, filter], { groups, ...windowSettings(given, 1, "conv2d") });
 });
 
 function pool(name: string, kind: string): Pool {
   return op(name, (x, window, options) => {
-    const size = checkPair(window, `The window of ${name}`);
+    const [height, width] = checkPair(window, `The window of ${name}`);
     const given = checkOptions(options, ["strides", "padding", "dilations"], name);
-    return apply(kind, [x], [...windowAttributes(given, size, name), ...size]);
+    return apply(kind, [x], { height, width, ...windowSettings(given, [height, width], name) });
   });
 }
 

@@ -5,7 +5,7 @@ import { MAX_SHARDS } from "../engine/abi.ts";
 import { allOrNothing } from "../graph/building.ts";
 import { Node } from "../graph/graph.ts";
 import { SparseTensor } from "../values/sparse.ts";
-import { apply } from "./apply.ts";
+import { apply, readOnce } from "./apply.ts";
 import { type Op, type Operand, type Output, op } from "./op.ts";
 import { checkAxis } from "./sizes.ts";
 
@@ -32,9 +32,10 @@ export const matmul: Op<[b: Operand]> = op("matmul", (a, b) => apply("matmul", [
 export const shard: Op<[count: number, axis?: number], "shards"> = op("shard", (x, count, axis) => {
   const totalShards = checkShardCount(count, "shard");
   const along = checkAxis(axis ?? 0, "shard");
+  const whole = readOnce("shard", x);
   return allOrNothing([x], () =>
     Array.from({ length: totalShards }, (_, shardId) => ({
-      tensor: apply("shard", [x], [along, shardId, totalShards]),
+      tensor: apply("shard", [whole], { axis: along, index: shardId, count: totalShards }),
       shardId,
       totalShards,
     })),
@@ -47,7 +48,7 @@ export const shardedMatmul: Op<[b: Operand, options?: ShardOptions]> = op(
   (a, b, options) => {
     const { shards = 2, split = "rows" } = checkOptions(options, ["shards", "split"], "shardedMatmul");
     const way = SPLITS.indexOf(checkChoice(split, SPLITS, "The split of shardedMatmul"));
-    return apply("sharded_matmul", [a, b], [checkShardCount(shards, "shardedMatmul"), way]);
+    return apply("sharded_matmul", [a, b], { shards: checkShardCount(shards, "shardedMatmul"), split: way });
   },
 );
 
@@ -61,5 +62,5 @@ export function sparseMatmul<S extends SparseTensor | Node, D extends Operand>(
     const needed = "sparse, from sparseTensor(), toSparse() or sparsePlaceholder()";
     throw mustBe("The first argument of sparseMatmul", needed, sparse);
   }
-  return apply("sparse_matmul", [sparse, dense], [0]) as Output<[S, D]>;
+  return apply("sparse_matmul", [sparse, dense], { transposed: false }) as Output<[S, D]>;
 }

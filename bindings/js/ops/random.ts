@@ -1,13 +1,15 @@
 // Ops that draw anew in each run, and so are always nodes.
+
 import { checkCount, checkNumber, checkOptions, checkSeed } from "../base/arguments.ts";
-import { checkFloatDtype, DTYPES, type FloatDType } from "../base/dtype.ts";
+import { checkFloatDtype, type FloatDType } from "../base/dtype.ts";
 import { graphAmong } from "../graph/building.ts";
 import { defaultGraph } from "../graph/default-graph.ts";
 import { Node } from "../graph/graph.ts";
+import type { Settings } from "../graph/settings.ts";
 import { Tensor } from "../values/tensor.ts";
 import { addNode } from "./apply.ts";
 import { type Op, op } from "./op.ts";
-import { type ShapeArgument, Sizes } from "./sizes.ts";
+import { type ShapeArgument, sizesOf } from "./sizes.ts";
 
 export interface RandomOptions {
   /** By default the draws follow from the graph's seed and the node's place among its random nodes. */
@@ -25,12 +27,13 @@ function addRandom(
   kind: string,
   shape: unknown,
   options: RandomOptions,
-  parameters: number[],
+  parameters: Settings,
 ): Node {
-  const { nodes, numbers } = new Sizes(owner, seedAttribute(options.seed, owner), ...parameters).shape(shape);
-  const graph = graphAmong(nodes) ?? defaultGraph();
+  const seed = seedAttribute(options.seed, owner);
+  const sizes = sizesOf(shape, owner);
+  const graph = graphAmong(sizes) ?? defaultGraph();
   const dtype = checkFloatDtype(options.dtype ?? graph.dtype, owner);
-  return addNode(kind, nodes, [DTYPES.indexOf(dtype), ...numbers]);
+  return addNode(kind, [], { dtype, seed, shape: sizes, ...parameters });
 }
 
 /** Draws from a normal distribution, by default with mean 0 and standard deviation 1. */
@@ -42,7 +45,7 @@ export function randomNormal(
   const given = checkOptions(options, ["mean", "std", "seed", "dtype"], "randomNormal");
   const mean = checkNumber(given.mean ?? 0, "The mean of randomNormal");
   const std = checkNumber(given.std ?? 1, "The std of randomNormal", 0);
-  return addRandom("randomNormal", "random_normal", shape, given, [mean, std]);
+  return addRandom("randomNormal", "random_normal", shape, given, { mean, std });
 }
 
 /** Draws evenly from `low` (default 0) up to but not including `high` (default 1). */
@@ -54,7 +57,7 @@ export function randomUniform(
   const given = checkOptions(options, ["low", "high", "seed", "dtype"], "randomUniform");
   const low = checkNumber(given.low ?? 0, "The low of randomUniform");
   const high = checkNumber(given.high ?? 1, "The high of randomUniform", low);
-  return addRandom("randomUniform", "random_uniform", shape, given, [low, high]);
+  return addRandom("randomUniform", "random_uniform", shape, given, { low, high });
 }
 
 /** Zeroes each element with probability `rate`, and divides the rest by `1 - rate`. */
@@ -64,6 +67,6 @@ export const dropout: Op<[rate: number | Node | Tensor, options?: { seed?: numbe
     const seed = seedAttribute(checkOptions(options, ["seed"], "dropout").seed, "dropout");
     const plain = rate instanceof Tensor ? rate.item() : rate;
     const checked = plain instanceof Node ? plain : checkNumber(plain, "The rate of dropout", 0, 1);
-    return addNode("random_dropout", [x, checked], [seed]);
+    return addNode("random_dropout", [x, checked], { seed });
   },
 );

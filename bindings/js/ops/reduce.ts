@@ -1,8 +1,10 @@
 // Ops that combine the elements along axes. No axes, or null, means all of them.
+
 import { isRecord, soleFlag } from "../base/arguments.ts";
-import { DTYPES, type DType, type FloatDType, isFloat } from "../base/dtype.ts";
+import { type DType, type FloatDType, isFloat } from "../base/dtype.ts";
 import { LazygradError } from "../base/errors.ts";
 import { allOrNothing } from "../graph/building.ts";
+import type { Settings } from "../graph/settings.ts";
 import { apply, floatAmong, inputDtypes } from "./apply.ts";
 import { type Op, type Operand, op } from "./op.ts";
 import { type Axes, checkAxes, checkAxis } from "./sizes.ts";
@@ -21,38 +23,41 @@ const unchanged: Promotion = (dtype) => dtype;
 const boolsCount: Promotion = (dtype) => (dtype === "bool" ? "int32" : dtype);
 const inFloats: Promotion = (dtype, float) => (isFloat(dtype) ? dtype : float);
 
-function applyPromoted(kind: string, x: Operand, attributes: number[], promote: Promotion): unknown {
-  const [dtype] = inputDtypes(kind, [x], "v");
+function applyPromoted(kind: string, x: Operand, settings: Settings, promote: Promotion): unknown {
+  const [dtype] = inputDtypes(kind, [x]);
   const needed = promote(dtype, floatAmong([x]));
-  if (needed === dtype) return apply(kind, [x], attributes);
-  return allOrNothing([x], () => apply(kind, [apply("cast", [x], [DTYPES.indexOf(needed)])], attributes));
+  if (needed === dtype) return apply(kind, [x], settings);
+  return allOrNothing([x], () => apply(kind, [apply("cast", [x], { dtype: needed })], settings));
 }
 
-/** The attributes `all` and `axes`. */
-function axisAttributes(axes: unknown, name: string): number[] {
+function overAxes(axes: unknown, name: string): { all: boolean; axes: number[] } {
   if (isRecord(axes)) {
     throw new LazygradError(
       "argument",
       `${name} takes its axes before any options, as in ${name}(x, 0) or ${name}(x, null).`,
     );
   }
-  return axes === undefined || axes === null ? [1] : [0, ...checkAxes(axes, name)];
+  const all = axes === undefined || axes === null;
+  return { all, axes: all ? [] : checkAxes(axes, name) };
 }
 
-function keepsDims(options: ReduceOptions | undefined, name: string): number {
-  return Number(soleFlag(options, "keepDims", false, name));
+function keepsDims(options: ReduceOptions | undefined, name: string): boolean {
+  return soleFlag(options, "keepDims", false, name);
 }
 
 function reduction(name: string, kind: string, promote: Promotion): Reduction {
-  return op(name, (x, axes, options) =>
-    applyPromoted(kind, x, [keepsDims(options, name), ...axisAttributes(axes, name)], promote),
-  );
+  return op(name, (x, axes, options) => {
+    const keepDims = keepsDims(options, name);
+    const over = overAxes(axes, name);
+    return applyPromoted(kind, x, { keepDims, all: over.all, axes: over.axes }, promote);
+  });
 }
 
 function search(name: string, kind: string): Search {
   return op(name, (x, axis, options) => {
-    const axes = axis === undefined || axis === null ? [1] : [0, checkAxis(axis, name)];
-    return apply(kind, [x], [keepsDims(options, name), ...axes]);
+    const all = axis === undefined || axis === null;
+    const axes = all ? [] : [checkAxis(axis, name)];
+    return apply(kind, [x], { keepDims: keepsDims(options, name), all, axes });
   });
 }
 
@@ -77,11 +82,11 @@ export const argMin: Search = search("argMin", "arg_min");
 
 /** Scales to an L2 norm of 1 over `axes`. A zero vector stays zero. */
 export const normalize: Op<[axes?: Axes | null]> = op("normalize", (x, axes) =>
-  applyPromoted("normalize", x, axisAttributes(axes, "normalize"), inFloats),
+  applyPromoted("normalize", x, overAxes(axes, "normalize"), inFloats),
 );
 
 /** As sum(), but an axis that is given is kept, with size 1. */
 export const reduceSum: Op<[axis?: Axes | null]> = op("reduceSum", (x, axis) => {
-  const [all, ...axes] = axisAttributes(axis, "reduceSum");
-  return applyPromoted("reduce_sum", x, [1 - all, all, ...axes], boolsCount);
+  const { all, axes } = overAxes(axis, "reduceSum");
+  return applyPromoted("reduce_sum", x, { keepDims: !all, all, axes }, boolsCount);
 });

@@ -1,9 +1,11 @@
-// Axes, shapes and sizes, as the attributes and extra inputs that docs/kinds.md describes.
+// Axes, shapes and sizes, checked for use as an op's settings.
+
 import { checkInteger, isRecord } from "../base/arguments.ts";
 import { dtypeOfArray } from "../base/dtype.ts";
 import { mustBe } from "../base/errors.ts";
 import { MAX_RANK } from "../engine/abi.ts";
 import { Node } from "../graph/graph.ts";
+import type { Amount } from "../graph/settings.ts";
 import { checkRank, checkSize } from "../values/shape.ts";
 import { Tensor } from "../values/tensor.ts";
 
@@ -39,36 +41,21 @@ export function checkAxes(axes: unknown, owner: string): number[] {
   return list.map((axis) => checkAxis(axis, owner));
 }
 
-/** Collects the attributes of a sized kind. A node leaves a NaN, which the engine fills from its value. */
-export class Sizes {
-  readonly numbers: number[];
-  readonly nodes: Node[] = [];
-  readonly #owner: string;
+/** A node as it is, and otherwise a number that passes `check`. */
+export function amountOf(size: unknown, check: (size: unknown) => number): Amount {
+  if (size instanceof Node) return size;
+  return check(size instanceof Tensor && size.size === 1 ? size.item() : size);
+}
 
-  constructor(owner: string, ...leading: number[]) {
-    this.#owner = owner;
-    this.numbers = leading;
-  }
+export function sizeOf(size: unknown, what: string, low = 0): Amount {
+  return amountOf(size, (number) => checkSize(number, what, low));
+}
 
-  /** Adds a node, or a number that passes `check`. */
-  add(size: unknown, check: (size: unknown) => number): this {
-    if (size instanceof Node) this.nodes.push(size);
-    const single = size instanceof Tensor && size.size === 1 ? size.item() : size;
-    this.numbers.push(size instanceof Node ? Number.NaN : check(single));
-    return this;
-  }
-
-  size(size: unknown, name: string, low = 0): this {
-    return this.add(size, (number) => checkSize(number, `${name} of ${this.#owner}`, low));
-  }
-
-  shape(shape: unknown, low = 0): this {
-    const what = `The shape of ${this.#owner}`;
-    if (shape === undefined || shape === null) throw mustBe(what, "a list of sizes", shape);
-    const sizes = asList(shape, what);
-    checkRank(sizes.length, what);
-    const name = low < 0 ? "Each size (write -1 for one to be worked out)" : "Each size";
-    for (const size of sizes) this.size(size, `${name} in the shape`, low);
-    return this;
-  }
+export function sizesOf(shape: unknown, owner: string, low = 0): Amount[] {
+  const what = `The shape of ${owner}`;
+  if (shape === undefined || shape === null) throw mustBe(what, "a list of sizes", shape);
+  const sizes = asList(shape, what);
+  checkRank(sizes.length, what);
+  const name = low < 0 ? "Each size (write -1 for one to be worked out)" : "Each size";
+  return sizes.map((size) => sizeOf(size, `${name} in the shape of ${owner}`, low));
 }

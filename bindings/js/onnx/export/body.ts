@@ -1,6 +1,6 @@
 // The standard ONNX nodes that compute one of our nodes.
 import { type DType, type Node, type Tensor, tensor } from "../../index.ts";
-import type { Stream } from "../../internal.ts";
+import { placeOfAttribute, type Stream } from "../../internal.ts";
 import { ATTRIBUTE, type AttributeProto, AttributeType, NODE, type NodeProto } from "../proto/messages.ts";
 import { DATA_TYPES, writeTensor } from "../proto/tensors.ts";
 import { create } from "../proto/wire.ts";
@@ -53,7 +53,7 @@ export class Body {
 
   constructor(
     readonly node: Node,
-    readonly attributes: readonly number[],
+    private readonly attributes: readonly number[],
     /** Of a random node. */
     readonly stream?: Stream,
     within?: { whole: Body; inputs: Value[] },
@@ -157,12 +157,32 @@ export class Body {
     return this.op("Range", [this.scalar(0, "int64"), limit, this.scalar(1, "int64")]);
   }
 
-  /** The attributes of a sized kind, with each NaN replaced by the input that fills it, as a vector. */
-  sizes(dtype: DType = "int64"): Size[] {
-    let next = this.inputs.length - this.attributes.filter(Number.isNaN).length;
-    return this.attributes.map((size) =>
-      Number.isNaN(size) ? this.reshape(this.cast(this.inputs[next++], dtype), [-1]) : size,
-    );
+  /** An attribute that is one number, or 0 or 1 for a boolean. */
+  number(name: string): number {
+    return this.attributes[placeOfAttribute(this.node.kind, name)];
+  }
+
+  /** An attribute that is a list. */
+  list(name: string): number[] {
+    return this.attributes.slice(placeOfAttribute(this.node.kind, name));
+  }
+
+  /** As number(), for a sized kind: where an input fills the attribute, it gives that input as a vector. */
+  size(name: string, dtype: DType = "int64"): Size {
+    return this.sizeAt(placeOfAttribute(this.node.kind, name), dtype);
+  }
+
+  /** As list(), likewise. */
+  sizes(name: string): Size[] {
+    const first = placeOfAttribute(this.node.kind, name);
+    return this.list(name).map((_, i) => this.sizeAt(first + i, "int64"));
+  }
+
+  /** The last inputs fill the NaNs among the attributes, in order. */
+  private sizeAt(place: number, dtype: DType): Size {
+    if (!Number.isNaN(this.attributes[place])) return this.attributes[place];
+    const input = this.inputs[this.inputs.length - this.attributes.slice(place).filter(Number.isNaN).length];
+    return this.reshape(this.cast(input, dtype), [-1]);
   }
 
   /** Deals sizes into `count` int64 vectors, as cards are dealt. */

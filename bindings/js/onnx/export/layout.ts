@@ -1,9 +1,9 @@
 // Kinds that rearrange or make tensors, as standard ops.
 import { isFloat } from "../../internal.ts";
-import type { Body, Rule, Rules, Size, Value } from "./body.ts";
+import type { Body, Rule, Rules, Value } from "./body.ts";
 import { oneHot } from "./reductions.ts";
 
-const concat: Rule = (b) => b.op("Concat", b.inputs, { axis: b.attributes[0] });
+const concat: Rule = (b) => b.op("Concat", b.inputs, { axis: b.number("axis") });
 const filled =
   (value: number): Rule =>
   (b) =>
@@ -19,7 +19,7 @@ const matrixTranspose: Rule = (b) => {
 };
 
 const asMatrix: Rule = (b) => {
-  const [[x], [mode]] = [b.inputs, b.attributes];
+  const [[x], mode] = [b.inputs, b.number("mode")];
   if (mode === 2) return b.op("Flatten", [x], { axis: -1 });
   const rank = b.node.inputs[0].shape?.length;
   if (rank !== undefined) return rank === 1 ? b.unsqueeze(x, mode) : x;
@@ -30,7 +30,7 @@ const asMatrix: Rule = (b) => {
 
 /** ONNX lists all the amounts before, then all those after. */
 function padAmounts(b: Body): Value {
-  const sizes = b.sizes();
+  const sizes = b.sizes("amounts");
   if (sizes.some((size) => typeof size !== "number")) return b.ints(b.deal(sizes, 2));
   return b.ints([0, 1].flatMap((side) => sizes.filter((_, i) => i % 2 === side)));
 }
@@ -38,7 +38,7 @@ function padAmounts(b: Body): Value {
 /** Worked out in the widest dtype, as the engine does, so that the length is the same. */
 const range: Rule = (b) => {
   const wide = isFloat(b.dtype) ? "float64" : "int64";
-  const parts = b.sizes(wide).slice(1);
+  const parts = ["start", "stop", "step"].map((name) => b.size(name, wide));
   const all = b.op(
     "Concat",
     parts.map((part) => (typeof part === "number" ? b.vector([part], wide) : part)),
@@ -49,21 +49,22 @@ const range: Rule = (b) => {
 };
 
 const sizeOf: Rule = (b) => {
-  const [all, ...axes] = b.attributes;
+  const [all, axes] = [b.number("all"), b.list("axes")];
   if (!axes.length) return all ? b.cast(b.op("Size", b.inputs), "int32") : b.scalar(1);
   const sizes = b.op("Gather", [b.shape(b.inputs[0]), b.ints(axes)]);
   return b.cast(b.op("ReduceProd", [sizes], { keepdims: 0 }), "int32");
 };
 
 /** Another runtime draws other numbers, from the same distribution. */
-function random(opType: string, first: string, second: string): Rule {
+function random(opType: string, ourNames: Record<string, string>): Rule {
   return (b) => {
-    const shape: Size[] = b.sizes().slice(4);
+    const shape = b.sizes("shape");
     // A float attribute holds 24 bits.
     const seed = (b.stream?.key[0] ?? 0) % 2 ** 24;
     const attributes = {
-      [first]: { float: b.attributes[2] },
-      [second]: { float: b.attributes[3] },
+      ...Object.fromEntries(
+        Object.entries(ourNames).map(([theirs, ours]) => [theirs, { float: b.number(ours) }]),
+      ),
       seed: { float: seed },
     };
     return b.op(opType, [b.op("Expand", [b.scalar(0), b.ints(shape)])], attributes);
@@ -74,31 +75,32 @@ export const LAYOUT: Rules = {
   all_gather: concat,
   as_matrix: asMatrix,
   broadcast_like: (b) => b.op("Expand", [b.inputs[0], b.shape(b.inputs[1])]),
-  broadcast_to: (b) => b.op("Expand", [b.inputs[0], b.ints(b.sizes())]),
+  broadcast_to: (b) => b.op("Expand", [b.inputs[0], b.ints(b.sizes("shape"))]),
   concat,
-  expand_dims: (b) => (b.attributes.length ? b.unsqueeze(b.inputs[0], ...b.attributes) : b.inputs[0]),
+  expand_dims: (b) => (b.list("axes").length ? b.unsqueeze(b.inputs[0], ...b.list("axes")) : b.inputs[0]),
   matrix_transpose: matrixTranspose,
-  one_hot: (b) => oneHot(b, b.inputs[0], b.sizes()[1]),
+  one_hot: (b) => oneHot(b, b.inputs[0], b.size("depth")),
   ones_like: filled(1),
-  pad: (b) => (b.attributes.length ? b.op("Pad", [b.inputs[0], padAmounts(b), b.inputs[1]]) : b.inputs[0]),
+  pad: (b) =>
+    b.list("amounts").length ? b.op("Pad", [b.inputs[0], padAmounts(b), b.inputs[1]]) : b.inputs[0],
   pad_gradient: (b) =>
-    b.attributes.length ? b.op("Pad", [b.inputs[0], b.op("Neg", [padAmounts(b)])]) : b.inputs[0],
-  random_normal: random("RandomNormalLike", "mean", "scale"),
-  random_uniform: random("RandomUniformLike", "low", "high"),
+    b.list("amounts").length ? b.op("Pad", [b.inputs[0], b.op("Neg", [padAmounts(b)])]) : b.inputs[0],
+  random_normal: random("RandomNormalLike", { mean: "mean", scale: "std" }),
+  random_uniform: random("RandomUniformLike", { low: "low", high: "high" }),
   range,
-  reshape: (b) => b.reshape(b.inputs[0], b.sizes()),
+  reshape: (b) => b.reshape(b.inputs[0], b.sizes("shape")),
   reshape_like: (b) => b.reshape(b.inputs[0], [b.shape(b.inputs[1])]),
   shape_of: (b) => b.cast(b.shape(b.inputs[0]), "int32"),
   size_of: sizeOf,
-  squeeze: (b) => b.op("Squeeze", b.attributes.length ? [b.inputs[0], b.ints(b.attributes)] : b.inputs),
+  squeeze: (b) => b.op("Squeeze", b.list("axes").length ? [b.inputs[0], b.ints(b.list("axes"))] : b.inputs),
   stack: (b) =>
     b.op(
       "Concat",
-      b.inputs.map((x) => b.unsqueeze(x, b.attributes[0])),
-      { axis: b.attributes[0] },
+      b.inputs.map((x) => b.unsqueeze(x, b.number("axis"))),
+      { axis: b.number("axis") },
     ),
   transpose: (b) => {
-    const perm = b.attributes.map((axis, _, { length }) => (axis + length) % length);
+    const perm = b.list("axes").map((axis, _, { length }) => (axis + length) % length);
     return b.op("Transpose", b.inputs, perm.length ? { perm } : {});
   },
   zeros_like: filled(0),

@@ -16,7 +16,7 @@ export interface Sweep {
 
 /** `image` is the input that has the image's shape, and `sizes` the window's height and width. */
 export function sweeps(b: Body, image: number, sizes: Size[]): Sweep[] {
-  const window = readWindow(b.attributes);
+  const window = readWindow(b);
   return sizes.map((size, axis) => {
     const [stride, dilation] = [window.strides[axis], window.dilations[axis]];
     const divideUp = (amount: Size) => b.calculate("Div", b.calculate("Add", amount, stride - 1), stride);

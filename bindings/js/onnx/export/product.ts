@@ -7,7 +7,7 @@ const countBits = (set: number): number => (set ? (set & 1) + countBits(set >> 1
 const factorial = (n: number): number => (n ? n * factorial(n - 1) : 1);
 
 export const prodGradient: Rule = (b) => {
-  const [all, ...axes] = b.attributes;
+  const [all, axes] = [b.number("all"), b.list("axes")];
   const [x, ...directions] = b.inputs.map((input) => b.cast(input, "float64"));
   const number = (value: number) => b.scalar(value, "float64");
   const times = (...factors: Value[]) => factors.reduce((product, factor) => b.op("Mul", [product, factor]));

@@ -5,7 +5,7 @@ import { prodGradient } from "./product.ts";
 
 function reduction(opType: string, overNoAxes = "Identity"): Rule {
   return (b) => {
-    const [keepdims, all, ...axes] = b.attributes;
+    const [keepdims, all, axes] = [b.number("keepDims"), b.number("all"), b.list("axes")];
     if (axes.length) return b.reduce(opType, b.inputs[0], axes, keepdims);
     return all ? b.op(opType, b.inputs, { keepdims }) : b.op(overNoAxes, b.inputs);
   };
@@ -13,7 +13,7 @@ function reduction(opType: string, overNoAxes = "Identity"): Rule {
 
 function argExtreme(opType: string): Rule {
   return (b) => {
-    const [keepdims, , axis] = b.attributes;
+    const [keepdims, [axis]] = [b.number("keepDims"), b.list("axes")];
     const x = b.dtypeOf(0) === "bool" ? b.cast(b.inputs[0], "int32") : b.inputs[0];
     if (axis !== undefined) return b.cast(b.op(opType, [x], { axis, keepdims }), "int32");
     const index = b.cast(b.op(opType, [b.reshape(x, [-1])], { axis: 0, keepdims: 0 }), "int32");
@@ -58,7 +58,7 @@ const softmaxCrossEntropyGradient: Rule = (b) => {
 };
 
 function standardize(b: Body, x: Value) {
-  const [epsilon, ...axes] = b.attributes;
+  const [epsilon, axes] = [b.number("epsilon"), b.list("axes")];
   const mean = (value: Value) => (axes.length ? b.reduce("ReduceMean", value, axes) : value);
   const centred = b.op("Sub", [x, mean(x)]);
   const deviation = b.op("Sqrt", [b.op("Add", [mean(b.op("Mul", [centred, centred])), b.scalar(epsilon)])]);
@@ -78,7 +78,7 @@ export const REDUCTIONS: Rules = {
   arg_min: argExtreme("ArgMin"),
   layer_norm: (b) => standardize(b, b.inputs[0]).y,
   layer_norm_gradient: layerNormGradient,
-  log_softmax: (b) => b.op("LogSoftmax", b.inputs, { axis: b.attributes[0] }),
+  log_softmax: (b) => b.op("LogSoftmax", b.inputs, { axis: b.number("axis") }),
   log_sum_exp: reduction("ReduceLogSumExp"),
   matmul: (b) => b.op("MatMul", b.inputs),
   max: reduction("ReduceMax"),
@@ -88,14 +88,14 @@ export const REDUCTIONS: Rules = {
   prod: reduction("ReduceProd"),
   prod_gradient: prodGradient,
   reduce_sum: reduction("ReduceSum"),
-  softmax: (b) => b.op("Softmax", b.inputs, { axis: b.attributes[0] }),
+  softmax: (b) => b.op("Softmax", b.inputs, { axis: b.number("axis") }),
   softmax_cross_entropy: softmaxCrossEntropy,
   softmax_cross_entropy_gradient: softmaxCrossEntropyGradient,
   softmax_gradient: (b) => {
     const [g, y] = b.inputs;
-    return b.op("Mul", [y, b.op("Sub", [g, b.reduce("ReduceSum", b.op("Mul", [g, y]), b.attributes)])]);
+    return b.op("Mul", [y, b.op("Sub", [g, b.reduce("ReduceSum", b.op("Mul", [g, y]), [b.number("axis")])])]);
   },
   sparse_matmul: (b) =>
-    b.op("MatMul", [b.attributes[0] ? b.op("Transpose", [b.inputs[0]]) : b.inputs[0], b.inputs[1]]),
+    b.op("MatMul", [b.number("transposed") ? b.op("Transpose", [b.inputs[0]]) : b.inputs[0], b.inputs[1]]),
   sum_to_shape: sumToShape,
 };

@@ -39,7 +39,7 @@ function pythonBounds(b: Body, value: Value, [axes, starts, stops, steps]: Value
 }
 
 const slice: Selection = (b, value) => {
-  const sizes = b.sizes();
+  const sizes = b.sizes("ranges");
   if (!sizes.length) return value;
   const forwards =
     sizes.length % 4 === 0 && sizes.every((size, i) => i % 4 < 3 || (typeof size === "number" && size > 0));
@@ -80,8 +80,8 @@ function givenBounds(b: Body, length: Size, index: number, sizes: Size[]): Size[
 }
 
 const piece: Selection = (b, value, input) => {
-  const [axis, index, count] = b.attributes;
-  const sizes = b.sizes().slice(3);
+  const [axis, index, count] = [b.number("axis"), b.number("index"), b.number("count")];
+  const sizes = b.node.kind === "shard" ? [] : b.sizes("sizes");
   const length = b.dim(input, axis);
   const [start, stop] = sizes.length
     ? givenBounds(b, length, index, sizes)
@@ -89,7 +89,7 @@ const piece: Selection = (b, value, input) => {
   return b.op("Slice", [value, b.ints([start]), b.ints([stop]), b.ints([axis])]);
 };
 
-const gather: Selection = (b, value) => b.op("Gather", [value, b.inputs[1]], { axis: b.attributes[0] });
+const gather: Selection = (b, value) => b.op("Gather", [value, b.inputs[1]], { axis: b.number("axis") });
 
 const forward =
   (select: Selection): Rule =>

@@ -18,7 +18,7 @@ function channelsFirst(
   [x, ...rest]: Value[],
   attributes: Record<string, number | number[]>,
 ): Value {
-  const { strides, dilations } = readWindow(b.attributes);
+  const { strides, dilations } = readWindow(b);
   const y = b.op(opType, [b.op("Transpose", [x], { perm: [0, 3, 1, 2] }), ...rest], {
     strides,
     dilations,
@@ -29,7 +29,7 @@ function channelsFirst(
 
 /** A convolution as one matrix product for each group. The arguments say which inputs have which shapes. */
 function asProducts(b: Body, image: number, filter: number) {
-  const [groups] = readWindow(b.attributes).rest;
+  const groups = b.number("groups");
   const moves = sweeps(b, image, [b.dim(filter, 0), b.dim(filter, 1)]);
   const [down, across] = moves;
   const outputShape = [b.dim(image, 0), down.count, across.count, b.dim(filter, 3)];
@@ -70,7 +70,7 @@ const conv: Rule = (b) => {
   ];
   return channelsFirst(b, "Conv", inputs, {
     pads: pads ?? [0, 0, 0, 0],
-    group: readWindow(b.attributes).rest[0],
+    group: b.number("groups"),
   });
 };
 
@@ -87,7 +87,8 @@ const convFilterGradient: Rule = (b) => {
   return b.reshape(b.op("Transpose", [products], { perm: [2, 0, 1] }), [b.shape(like)]);
 };
 
-const poolSweeps = (b: Body, image: number) => sweeps(b, image, readWindow(b.attributes).rest);
+const poolSize = (b: Body) => [b.number("height"), b.number("width")];
+const poolSweeps = (b: Body, image: number) => sweeps(b, image, poolSize(b));
 
 /** Whether a dilated window may have cells on both sides of the image, and none in it. */
 function mayStepOver({ dilation, before, after }: Sweep, length: Size): boolean {
@@ -96,7 +97,7 @@ function mayStepOver({ dilation, before, after }: Sweep, length: Size): boolean 
 
 function pool(opType: string, withPatches: (b: Body, moves: Sweep[]) => Value): Rule {
   return (b) => {
-    const kernel = readWindow(b.attributes).rest;
+    const kernel = poolSize(b);
     const moves = poolSweeps(b, 0);
     const pads = fixedPads(moves);
     // onnxruntime takes no padding as wide as the window, and ONNX gives a window of padding no value.

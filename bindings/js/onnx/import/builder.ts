@@ -1,6 +1,6 @@
 // Adds the nodes of an imported model, and works out the sizes and axes that its ops are given as inputs.
 import { constant, type DType, LazygradError, type Node, type Tensor, tensor } from "../../index.ts";
-import { addNode, DTYPES, EXTREMES, knownItems } from "../../internal.ts";
+import { addNode, EXTREMES, knownItems, type Settings } from "../../internal.ts";
 import { formatError } from "../errors.ts";
 
 /** Sizes and axes come from small tensors. This keeps a file from making the import compute large ones. */
@@ -56,14 +56,12 @@ export class Builder {
   }
 
   /** A number among the inputs takes the dtype of the last node there. */
-  apply(kind: string, operands: (Node | number)[], sizes: Size[] = []): Node {
+  apply(kind: string, operands: (Node | number)[], settings?: Settings): Node {
     const dtype = operands.findLast((operand) => typeof operand !== "number")?.dtype as DType;
     const inputs = operands.map((operand) =>
       typeof operand === "number" ? this.scalar(operand, dtype) : operand,
     );
-    const planned = sizes.filter((size) => typeof size !== "number");
-    const attributes = sizes.map((size) => (typeof size === "number" ? size : Number.NaN));
-    const node = addNode(kind, [...inputs, ...planned], attributes);
+    const node = addNode(kind, inputs, settings);
     this.added.push(node);
 
     const measures = kind === "shape_of" || kind === "size_of";
@@ -74,17 +72,19 @@ export class Builder {
   }
 
   cast(node: Node, dtype: DType): Node {
-    return node.dtype === dtype ? node : this.apply("cast", [node], [DTYPES.indexOf(dtype)]);
+    return node.dtype === dtype ? node : this.apply("cast", [node], { dtype });
   }
 
   /** ONNX gives single values as rank 0, or as one item. */
   asScalar(node: Node): Node {
-    return node.shape?.length === 0 ? node : this.apply("reshape", [node], []);
+    return node.shape?.length === 0 ? node : this.apply("reshape", [node], { shape: [] });
   }
 
   /** The size of an axis. */
   dim(node: Node, axis: number): Size {
-    return node.shape?.at(axis) ?? this.cast(this.apply("size_of", [node], [0, axis]), "int64");
+    return (
+      node.shape?.at(axis) ?? this.cast(this.apply("size_of", [node], { all: false, axes: [axis] }), "int64")
+    );
   }
 
   dims(node: Node): Size[] {
@@ -103,7 +103,9 @@ export class Builder {
   sizes(node: Node): Size[] {
     return this.items(node).map((item, i, { length }) => {
       if (!Number.isNaN(item)) return item;
-      return length === 1 ? this.asScalar(node) : this.apply("gather", [node, this.scalar(i, "int32")], [0]);
+      return length === 1
+        ? this.asScalar(node)
+        : this.apply("gather", [node, this.scalar(i, "int32")], { axis: 0 });
     });
   }
 

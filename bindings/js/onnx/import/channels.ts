@@ -2,15 +2,16 @@
 // transpose of a channels-last node, and ops that do not care for the layout look through it. So in a
 // chain of layers only the first and last transposes are needed; the others are there to be fetched.
 import type { Node } from "../../index.ts";
-import { rawNode } from "../../internal.ts";
 import { type Builder, range, rankOf } from "./builder.ts";
 
 /** Merges with a transpose that made `x`. */
 export function transpose(builder: Builder, x: Node, axes: number[]): Node {
-  const inner = x.kind === "transpose" ? rawNode(x).attributes : [];
+  const inner = x.kind === "transpose" ? (x.attributes.axes as number[]) : [];
   const merges = inner.length > 0 && inner.length === axes.length;
   const [source, order] = merges ? [x.inputs[0], axes.map((axis) => inner[axis])] : [x, axes];
-  return order.every((axis, i) => axis === i) ? source : builder.apply("transpose", [source], order);
+  return order.every((axis, i) => axis === i)
+    ? source
+    : builder.apply("transpose", [source], { axes: order });
 }
 
 /** Rearranges weights now if they are constant, and in the graph if they are not. */
@@ -23,13 +24,13 @@ export function transposeWeights(builder: Builder, x: Node, axes: number[]): Nod
 export function toChannelsLast(builder: Builder, x: Node, rank = rankOf(x)): Node {
   const missing = rank - rankOf(x);
   if (missing > 0 && x.shape?.every((size) => size === 1)) return x;
-  const full = missing > 0 ? builder.apply("expand_dims", [x], range(0, missing)) : x;
+  const full = missing > 0 ? builder.apply("expand_dims", [x], { axes: range(0, missing) }) : x;
   return transposeWeights(builder, full, [0, ...range(2, rank), 1]);
 }
 
 export function toChannelsFirst(builder: Builder, x: Node): Node {
   const rank = rankOf(x);
-  const node = builder.apply("transpose", [x], [0, rank - 1, ...range(1, rank - 1)]);
+  const node = builder.apply("transpose", [x], { axes: [0, rank - 1, ...range(1, rank - 1)] });
   builder.channelsLast.add(node);
   return node;
 }

@@ -23,7 +23,7 @@ const reshape: Rule = (call, b) => {
   const copies = (axis: number) => !call.int("allowzero", 0) && (!x.shape || axis < x.shape.length);
   const sizes = b.sizes(call.input(1));
   const shape = sizes.map((size, axis) => (copies(axis) ? replace(b, size, 0, () => b.dim(x, axis)) : size));
-  return b.apply("reshape", [x], shape);
+  return b.apply("reshape", [x], { shape });
 };
 
 /** The axes before `axis` become rows, and the others columns. */
@@ -34,7 +34,7 @@ export function flatten(b: Builder, x: Node, axis: number): Node {
   };
   const columns = count(range(axis, rankOf(x)));
   const rowsFollow = typeof columns === "number" && columns > 0 && x.shape?.includes(null);
-  return b.apply("reshape", [x], [rowsFollow ? -1 : count(range(0, axis)), columns]);
+  return b.apply("reshape", [x], { shape: [rowsFollow ? -1 : count(range(0, axis)), columns] });
 }
 
 /** Both the tensor and the shape broadcast. */
@@ -45,7 +45,7 @@ const expand: Rule = (call, b) => {
     const size = sizes.at(axis) ?? 1;
     return axis < -rankOf(x) || x.shape?.at(axis) === 1 ? size : replace(b, size, 1, () => b.dim(x, axis));
   });
-  return b.apply("broadcast_to", [x], shape);
+  return b.apply("broadcast_to", [x], { shape });
 };
 
 const slice: Rule = (call, b) => {
@@ -68,7 +68,7 @@ const slice: Rule = (call, b) => {
       }
       return [axis, start, clamp(ends[i]), clamp(steps[i])];
     });
-    return b.apply("slice", [x], ranges);
+    return b.apply("slice", [x], { ranges });
   });
 };
 
@@ -91,7 +91,7 @@ const split: Rule = (call, b) => {
   return range(0, count).map((i) => {
     const from = start;
     start = calculate(b, "add", from, given?.[i] ?? piece);
-    return restore(b.apply("slice", operands, [axis, from, start, 1]));
+    return restore(b.apply("slice", operands, { ranges: [axis, from, start, 1] }));
   });
 };
 
@@ -108,7 +108,7 @@ const pad: Rule = (call, b) => {
     for (const [i, axis] of axes.entries())
       amounts.splice(2 * axisOf(axis), 2, pads[i], pads[axes.length + i]);
     const value = filler && filler.shape?.[0] !== 0 ? b.asScalar(filler) : call.float("value", 0);
-    return b.apply("pad", [x, value], amounts);
+    return b.apply("pad", [x, value], { amounts });
   });
 };
 
@@ -119,18 +119,18 @@ const tile: Rule = (call, b) => {
   return repeats.reduce<Node>((x, times, axis) => {
     if (times === 1) return x;
     const dims = b.dims(x);
-    const copies = b.apply(
-      "broadcast_to",
-      [b.apply("expand_dims", [x], [axis])],
-      dims.toSpliced(axis, 0, times),
-    );
-    return b.apply("reshape", [copies], dims.with(axis, calculate(b, "multiply", dims[axis], times)));
+    const copies = b.apply("broadcast_to", [b.apply("expand_dims", [x], { axes: [axis] })], {
+      shape: dims.toSpliced(axis, 0, times),
+    });
+    return b.apply("reshape", [copies], {
+      shape: dims.with(axis, calculate(b, "multiply", dims[axis], times)),
+    });
   }, call.input(0));
 };
 
 const trilu: Rule = (call, b) => {
   const [x, diagonal] = [call.input(0), call.optional(1)];
-  const rows = b.apply("expand_dims", [countTo(b, b.dim(x, -2))], [1]);
+  const rows = b.apply("expand_dims", [countTo(b, b.dim(x, -2))], { axes: [1] });
   const offsets = b.apply("subtract", [countTo(b, b.dim(x, -1)), rows]);
   const side = call.int("upper", 1) ? "greater_equal" : "less_equal";
   return b.apply("where", [b.apply(side, [offsets, diagonal ? b.asScalar(diagonal) : 0]), x, 0]);
@@ -138,20 +138,22 @@ const trilu: Rule = (call, b) => {
 
 export const LAYOUT: Rules = {
   Concat: (call, b) =>
-    inAnyLayout(b, call.inputs(), (xs, axisOf) => b.apply("concat", xs, [axisOf(call.int("axis"))])),
+    inAnyLayout(b, call.inputs(), (xs, axisOf) => b.apply("concat", xs, { axis: axisOf(call.int("axis")) })),
   Expand: expand,
   Flatten: (call, b) => {
     const x = call.input(0);
     return flatten(b, x, call.int("axis", 1) === rankOf(x) ? rankOf(x) : call.axis(x, 1));
   },
-  Gather: (call, b) => b.apply("gather", [call.input(0), call.input(1)], [call.int("axis", 0)]),
+  Gather: (call, b) => b.apply("gather", [call.input(0), call.input(1)], { axis: call.int("axis", 0) }),
   Pad: pad,
   Reshape: reshape,
   Slice: slice,
   Split: split,
   Squeeze: (call, b) => {
     const axes = axesOf(call, b, 13);
-    return call.opset >= 13 && axes?.length === 0 ? call.input(0) : b.apply("squeeze", [call.input(0)], axes);
+    return call.opset >= 13 && axes?.length === 0
+      ? call.input(0)
+      : b.apply("squeeze", [call.input(0)], { axes: axes ?? [] });
   },
   Tile: tile,
   Transpose: (call, b) => {
@@ -166,5 +168,5 @@ export const LAYOUT: Rules = {
   },
   Trilu: trilu,
   Unsqueeze: (call, b) =>
-    b.apply("expand_dims", [call.input(0)], axesOf(call, b, 13) ?? call.missing("axes")),
+    b.apply("expand_dims", [call.input(0)], { axes: axesOf(call, b, 13) ?? call.missing("axes") }),
 };

@@ -35,11 +35,11 @@ const gemm: Rule = (call, b) => {
 function softmax(kind: string): Rule {
   return (call, b) => {
     const x = call.input(0);
-    if (call.opset >= 13) return b.apply(kind, [x], [call.int("axis", -1)]);
+    if (call.opset >= 13) return b.apply(kind, [x], { axis: call.int("axis", -1) });
     // Before opset 13, all axes from `axis` on count as one.
     const axis = call.axis(x, 1);
-    if (axis === rankOf(x) - 1) return b.apply(kind, [x], [-1]);
-    return b.apply("reshape_like", [b.apply(kind, [flatten(b, x, axis)], [-1]), x]);
+    if (axis === rankOf(x) - 1) return b.apply(kind, [x], { axis: -1 });
+    return b.apply("reshape_like", [b.apply(kind, [flatten(b, x, axis)], { axis: -1 }), x]);
   };
 }
 
@@ -54,7 +54,7 @@ const batchNorm: Rule = (call, b) => {
     // Exporters merge equal initializers, so a statistic may share its node with a trained weight.
     const shared = i >= 3 && call.input(i).kind !== "constant" && b.stored.get(call.input(i));
     const vector = b.cast(shared ? b.constant(shared) : call.input(i), x.dtype);
-    return trailing.length ? b.apply("expand_dims", [vector], trailing) : vector;
+    return trailing.length ? b.apply("expand_dims", [vector], { axes: trailing }) : vector;
   });
   const deviation = b.apply("sqrt", [b.apply("add", [variance, call.float("epsilon", 1e-5)])]);
   const scaled = b.apply("multiply", [b.apply("subtract", [x, mean]), b.apply("divide", [gain, deviation])]);
@@ -66,13 +66,14 @@ const layerNorm: Rule = (call, b) => {
   const axis = call.int("axis", -1);
   const axes = axis < 0 && !x.shape ? range(Math.max(axis, -64), 0) : range(call.axis(x, -1), rankOf(x));
   const epsilon = call.float("epsilon", 1e-5);
-  const scaled = b.apply("multiply", [b.apply("layer_norm", [x], [epsilon, ...axes]), call.input(1)]);
+  const scaled = b.apply("multiply", [b.apply("layer_norm", [x], { epsilon, axes }), call.input(1)]);
   const y = bias ? b.apply("add", [scaled, bias]) : scaled;
   if (!call.wants(1) && !call.wants(2)) return y;
 
   const stash = readDType(call.int("stash_type", 1));
-  const mean = b.apply("mean", [x], [1, 0, ...axes]);
-  const variance = b.apply("mean", [b.apply("square", [b.apply("subtract", [x, mean])])], [1, 0, ...axes]);
+  const over = { keepDims: true, all: false, axes };
+  const mean = b.apply("mean", [x], over);
+  const variance = b.apply("mean", [b.apply("square", [b.apply("subtract", [x, mean])])], over);
   const inverse = b.apply("reciprocal", [b.apply("sqrt", [b.apply("add", [variance, epsilon])])]);
   return [y, b.cast(mean, stash), b.cast(inverse, stash)];
 };

@@ -8,7 +8,7 @@ import {
   variable,
 } from "../../index.ts";
 import {
-  addNode,
+  addListedNode,
   ownershipByName,
   rawNode,
   restoreLinks,
@@ -79,7 +79,7 @@ class Restorer {
     const operands = versions.map((version, i) => version?.inputs[0] ?? linked[i]);
     const make = () =>
       this.source(record, name) ??
-      addNode(record.kind, operands, record.attributes?.split(" ").map(Number) ?? []);
+      addListedNode(record.kind, operands, record.attributes?.split(" ").map(Number) ?? []);
     const node = controls ? controlDependencies(linked.slice(inputs), make) : make();
     if (node.kind !== record.kind && !this.pins.has(name))
       throw formatError(`"${record.kind}" is not a kind of node`);

@@ -1,6 +1,5 @@
 // Lowers the ops that make a tensor from attributes or sizes.
 import { type Node, type Tensor, tensor } from "../../index.ts";
-import { DTYPES } from "../../internal.ts";
 import { formatError, Unsupported } from "../errors.ts";
 import type { SparseTensorProto } from "../proto/messages.ts";
 import { readSparseCells, readTensor } from "../proto/tensors.ts";
@@ -13,9 +12,11 @@ export function densify(b: Builder, proto: SparseTensorProto): Node {
   const { shape, cells, positions } = readSparseCells(proto);
   const values = b.constant(cells);
   const summed = cells.dtype === "bool" ? b.cast(values, "int32") : values;
-  const like = b.apply("broadcast_to", [b.scalar(0, summed.dtype)], [product(b, shape)]);
-  const flat = b.apply("scatter_add", [summed, b.constant(tensor(positions, { dtype: "int64" })), like], [0]);
-  return b.apply("reshape", [b.cast(flat, cells.dtype)], shape);
+  const like = b.apply("broadcast_to", [b.scalar(0, summed.dtype)], { shape: [product(b, shape)] });
+  const flat = b.apply("scatter_add", [summed, b.constant(tensor(positions, { dtype: "int64" })), like], {
+    axis: 0,
+  });
+  return b.apply("reshape", [b.cast(flat, cells.dtype)], { shape });
 }
 
 function constantValue(call: Call): Tensor {
@@ -35,19 +36,19 @@ function constantValue(call: Call): Tensor {
 }
 
 export function countTo(b: Builder, stop: Size): Node {
-  return b.apply("range", [], [DTYPES.indexOf("int64"), 0, stop, 1]);
+  return b.apply("range", [], { dtype: "int64", start: 0, stop, step: 1 });
 }
 
 const shape: Rule = (call, b) => {
   const sizes = b.cast(b.apply("shape_of", [call.input(0)]), "int64");
   const [start, end] = [call.int("start", 0), call.int("end", Infinity)];
-  return start === 0 && end === Infinity ? sizes : b.apply("slice", [sizes], [0, start, end, 1]);
+  return start === 0 && end === Infinity ? sizes : b.apply("slice", [sizes], { ranges: [0, start, end, 1] });
 };
 
 const size: Rule = (call, b) => {
   const x = call.input(0);
   if (x.shape && !x.shape.includes(null)) return b.scalar(product(b, b.dims(x)), "int64");
-  return b.cast(b.apply("size_of", [x], [1]), "int64");
+  return b.cast(b.apply("size_of", [x], { all: true, axes: [] }), "int64");
 };
 
 const oneHot: Rule = (call, b) => {
@@ -59,9 +60,9 @@ const oneHot: Rule = (call, b) => {
   const axis = checkAxis(call.int("axis", -1), rank);
   const wrap = () =>
     b.apply("where", [b.apply("less", [indices, 0]), b.apply("add", [depth, indices]), indices]);
-  const chosen = b.apply("expand_dims", [call.opset < 11 ? indices : wrap()], [axis]);
-  const classes = b.apply("expand_dims", [countTo(b, depth)], range(1, rank - axis));
-  const [off, on] = [0, 1].map((i) => b.apply("gather", [values, b.scalar(i, "int32")], [0]));
+  const chosen = b.apply("expand_dims", [call.opset < 11 ? indices : wrap()], { axes: [axis] });
+  const classes = b.apply("expand_dims", [countTo(b, depth)], { axes: range(1, rank - axis) });
+  const [off, on] = [0, 1].map((i) => b.apply("gather", [values, b.scalar(i, "int32")], { axis: 0 }));
   return b.apply("where", [b.apply("equal", [chosen, classes]), on, off]);
 };
 
@@ -73,12 +74,12 @@ export const SOURCES: Rules = {
   ConstantOfShape: (call, b) => {
     const stored = call.attribute("value", "tensor")?.tensor;
     const value = stored ? b.asScalar(b.constant(readTensor(stored))) : b.scalar(0, "float32");
-    return b.apply("broadcast_to", [value], b.sizes(call.input(0)));
+    return b.apply("broadcast_to", [value], { shape: b.sizes(call.input(0)) });
   },
   OneHot: oneHot,
   Range: (call, b) => {
-    const bounds = range(0, 3).map((i) => b.size(call.input(i)));
-    return b.apply("range", [], [DTYPES.indexOf(call.input(0).dtype), ...bounds]);
+    const [start, stop, step] = range(0, 3).map((i) => b.size(call.input(i)));
+    return b.apply("range", [], { dtype: call.input(0).dtype, start, stop, step });
   },
   Shape: shape,
   Size: size,

@@ -1,7 +1,7 @@
 // Lowers convolution and pooling. A 1-D op is a 2-D op on an image of height 1.
 import type { Node } from "../../index.ts";
 import { formatError, Unsupported } from "../errors.ts";
-import { isSame, Padding, type Window, windowAttributes } from "../window.ts";
+import { isSame, Padding, type Window, windowSettings } from "../window.ts";
 import { type Builder, rankOf, type Size } from "./builder.ts";
 import type { Call, Rule, Rules } from "./call.ts";
 import { toChannelsFirst, toChannelsLast, transposeWeights } from "./channels.ts";
@@ -47,17 +47,13 @@ function toImage(b: Builder, x: Node, dimensions: number): Node {
     throw formatError(`the input has rank ${x.shape.length}, not ${rank}`);
   const ranked = x.shape
     ? x
-    : b.apply(
-        "reshape",
-        [x],
-        Array.from({ length: rank }, (_, axis) => b.dim(x, axis)),
-      );
+    : b.apply("reshape", [x], { shape: Array.from({ length: rank }, (_, axis) => b.dim(x, axis)) });
   const image = toChannelsLast(b, ranked);
-  return dimensions === 1 ? b.apply("expand_dims", [image], [1]) : image;
+  return dimensions === 1 ? b.apply("expand_dims", [image], { axes: [1] }) : image;
 }
 
 function fromImage(b: Builder, image: Node, dimensions: number): Node {
-  return toChannelsFirst(b, dimensions === 1 ? b.apply("squeeze", [image], [1]) : image);
+  return toChannelsFirst(b, dimensions === 1 ? b.apply("squeeze", [image], { axes: [1] }) : image);
 }
 
 const conv: Rule = (call, b) => {
@@ -65,11 +61,17 @@ const conv: Rule = (call, b) => {
   const [weights, bias] = [call.input(1), call.optional(2)];
   if (rankOf(weights) !== dimensions + 2) throw formatError('"kernel_shape" does not match the weights');
   const reordered = transposeWeights(b, weights, dimensions === 1 ? [2, 1, 0] : [2, 3, 1, 0]);
-  const filter = dimensions === 1 ? b.apply("expand_dims", [reordered], [0]) : reordered;
-  const attributes = [...windowAttributes(windowOf(call, dimensions)), call.int("group", 1)];
-  const y = b.apply("conv2d", [toImage(b, call.input(0), dimensions), filter], attributes);
+  const filter = dimensions === 1 ? b.apply("expand_dims", [reordered], { axes: [0] }) : reordered;
+  const settings = { ...windowSettings(windowOf(call, dimensions)), groups: call.int("group", 1) };
+  const y = b.apply("conv2d", [toImage(b, call.input(0), dimensions), filter], settings);
   return fromImage(b, bias ? b.apply("add", [y, bias]) : y, dimensions);
 };
+
+const poolSettings = (window: Window, [height, width]: number[]) => ({
+  ...windowSettings(window),
+  height,
+  width,
+});
 
 function poolOf(call: Call, b: Builder) {
   const kernel = call.ints("kernel_shape") ?? call.missing("kernel_shape");
@@ -83,17 +85,17 @@ function poolOf(call: Call, b: Builder) {
 function cellNumbers(b: Builder, image: Node, columnMajor: boolean): Node {
   const [batch, height, width, channels] = b.dims(image);
   const shape = columnMajor ? [batch, channels, width, height] : [batch, channels, height, width];
-  const numbers = b.apply("reshape", [b.cast(countTo(b, product(b, shape)), "float64")], shape);
-  return b.apply("transpose", [numbers], columnMajor ? [0, 3, 2, 1] : [0, 2, 3, 1]);
+  const numbers = b.apply("reshape", [b.cast(countTo(b, product(b, shape)), "float64")], { shape });
+  return b.apply("transpose", [numbers], { axes: columnMajor ? [0, 3, 2, 1] : [0, 2, 3, 1] });
 }
 
 const maxPool: Rule = (call, b) => {
   const { dimensions, window, size, image } = poolOf(call, b);
-  const attributes = [...windowAttributes(window), ...size];
-  const y = fromImage(b, b.apply("max_pool2d", [image], attributes), dimensions);
+  const settings = poolSettings(window, size);
+  const y = fromImage(b, b.apply("max_pool2d", [image], settings), dimensions);
   if (!call.wants(1)) return y;
   const numbers = cellNumbers(b, image, call.int("storage_order", 0) !== 0);
-  const chosen = b.apply("max_pool2d_select", [numbers, b.cast(image, "float64")], attributes);
+  const chosen = b.apply("max_pool2d_select", [numbers, b.cast(image, "float64")], settings);
   return [y, fromImage(b, b.cast(chosen, "int64"), dimensions)];
 };
 
@@ -116,18 +118,22 @@ function paddingOf(b: Builder, window: Window, axis: number, length: Size, size:
 
 const averagePool: Rule = (call, b) => {
   const { dimensions, window, size, image } = poolOf(call, b);
-  const y = b.apply("avg_pool2d", [image], [...windowAttributes(window), ...size]);
+  const y = b.apply("avg_pool2d", [image], poolSettings(window, size));
   const unpadded = !isSame(window) && ![...window.before, ...window.after].some(Boolean);
   if (unpadded || !call.int("count_include_pad", 0)) return fromImage(b, y, dimensions);
 
   // The engine leaves padding out of averages, so it is added as real zeros, and `y` lends only its shape.
   const amounts = [0, 1].flatMap((axis) => paddingOf(b, window, axis, b.dim(image, axis + 1), size[axis]));
-  const padded = b.apply("pad", [image, 0], [0, 0, ...amounts, 0, 0]);
+  const padded = b.apply("pad", [image, 0], { amounts: [0, 0, ...amounts, 0, 0] });
   const padding = window.padding === Padding.roundUp ? Padding.roundUp : Padding.amounts;
-  const bare = windowAttributes({ ...window, padding, before: [0, 0], after: [0, 0] });
-  const pooled = b.apply("avg_pool2d", [padded], [...bare, ...size]);
+  const bare = { ...window, padding, before: [0, 0], after: [0, 0] };
+  const pooled = b.apply("avg_pool2d", [padded], poolSettings(bare, size));
   if (padding !== Padding.roundUp) return fromImage(b, pooled, dimensions);
-  return fromImage(b, b.apply("slice", [pooled], [1, 0, b.dim(y, 1), 1, 2, 0, b.dim(y, 2), 1]), dimensions);
+  return fromImage(
+    b,
+    b.apply("slice", [pooled], { ranges: [1, 0, b.dim(y, 1), 1, 2, 0, b.dim(y, 2), 1] }),
+    dimensions,
+  );
 };
 
 export const WINDOWS: Rules = { AveragePool: averagePool, Conv: conv, MaxPool: maxPool };
