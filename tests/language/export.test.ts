@@ -73,6 +73,7 @@ test("course programs export, with their training loops as loops", () => {
   const code = assertSameResult(read("course_regression"), ["loss", "W"], { dtype: "float64" });
   assert.match(code, /for \(let repeat = 0; repeat < 99; repeat\+\+\)/);
   assertSameResult(read("course_network"), ["loss"]);
+  assertSameResult(read("course_meanings"), ["loss", "w"]);
   assertSameResult(read("course_operators"), ["dv"]);
 });
 

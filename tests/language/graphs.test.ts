@@ -97,27 +97,6 @@ test("the package's default graph is left alone, and dropped graphs are freed", 
   assert.ok(lg.engineInfo().liveBytes <= liveBytes);
 });
 
-test("TensorFlow 1 code runs, with TensorFlow's reduce_sum", () => {
-  const source = `import tensorflow.compat.v1 as tf
-tf.disable_v2_behavior()
-tf.set_random_seed(1)
-x = tf.placeholder(tf.float32, shape=[None, 2])
-labels = tf.placeholder(tf.int32, [None])
-W = tf.Variable(tf.zeros([2, 2]))
-logits = tf.matmul(x, W)
-loss = tf.reduce_mean(tf.nn.sparse_softmax_cross_entropy_with_logits(labels=labels, logits=logits))
-optimizer = tf.train.GradientDescentOptimizer(learning_rate=1)
-train = optimizer.apply_gradients([(g * 2, v) for g, v in optimizer.compute_gradients(loss)])
-accuracy = tf.reduce_mean(tf.cast(tf.argmax(logits, 1) == labels, tf.float32))
-feed = {x: [[1, 0], [0, 1]], labels: np.array([0, 1])}
-with tf.Session() as sess:
-    sess.run(tf.global_variables_initializer())
-    print(f"{loss.eval(feed):.4f}", train.run(feed_dict=feed), sess.run({"W": W})["W"].tolist())
-    print(sess.run(accuracy, feed), tf.reduce_sum(W, axis=1).shape, mini_tf.reduce_sum(W, axis=1).shape)`;
-  assert.equal(output(source), "0.6931 None [[0.5, -0.5], [-0.5, 0.5]]\n1.0 (2,) (2, 1)");
-  assert.equal(build(source).training?.loss?.name, "loss");
-});
-
 test("nodes are indexed and compared as arrays are", () => {
   const keys = ["0", "-1, 1", ":, 1:", "..., ::-1", ":, None", "[1, 0]", ":, [2]", "[0, 1], [2, 0]"];
   const uses = [

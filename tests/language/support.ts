@@ -19,7 +19,7 @@ export function build(source: string, options?: RunOptions): Program {
 export function output(source: string, options?: RunOptions): string {
   const { printed, graph } = build(source, options);
   graph.delete();
-  return printed.map(({ text }) => text).join("\n");
+  return printed.flatMap(({ text, figure }) => (figure ? [] : [text])).join("\n");
 }
 
 export function problemOf(source: string, options?: RunOptions) {

@@ -14,7 +14,8 @@ function Output(): JSX.Element {
         // biome-ignore lint/a11y/noNoninteractiveTabindex: long output scrolls, and the keyboard must reach it
         <section class="printed" aria-label="Printed output" tabIndex={0}>
           <h2>Output</h2>
-          <pre>{printed.value.map((line) => line.text).join("\n")}</pre>
+          <pre>{printed.value.flatMap(({ text, figure }) => (figure ? [] : [text])).join("\n")}</pre>
+          {printed.value.map(({ figure }) => figure && <p class="muted small">{figure.text}</p>)}
         </section>
       )}
       {error && (

@@ -1,4 +1,5 @@
 // What a program can import. Most modules are downloaded on first use, which must happen before it runs.
+import type { Library } from "./library/modules.ts";
 import type { World } from "./library/world.ts";
 import { fail, ProgramError } from "./problem.ts";
 import { raise } from "./python/errors.ts";
@@ -9,16 +10,18 @@ import { type Statement, walk } from "./syntax/ast.ts";
 import { parse } from "./syntax/parse.ts";
 
 /** Makes a module for one run of a program. */
-type Maker = (world: World, interpreter: Interpreter) => Value;
+type Maker = (world: World, page: Namespace, interpreter: Interpreter) => Value;
 
 async function standard(name: string): Promise<Maker> {
   const statements = await fetchStandardModule(name);
   await loadModules(importedBy(statements));
-  return (_, interpreter) => new Namespace(name, interpreter.run(statements, name));
+  return (_world, _page, interpreter) => new Namespace(name, interpreter.run(statements, name));
 }
 
 const DOWNLOADS = new Map<string, (name: string) => Promise<Maker>>([
   ...STANDARD_MODULES.map((name) => [name, standard] as const),
+  ["mini_tf", async () => (await import("./library/course.ts")).courseModule],
+  ["tensorflow", async () => (await import("./tensorflow/index.ts")).tensorflowModule],
 ]);
 
 export const DOWNLOADED_MODULES = [...DOWNLOADS.keys()];
@@ -50,9 +53,9 @@ export async function loadImports(source: string): Promise<void> {
   }
 }
 
-/** Returns the `import` of one run, which makes each module once. `ready` holds those that need no download. */
+/** Returns the `import` of one run, which makes each module once. */
 export function importer(
-  ready: Map<string, Value>,
+  { modules: ready, page }: Library,
   world: World,
   interpreter: () => Interpreter,
 ): (name: string) => Value {
@@ -66,7 +69,7 @@ export function importer(
       );
     const maker =
       downloaded.get(name) ?? fail(`${name} could not be downloaded. Check the connection, and press Reset.`);
-    return maker(world, interpreter());
+    return maker(world, page, interpreter());
   };
   return (name) => {
     const module = ready.get(name) ?? make(name);

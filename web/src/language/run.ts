@@ -74,7 +74,7 @@ function interpreterFor(
   );
   const interpreter: Interpreter = new Interpreter({
     globals: library.globals,
-    module: importer(library.modules, world, () => interpreter),
+    module: importer(library, world, () => interpreter),
     get site() {
       return engine.site;
     },
@@ -157,6 +157,7 @@ export function runProgram(source: string, options: RunOptions = {}, journal?: J
     const engine = new Engine({ dtype: options.dtype ?? "float32", seed: options.seed ?? 0 }, journal);
     world = new World(engine);
     const write = (text: string) => world?.lineOf || printer.write(text, locate(engine.site).line);
+    world.draw = (figure) => printer.printed.push({ line: locate(engine.site).line, text: "", figure });
     const interpreter = interpreterFor(world, write, options.globals ?? {});
     const names = withBudget(() => interpreter.run(statements), options.steps);
     world.lineOf = (range) => locate(range).line;

@@ -31,10 +31,14 @@ export interface Problem extends Trail {
   message: string;
 }
 
-/** The text of one `print` call. */
+/** What a program shows beside its text. */
+export type Figure = { kind: "note"; text: string };
+
+/** The text of one `print` call, or with no text a figure. */
 export interface Printed {
   line: number;
   text: string;
+  figure?: Figure;
 }
 
 /** A `Session.run` in the program's text. Repeats of one call with the same fetches share an entry. */

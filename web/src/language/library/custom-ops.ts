@@ -33,7 +33,7 @@ interface Definition {
 }
 
 /** The page runs these callbacks long after the program has ended, so each call gets a budget and a line. */
-function guarded<Args extends unknown[], Result>(
+export function guarded<Args extends unknown[], Result>(
   world: World,
   body: (...args: Args) => Result,
 ): (...args: Args) => Result {

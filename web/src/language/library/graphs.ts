@@ -25,17 +25,18 @@ export function neededBy(fetches: lg.Node[]): lg.Node[] {
   return [...order];
 }
 
-class Context extends PyObject {
+/** What a `with` statement can use. */
+export class Block extends PyObject {
   readonly typeName = "context";
-  override readonly within: (body: () => void) => void;
+  override readonly within: (body: (entered?: Value) => void) => void;
 
-  constructor(within: (body: () => void) => void) {
+  constructor(within: (body: (entered?: Value) => void) => void) {
     super();
     this.within = within;
   }
 }
 
-class GraphValue extends PyObject {
+export class GraphValue extends PyObject {
   readonly typeName = "Graph";
   override readonly handle: lg.Graph;
   readonly #world: World;
@@ -43,6 +44,10 @@ class GraphValue extends PyObject {
   constructor(world: World, graph: lg.Graph) {
     super();
     [this.#world, this.handle] = [world, graph];
+  }
+
+  override whyMissing(name: string): string {
+    return `A graph has no ${name} here.`;
   }
 
   override attribute(name: string): Value | undefined {
@@ -56,16 +61,20 @@ class GraphValue extends PyObject {
     if (name === "node")
       return builtin("node(name)", (text) => world.wrap(engine.method(graph, "node", textOf(text))));
     if (name !== "as_default") return undefined;
-    const enter = (body: () => void) => {
+    const enter = (body: (entered: Value) => void) => {
       const outer = engine.graph;
       engine.graph = graph;
       try {
-        engine.method(graph, "asDefault", engine.callback(body));
+        engine.method(
+          graph,
+          "asDefault",
+          engine.callback(() => body(this)),
+        );
       } finally {
         engine.graph = outer;
       }
     };
-    return builtin("as_default()", () => new Context(enter));
+    return builtin("as_default()", () => new Block(enter));
   }
 }
 
@@ -86,7 +95,7 @@ export function graphFunctions(world: World): Builtin[] {
     return { dtype: float as Float, seed: seed === null ? engine.settings.seed : Number(integerOf(seed)) };
   };
   const block = (name: string, argument: unknown) =>
-    new Context((body) => engine.call(name, argument, engine.callback(body)));
+    new Block((body) => engine.call(name, argument, engine.callback(body)));
   const rewritten = (fetches: Value, nodes: lg.Node[]) => {
     let next = 0;
     return mapFetches(fetches, () => world.wrap(nodes[next++]));

@@ -17,6 +17,8 @@ import type { World } from "./world.ts";
 export interface Library {
   globals: Map<string, Value>;
   modules: Map<string, Value>;
+  /** The page's own functions, which other modules build on. */
+  page: Namespace;
 }
 
 /** The names of both a function of Python and an op. */
@@ -45,7 +47,7 @@ function shared(world: World, name: string, python: Value, op: Value): Builtin {
   return name === "slice" ? made.asType() : made;
 }
 
-/** What TensorFlow 1 programs say beyond the course's library. */
+/** Spellings from TensorFlow 1 that the page's own module takes too. */
 function tensorflowSpellings(world: World, core: Map<string, Value>): [string, Value][] {
   const same = (name: string) => core.get(name) ?? null;
   const random = {
@@ -69,11 +71,6 @@ function tensorflowSpellings(world: World, core: Map<string, Value>): [string, V
 
 function graphModule(name: string, members: [string, Value][]): Namespace {
   const module = new Namespace(name, members);
-  // `import *` leaves Python's own functions in place, so that `sum` still adds up a list.
-  module.members.set(
-    "__all__",
-    members.map(([member]) => member).filter((member) => !SHARED_NAMES.includes(member)),
-  );
   for (const part of ["nn", "train", "math", "compat", "v1"]) module.members.set(part, module);
   return module;
 }
@@ -97,15 +94,16 @@ export function createLibrary(world: World, write: (text: string) => void): Libr
     ["Operation", operationClass(world)],
   ]);
   const members = [...core, ...tensorflowSpellings(world, core)];
-  const course = graphModule("mini_tf", members);
-  // TensorFlow's reduce_sum drops the axis that the course's keeps.
-  const tensorflow = graphModule("tensorflow", [...members, ["reduce_sum", core.get("sum") ?? null]]);
+  const page = graphModule("lazygrad", members);
+  // The rest are global anyway, and Python's `bool` and `random` must stay what they are.
+  page.members.set(
+    "__all__",
+    members.map(([name]) => name).filter((name) => !core.has(name) && name !== "bool" && name !== "random"),
+  );
   const numpy = world.numpy.module;
   // Ops that NumPy lacks, such as relu, compute on arrays at once.
   for (const [name, op] of ops) if (!numpy.members.has(name)) numpy.members.set(name, op);
-  const modules = new Map<string, Value>(
-    Object.entries({ numpy, math: MATH, mini_tf: course, lazygrad: course, tensorflow }),
-  );
+  const modules = new Map<string, Value>(Object.entries({ numpy, math: MATH, lazygrad: page }));
   modules.set(
     "__future__",
     new Namespace(
@@ -123,8 +121,8 @@ export function createLibrary(world: World, write: (text: string) => void): Libr
     ...core,
     ...Object.entries({ np: numpy, numpy, math: MATH }),
   ]);
-  for (const name of ["tf", "mini_tf", "lg", "lazygrad"]) globals.set(name, course);
+  for (const name of ["tf", "mini_tf", "lg", "lazygrad"]) globals.set(name, page);
   for (const name of SHARED_NAMES)
     globals.set(name, shared(world, name, python.get(name) ?? null, ops.get(name) ?? null));
-  return { globals, modules };
+  return { globals, modules, page };
 }

@@ -179,6 +179,7 @@ export interface Dialect {
   typeOf?(node: NodeValue): PyObject | undefined;
   truth?(node: NodeValue): boolean | undefined;
   text?(node: NodeValue, style: "str" | "repr"): string;
+  readonly fetchesTuplesAsLists?: boolean;
   /** What a run gives for a node that holds one number. */
   fetchedForm?(node: lg.Node): NdArray["form"];
 }

@@ -73,7 +73,8 @@ export class SessionValue extends PyObject {
     checkClock();
     this.#remember(nodes, pairs);
     let next = 0;
-    return mapFetches(fetches, (node) => {
+    const listed = world.dialect.fetchesTuplesAsLists && sequenceOf(fetches);
+    return mapFetches(listed || fetches, (node) => {
       const result = results[next++];
       return result instanceof lg.Tensor
         ? NdArray.of(world, result, world.dialect.fetchedForm?.(node) ?? "fetched")

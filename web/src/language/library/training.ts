@@ -28,10 +28,19 @@ function lossOf(value: Value): lg.Node {
   );
 }
 
-function differentiate(world: World, loss: lg.Node, xs: lg.Node[]): (lg.Node | null)[] {
+export function differentiate(world: World, loss: lg.Node, xs: lg.Node[]): (lg.Node | null)[] {
   const gradients = world.engine.call<(lg.Node | null)[]>("gradients", loss, xs);
   for (const gradient of gradients) if (gradient) world.losses.set(gradient, loss);
   return gradients;
+}
+
+/** The loss that these gradients, or those that they were computed from, are of. */
+export function lossBehind(world: World, gradients: lg.Node[]): lg.Node | null {
+  return (
+    neededBy(gradients)
+      .map((node) => world.losses.get(node))
+      .findLast(Boolean) ?? null
+  );
 }
 
 function optimizerObject(world: World, name: string, optimizer: object): Namespace {
@@ -60,10 +69,7 @@ function optimizerObject(world: World, name: string, optimizer: object): Namespa
         pair.map((each) => (each === null ? null : world.nodesOf([each], "Gradients and variables")[0])),
       );
       const gradients = pairs.flatMap(([gradient]) => gradient ?? []);
-      const loss = neededBy(gradients)
-        .map((node) => world.losses.get(node))
-        .findLast(Boolean);
-      return stepFor(loss ?? null, label, "applyGradients", [pairs]);
+      return stepFor(lossBehind(world, gradients), label, "applyGradients", [pairs]);
     }),
   ];
   return new Namespace(

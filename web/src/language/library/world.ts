@@ -4,7 +4,7 @@ import * as lg from "lazygrad";
 import { findOp } from "../catalogue.ts";
 import { fail, ProgramError } from "../problem.ts";
 import { isNumeric, Namespace, sequenceOf, type Value } from "../python/values.ts";
-import type { Range } from "../types.ts";
+import type { Figure, Range } from "../types.ts";
 import { nodeOf, toJs } from "./convert.ts";
 import type { Engine } from "./engine.ts";
 import { type Dialect, NodeValue } from "./node-value.ts";
@@ -37,6 +37,10 @@ export class World {
   readonly editable = new Set<lg.Node>();
   readonly #wrappers = new Map<lg.Node, NodeValue>();
   readonly #namings = new Map<lg.Node, Naming>();
+  readonly #firstNames = new Map<lg.Node, string>();
+  readonly #notes = new Set<string>();
+  /** Adds a figure to the program's output. */
+  draw: (figure: Figure) => void = () => {};
   readonly #nextSuffix = new Map<string, number>();
   /** The ops, which nodes and arrays have as methods. */
   readonly methods = new Map<string, Value>();
@@ -85,8 +89,31 @@ export class World {
     );
   }
 
+  /** Runs `body` inside a name scope, which the page draws as one box. */
+  box<Result>(name: string, body: () => Result): Result {
+    const results: Result[] = [];
+    this.engine.call(
+      "nameScope",
+      name,
+      this.engine.callback(() => void results.push(body())),
+    );
+    return results[0];
+  }
+
+  /** Tells the student something under the output, once. */
+  note(text: string): void {
+    if (!this.#notes.has(text)) this.draw({ kind: "note", text });
+    this.#notes.add(text);
+  }
+
+  /** The name that a node would have if no assignment had named it. */
+  unassignedName(node: lg.Node): string {
+    return (this.#namings.get(node) !== "stated" && this.#firstNames.get(node)) || node.name;
+  }
+
   /** Gives `node` the name, with a suffix if it is taken. */
   name(node: lg.Node, name: string, naming: Naming = "stated"): void {
+    if (!this.#firstNames.has(node)) this.#firstNames.set(node, node.name);
     this.#namings.set(node, naming);
     const attempt = (text: string) => {
       try {

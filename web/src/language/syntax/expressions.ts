@@ -1,7 +1,7 @@
 // Lezer's concrete tree to our abstract one, for expressions.
 import type { Argument, Clause, Collection, Expression, Field, FunctionParameter } from "./ast.ts";
 import { readEscapes, readNumber, stringLayout } from "./literals.ts";
-import { at, partsOf, reject, rejectWord, type SyntaxNode, spanOf, splitAt, unsupported } from "./tree.ts";
+import { at, partsOf, reject, type SyntaxNode, spanOf, splitAt, unsupported } from "./tree.ts";
 
 const DEEPEST_NESTING = 200;
 const COMPARISONS = new Set(["CompareOp", "in", "not", "is"]);
@@ -22,13 +22,7 @@ export class ExpressionReader {
 
   /** A name, which inside `class A` is `_A__x` where it is written `__x`. */
   identifier(node: SyntaxNode): string {
-    const name = this.text(node);
-    // The grammar takes any character beyond ASCII for a letter.
-    const stray = /\P{ID_Continue}/u.exec(name);
-    if (stray) {
-      const from = node.from + stray.index;
-      rejectWord(stray[0], { from, to: from + stray[0].length });
-    }
+    const name = this.text(node).normalize("NFKC");
     const owner = this.className.replace(/^_+/, "");
     return owner && name.startsWith("__") && !name.endsWith("__") ? `_${owner}${name}` : name;
   }

@@ -13,6 +13,12 @@ export function parse(source: string): Statement[] {
     throw new ProgramError(`A program may have at most ${LONGEST_PROGRAM} characters.`, "limit");
   }
   const tree = parser.parse(mask(source));
+  // A wrong mark upsets the grammar, often somewhere else, so it is looked for first.
+  tree.iterate({
+    enter({ name, from, to }) {
+      if (name === "VariableName" || name === "PropertyName") checkLetters(source.slice(from, to), from);
+    },
+  });
   tree.iterate({
     enter(node) {
       if (node.type.isError) reportError(source, node.node);
@@ -35,6 +41,12 @@ function mask(source: string): string {
     .replace(/\\\r\n/g, " \\\n")
     .replace(/^\uFEFF/, "\n")
     .replaceAll("\u00A0", " ");
+}
+
+/** The grammar takes any character beyond ASCII for a letter. */
+function checkLetters(name: string, start: number): void {
+  const stray = /^[^\p{ID_Start}_]|\P{ID_Continue}/u.exec(name);
+  if (stray) rejectWord(stray[0], { from: start + stray.index, to: start + stray.index + stray[0].length });
 }
 
 function reportError(source: string, error: SyntaxNode): never {

@@ -11,12 +11,36 @@ export function reject(message: string, { from, to }: Range): never {
 
 /** What slides and word processors put in place of Python's punctuation. */
 const LOOKALIKES = new Map(
-  Object.entries({ "“": '"', "”": '"', "‘": "'", "’": "'", "−": "-", "–": "-", "×": "*" }),
+  Object.entries({
+    "“": '"',
+    "”": '"',
+    "‘": "'",
+    "’": "'",
+    "−": "-",
+    "–": "-",
+    "×": "*",
+    "。": ".",
+    "、": ",",
+    "【": "[",
+    "】": "]",
+    "《": "<",
+    "》": ">",
+    "「": '"',
+    "」": '"',
+  }),
 );
 
 export function rejectWord(word: string, range: Range): never {
   const plain = LOOKALIKES.get(word) ?? word.normalize("NFKC");
-  const advice = plain !== word && plain.length === 1 ? ` Type a plain ${plain} in its place.` : "";
+  const advice =
+    plain !== word && plain.length === 1
+      ? ` Type a plain ${plain === " " ? "space" : plain} in its place.`
+      : "";
+  if (/^[\u3000-\u301f\uff01-\uff5e]$/.test(word))
+    reject(
+      `"${word}" is a full-width character, as a Chinese or Japanese keyboard types them.${advice}`,
+      range,
+    );
   return reject(`Python does not expect "${word}" here.${advice}`, range);
 }
 

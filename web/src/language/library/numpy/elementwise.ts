@@ -29,7 +29,6 @@ const BITWISE = ["&", "|", "^", "<<", ">>"];
 /** Functions of the engine, by NumPy's name. */
 const UNARY_OPS = {
   ...{
-    abs: "abs",
     absolute: "abs",
     negative: "negative",
     sign: "sign",

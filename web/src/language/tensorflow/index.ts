@@ -1,0 +1,142 @@
+// The tensorflow module, which is TensorFlow 1.
+import { Block } from "../library/graphs.ts";
+import type { World } from "../library/world.ts";
+import { fail } from "../problem.ts";
+import { OBJECT, PyClass } from "../python/classes.ts";
+import { apply, type Builtin } from "../python/functions.ts";
+import { type Arguments, listOf, Namespace, sequenceOf, textOf, type Value } from "../python/values.ts";
+import { arrayFunctions } from "./arrays.ts";
+import { Context, type Table } from "./context.ts";
+import { mathFunctions } from "./math.ts";
+import { layerFunctions, lossFunctions, nnFunctions } from "./networks.ts";
+import { Randomness } from "./random.ts";
+import { ERRORS, Sessions, TfSession } from "./session.ts";
+import { dialectOf } from "./tensors.ts";
+import { gradients, trainFunctions } from "./train.ts";
+import { TF_DTYPES } from "./types.ts";
+import { AUTO_REUSE, Variables } from "./variables.ts";
+
+const NEED_CONTROL_FLOW = ["cond", "case", "while_loop", "map_fn", "scan"];
+/** The page's own functions that TensorFlow has no name for. */
+const PAGE_EXTRAS = ["check_gradients", "constant_fold", "define_op", "optimize", "topo_order"];
+
+const NO_SUMMARIES = "Summaries are accepted, but nothing is written for TensorBoard.";
+
+const idle = (...signatures: string[]): Table =>
+  Object.fromEntries(signatures.map((signature) => [signature, () => null]));
+
+function graphFunctions(sessions: Sessions, page: Namespace): Table {
+  const { tf } = sessions;
+  const { world } = tf;
+  const { engine } = world;
+  const session = (graph: Value) => new TfSession(sessions, graph ?? tf.graphValue(engine.graph));
+  const flat = (value: Value): Value[] => sequenceOf(value)?.flatMap(flat) ?? [value];
+  return {
+    "Session(target?, graph?, config?)": (_, graph) => session(graph),
+    "InteractiveSession(target?, graph?, config?)": (_, graph) =>
+      sessions.defaults[sessions.defaults.push(session(graph)) - 1],
+    "get_default_session()": () => sessions.defaults.at(-1),
+    "Graph()": () => tf.graphValue(engine.addGraph(engine.settings)),
+    "get_default_graph()": () => tf.graphValue(engine.graph),
+    "reset_default_graph()": () => void engine.resetGraph(engine.settings),
+    "name_scope(name, default_name?, values?)": (name, usual) =>
+      new Block((body) => tf.within(textOf(name ?? usual), () => body(tf.scope))),
+    "control_dependencies(control_inputs)": (nodes) =>
+      listOf(nodes).length > 0
+        ? apply(page.members.get("control_dependencies") ?? null, nodes)
+        : new Block((body) => body()),
+    "device(name)": () => new Block((body) => body()),
+    "group_deps group(*inputs)": (inputs) => world.op("group", flat(inputs)),
+    "NoOp no_op(name?)": () => world.op("group", []),
+    "gradients(ys, xs, grad_ys?, name?)": (ys, xs, weights) => gradients(tf, ys, xs, weights),
+    ...idle(
+      "disable_v2_behavior()",
+      "disable_eager_execution()",
+      "ConfigProto(*, allow_soft_placement?, log_device_placement?)",
+    ),
+    ...Object.fromEntries(
+      NEED_CONTROL_FLOW.map((name) => [
+        `${name}(*args, **named)`,
+        () =>
+          fail(
+            `tf.${name} needs control flow in the graph, which the engine does not have. tf.where chooses between two computed values.`,
+          ),
+      ]),
+    ),
+  };
+}
+
+function summaryFunctions(tf: Context): Table {
+  const accept = () => {
+    tf.world.note(NO_SUMMARIES);
+    return tf.world.op("group", []);
+  };
+  const writer = new Namespace(
+    "FileWriter",
+    tf.functions(idle("add_summary(summary, global_step?)", "add_graph(graph)", "flush()", "close()")),
+  );
+  return {
+    ...Object.fromEntries(
+      ["scalar", "histogram", "image", "merge", "merge_all"].map((name) => [
+        `${name}(*args, **named)`,
+        accept,
+      ]),
+    ),
+    "FileWriter(*args, **named)": () => {
+      tf.world.note(NO_SUMMARIES);
+      return writer;
+    },
+  };
+}
+
+export function tensorflowModule(world: World, page: Namespace): Namespace {
+  const tf = new Context(world);
+  const random = new Randomness(tf);
+  const variables = new Variables(tf, random);
+  const sessions = new Sessions(tf, variables, random);
+  const part = (name: string, table: Table, others: [string, Value][] = []): [string, Namespace] => [
+    name,
+    new Namespace(`tf.${name}`, [...others, ...tf.functions(table)]),
+  ];
+  const [math, draws] = [tf.functions(mathFunctions(tf)), tf.functions(random.functions())];
+  const members = new Map<string, Value>([
+    ...PAGE_EXTRAS.map((name): [string, Value] => [name, page.members.get(name) ?? null]),
+    ...math,
+    ...draws.map(([name, draw]): [string, Value] => [
+      ["normal", "uniform"].includes(name) ? `random_${name}` : name,
+      draw,
+    ]),
+    ...tf.functions({ ...arrayFunctions(tf), ...variables.functions(), ...graphFunctions(sessions, page) }),
+    ...TF_DTYPES,
+    ...Object.entries({ AUTO_REUSE, newaxis: null, __version__: "1.14.0" }),
+    part("math", {}, math),
+    part("random", {}, draws),
+    part("nn", nnFunctions(tf, random)),
+    part("layers", layerFunctions(tf, variables, random)),
+    part("losses", lossFunctions(tf)),
+    part("train", trainFunctions(tf, variables, page)),
+    part("summary", summaryFunctions(tf)),
+    part(
+      "errors",
+      {},
+      ERRORS.map((each) => [each.name, each]),
+    ),
+    part(
+      "logging",
+      idle("set_verbosity(level)"),
+      Object.entries({ DEBUG: 10n, INFO: 20n, WARN: 30n, ERROR: 40n }),
+    ),
+  ]);
+  const makeVariable = members.get("Variable") as Builtin;
+  for (const name of ["Tensor", "Operation", "Variable"]) {
+    const convert = name === "Variable" ? (args: Arguments) => makeVariable.call(args) : undefined;
+    members.set(name, new PyClass(name, [OBJECT], [], { convert, recognizes: () => false }));
+  }
+  const xavier = part("layers", { "xavier_initializer(*, seed?)": (seed) => variables.glorot(seed) });
+  members.set(...part("contrib", {}, [xavier]));
+  world.dialect = dialectOf(sessions, members);
+  world.numpy.printing.legacy = true;
+  const module = new Namespace("tensorflow", members);
+  module.members.set("compat", new Namespace("tf.compat", [["v1", module]]));
+  return module;
+}

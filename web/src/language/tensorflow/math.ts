@@ -1,0 +1,128 @@
+// TensorFlow's arithmetic, comparisons and reductions.
+import { isFloat, nodeOf } from "../library/convert.ts";
+import type { NodeValue } from "../library/node-value.ts";
+import { raise } from "../python/errors.ts";
+import { isNumeric, isTrue, listOf, Tuple, type Value } from "../python/values.ts";
+import { type Context, stated, type Table } from "./context.ts";
+
+/** Rows of TensorFlow's name for the node, its function, and the page's op where that has another name. */
+const UNARY =
+  "Neg negative, Abs abs, Sign sign, Square square, Sqrt sqrt, Exp exp, Log log, Log1p log1p, Sin sin, Cos cos, Tanh tanh, " +
+  "Erf erf, Floor floor, Reciprocal reciprocal, Sigmoid sigmoid, Softplus softplus, IsNan is_nan, LogicalNot logical_not";
+const BINARY =
+  "Add add, Sub subtract, Mul multiply, Pow pow, FloorMod mod, FloorMod floormod mod, floordiv floordiv floor_divide, " +
+  "Equal equal, NotEqual not_equal, Less less, LessEqual less_equal, Greater greater, GreaterEqual greater_equal, " +
+  "LogicalAnd logical_and, LogicalOr logical_or, LogicalXor logical_xor not_equal";
+const REDUCTIONS =
+  "Sum reduce_sum sum, Prod reduce_prod prod, Max reduce_max max, Min reduce_min min, Any reduce_any max, All reduce_all min, ReduceLogSumExp reduce_logsumexp log_sum_exp";
+const REDUCING = "input_tensor, axis?, keepdims?, name?, reduction_indices?, keep_dims?";
+
+function rows(text: string, parameters: string, body: (op: string, ...values: Value[]) => Value): Table {
+  return Object.fromEntries(
+    text.split(", ").map((row) => {
+      const [usual, name, op = name] = row.split(" ");
+      return [`${usual} ${name}(${parameters})`, (...values: Value[]) => body(op, ...values)];
+    }),
+  );
+}
+
+/** `/`, which turns whole numbers into float64 first. */
+export function trueDivide(tf: Context, a: Value, b: Value): NodeValue {
+  return tf.op(
+    "divide",
+    tf.alike([a, b]).map((side) => (isFloat(side.handle.dtype) ? side : tf.op("cast", [side], "float64"))),
+  );
+}
+
+/** At a tie the whole gradient goes to `x`, where the page's op would share it. */
+function extreme(tf: Context, losing: "less" | "greater", a: Value, b: Value): Value {
+  const [x, y] = tf.alike([a, b]);
+  return tf.world.op("where", tf.op(losing, [x, y]), y, x);
+}
+
+export function mathFunctions(tf: Context): Table {
+  const { world } = tf;
+  const mean = (given: Value, axis: Value, keep: Value) => {
+    const x = tf.tensor(given);
+    const average = tf.op("mean", [isFloat(x.handle.dtype) ? x : tf.op("cast", [x], "float64")], axis, keep);
+    return isFloat(x.handle.dtype) ? average : tf.op("cast", [average], x.handle.dtype);
+  };
+  const position = (op: string, x: Value, axis: Value, dimension: Value, dtype: Value) => {
+    const found = tf.op(op, [x], axis ?? dimension ?? 0n);
+    return stated(dtype) === "int32" ? found : tf.op("cast", [found], "int64");
+  };
+  const swapped = (x: NodeValue, swaps: Value) => {
+    const axes = Array.from(x.handle.shape ?? [0, 0], (_, axis) => BigInt(axis));
+    return isTrue(swaps) ? tf.op("transpose", [x], [...axes.slice(0, -2), ...axes.slice(-2).reverse()]) : x;
+  };
+  const clip = (x: Value, low: Value, high: Value) =>
+    isNumeric(low) && isNumeric(high)
+      ? tf.op("clip", [x], low, high)
+      : extreme(tf, "less", extreme(tf, "greater", x, high), low);
+  const total = (terms: Value[]) => tf.alike(terms).reduce((a, b) => tf.op("add", [a, b]));
+  const globalNorm = (all: Value) =>
+    tf.op("sqrt", [
+      total(listOf(all).flatMap((x) => (x === null ? [] : tf.op("sum", [tf.op("square", [x])])))),
+    ]);
+  const shrunk = (x: Value, norm: Value, most: Value) =>
+    tf.apply("*", x, tf.apply("/", most, tf.op("maximum", [norm, most])));
+  return {
+    ...rows(UNARY, "x", (op, x) => tf.op(op, [x])),
+    ...rows(BINARY, "x, y", (op, x, y) => tf.op(op, [x, y])),
+    ...rows(REDUCTIONS, REDUCING, (op, x, axis, keep, indices, keeps) =>
+      tf.op(op, [x], axis ?? indices, keep ?? keeps),
+    ),
+    ...rows("Mean reduce_mean", REDUCING, (_, x, axis, keep, indices, keeps) =>
+      mean(x, axis ?? indices, keep ?? keeps),
+    ),
+    ...rows(
+      "ArgMax argmax arg_max, ArgMin argmin arg_min",
+      "input, axis?, name?, dimension?, output_type?",
+      position,
+    ),
+    ...rows("ArgMax arg_max, ArgMin arg_min", "input, dimension, output_type?", (op, x, axis, dtype) =>
+      position(op, x, axis, null, dtype),
+    ),
+    ...rows("truediv divide, truediv truediv, RealDiv realdiv", "x, y", (_, x, y) => trueDivide(tf, x, y)),
+    ...rows("Maximum maximum less, Minimum minimum greater", "x, y", (losing, x, y) =>
+      extreme(tf, losing as "less", x, y),
+    ),
+    "div div(x, y)": (a, b) => {
+      const [x, y] = tf.alike([a, b]);
+      return tf.op(isFloat(x.handle.dtype) ? "divide" : "floor_divide", [x, y]);
+    },
+    "Rsqrt rsqrt(x)": (x) => tf.op("reciprocal", [tf.op("sqrt", [x])]),
+    "Ceil ceil(x)": (x) => tf.op("negative", [tf.op("floor", [tf.op("negative", [x])])]),
+    "Round round(x)": (given) => {
+      const x = tf.tensor(given);
+      if (!isFloat(x.handle.dtype)) return x;
+      const below = tf.op("floor", [x]);
+      const [rest, isOdd] = [tf.op("subtract", [x, below]), tf.op("equal", [tf.op("mod", [below, 2]), 1])];
+      const up = world.op("where", isOdd, tf.op("greater_equal", [rest, 0.5]), tf.op("greater", [rest, 0.5]));
+      return world.op("where", up, tf.op("add", [below, 1]), below);
+    },
+    "SquaredDifference squared_difference(x, y)": (x, y) => tf.op("square", [tf.op("subtract", [x, y])]),
+    "AddN add_n(inputs)": (terms) =>
+      listOf(terms).length > 0
+        ? total(listOf(terms))
+        : raise("ValueError", "inputs must be a list of at least one Tensor"),
+    "Cast cast(x, dtype)": (x, dtype) => tf.op("cast", [x], stated(dtype) ?? null),
+    "ToFloat to_float(x)": (x) => tf.op("cast", [x], "float32"),
+    "ToInt32 to_int32(x)": (x) => tf.op("cast", [x], "int32"),
+    "MatMul matmul(a, b, transpose_a?, transpose_b?, *)": (left, right, swapsLeft, swapsRight) => {
+      const [a, b] = tf.alike([left, right]);
+      const rank = Math.min(...[a, b].map((side) => nodeOf(side)?.shape?.length ?? 2));
+      if (rank < 2) raise("ValueError", `Shape must be rank 2 but is rank ${rank} for 'MatMul'`);
+      return tf.op("matmul", [swapped(a, swapsLeft), swapped(b, swapsRight)]);
+    },
+    "norm/Squeeze norm(tensor, *, axis?, keepdims?)": (x, axis, keep) => tf.op("norm", [x], axis, keep),
+    "clip_by_value clip_by_value(t, clip_value_min, clip_value_max)": clip,
+    "clip_by_norm clip_by_norm(t, clip_norm, axes?)": (x, most, axes) =>
+      shrunk(x, tf.op("norm", [x], axes, true), most),
+    "global_norm/global_norm global_norm(t_list)": globalNorm,
+    "clip_by_global_norm(t_list, clip_norm)": (all, most) => {
+      const norm = globalNorm(all);
+      return new Tuple([listOf(all).map((x) => x && shrunk(x, norm, most)), norm]);
+    },
+  };
+}

@@ -1,0 +1,251 @@
+// tf.nn, tf.layers and tf.losses.
+import { nodeOf } from "../library/convert.ts";
+import { neededBy } from "../library/graphs.ts";
+import type { NodeValue } from "../library/node-value.ts";
+import { fail } from "../problem.ts";
+import { raise } from "../python/errors.ts";
+import { apply } from "../python/functions.ts";
+import { getItem } from "../python/items.ts";
+import { binary } from "../python/operators.ts";
+import { isTrue, sequenceOf, Tuple, type Value } from "../python/values.ts";
+import type { Context, Table } from "./context.ts";
+import type { Randomness } from "./random.ts";
+import type { Variables } from "./variables.ts";
+
+/** The height and width out of TensorFlow's four sizes. */
+function spatial(sizes: Value): Value {
+  const four = sequenceOf(sizes);
+  if (four?.length === 4 && (four[0] !== 1n || four[3] !== 1n))
+    fail("A window or a stride must be 1 along the batch and the channels here.");
+  return sizes;
+}
+
+function crossEntropy(
+  tf: Context,
+  logits: Value,
+  labels: Value,
+  kind: "dense" | "sparse" | "sigmoid",
+): Value {
+  const scores = tf.tensor(logits);
+  const targets = tf.tensor(labels, kind === "sparse" ? undefined : (scores.handle.dtype ?? undefined));
+  const [a, b] = [scores.handle.shape, targets.handle.shape];
+  const differ =
+    a &&
+    b &&
+    (a.length !== b.length + Number(kind === "sparse") ||
+      b.some((size, i) => size !== null && size !== (a[i] ?? size)));
+  if (differ) raise("ValueError", `logits of shape [${a}] do not fit labels of shape [${b}]`);
+  const cast =
+    kind === "sparse" || targets.handle.dtype === scores.handle.dtype
+      ? targets
+      : tf.op("cast", [targets], scores.handle.dtype);
+  return tf.world.op(kind === "sigmoid" ? "sigmoid_cross_entropy" : "softmax_cross_entropy", scores, cast);
+}
+
+/** Labels that no gradient reaches. */
+function fixed(tf: Context, labels: Value): Value {
+  const node = nodeOf(labels);
+  return node && neededBy([node]).some(({ kind }) => kind === "variable")
+    ? tf.op("stop_gradient", [labels])
+    : labels;
+}
+
+export function nnFunctions(tf: Context, random: Randomness): Table {
+  const unary = (op: string) => (x: Value) => tf.op(op, [x]);
+  const pool = (op: string) => (x: Value, window: Value, strides: Value, padding: Value) =>
+    tf.op(op, [x], spatial(window), spatial(strides), padding);
+  return {
+    "Relu relu(features)": unary("relu"),
+    "Sigmoid sigmoid(x)": unary("sigmoid"),
+    "Tanh tanh(x)": unary("tanh"),
+    "Softplus softplus(features)": unary("softplus"),
+    "Relu6 relu6(features)": (x) => tf.op("relu", [tf.op("clip", [x], null, 6)]),
+    "LeakyRelu leaky_relu(features, alpha?)": (x, alpha) => tf.op("leaky_relu", [x], alpha ?? 0.2),
+    "Elu elu(features)": (given) => {
+      const x = tf.tensor(given);
+      return tf.world.op(
+        "where",
+        tf.op("greater", [x, 0]),
+        x,
+        tf.op("subtract", [tf.op("exp", [tf.op("clip", [x], null, 0)]), 1]),
+      );
+    },
+    "Softmax softmax(logits, axis?, name?, dim?)": (x, axis, dim) => tf.op("softmax", [x], axis ?? dim),
+    "LogSoftmax log_softmax(logits, axis?, name?, dim?)": (x, axis, dim) =>
+      tf.op("log_softmax", [x], axis ?? dim),
+    "BiasAdd bias_add(value, bias, *)": (x, bias) => tf.op("add", [x, bias]),
+    "xw_plus_b xw_plus_b(x, weights, biases)": (x, weights, bias) =>
+      tf.op("add", [tf.op("matmul", [x, weights]), bias]),
+    "L2Loss l2_loss(t)": (x) => tf.apply("/", tf.op("sum", [tf.op("square", [x])]), 2),
+    "l2_normalize l2_normalize(x, axis?, epsilon?, name?, dim?)": (x, axis, epsilon, dim) =>
+      tf.apply(
+        "/",
+        x,
+        tf.op("sqrt", [
+          tf.op("maximum", [tf.op("sum", [tf.op("square", [x])], axis ?? dim, true), epsilon ?? 1e-12]),
+        ]),
+      ),
+    "moments(x, axes, *, keep_dims?, keepdims?)": (given, axes, keep, keeps) => {
+      const x = tf.tensor(given);
+      const gaps = tf.op("subtract", [x, tf.op("stop_gradient", [tf.op("mean", [x], axes, true)])]);
+      return new Tuple(
+        [x, tf.op("square", [gaps])].map((each) => tf.op("mean", [each], axes, keep ?? keeps)),
+      );
+    },
+    "batchnorm/add_1 batch_normalization(x, mean, variance, offset, scale, variance_epsilon)": (
+      x,
+      mean,
+      variance,
+      offset,
+      scale,
+      epsilon,
+    ) => {
+      const standard = tf.apply(
+        "/",
+        tf.op("subtract", [x, mean]),
+        tf.op("sqrt", [tf.apply("+", variance, epsilon)]),
+      );
+      return tf.apply("+", scale === null ? standard : tf.apply("*", standard, scale), offset ?? 0);
+    },
+    "embedding_lookup/Identity embedding_lookup(params, ids, *)": (table, ids) =>
+      tf.world.op("gather", tf.tensor(table), tf.tensor(ids)),
+    "dropout/mul_1 dropout(x, keep_prob?, *, seed?, rate?)": (x, keep, seed, rate) => {
+      if ((keep === null) === (rate === null)) raise("ValueError", "Give dropout either keep_prob or rate.");
+      return random.dropout(x, rate ?? binary("-", 1, keep), seed);
+    },
+    "Conv2D conv2d(input, filter?, strides?, padding?, *, filters?)": (
+      x,
+      filter,
+      strides,
+      padding,
+      filters,
+    ) =>
+      tf.op(
+        "conv2d",
+        [x, filter ?? filters],
+        spatial(strides),
+        padding ?? raise("TypeError", "conv2d needs its padding"),
+      ),
+    "MaxPool max_pool(value, ksize, strides, padding, *)": pool("max_pool2d"),
+    "AvgPool avg_pool(value, ksize, strides, padding, *)": pool("avg_pool2d"),
+    "softmax_cross_entropy_with_logits_sg/Reshape_2 softmax_cross_entropy_with_logits(*, labels, logits)": (
+      labels,
+      logits,
+    ) => crossEntropy(tf, logits, fixed(tf, labels), "dense"),
+    "softmax_cross_entropy_with_logits/Reshape_2 softmax_cross_entropy_with_logits_v2(labels, logits, *)": (
+      labels,
+      logits,
+    ) => crossEntropy(tf, logits, labels, "dense"),
+    "SparseSoftmaxCrossEntropyWithLogits sparse_softmax_cross_entropy_with_logits(*, labels, logits)": (
+      labels,
+      logits,
+    ) => crossEntropy(tf, logits, labels, "sparse"),
+    "logistic_loss sigmoid_cross_entropy_with_logits(*, labels, logits)": (labels, logits) =>
+      crossEntropy(tf, logits, labels, "sigmoid"),
+  };
+}
+
+export function layerFunctions(tf: Context, variables: Variables, random: Randomness): Table {
+  /** A kernel of `shape` whose last but one size is the input's channels, then a bias and an activation. */
+  const layer = (
+    usual: string,
+    shape: Value[],
+    combine: (x: NodeValue, kernel: NodeValue) => Value,
+    given: Value,
+    settings: Value[],
+  ) => {
+    const [activation, hasBias, kernelStart, biasStart, trainable, name, reuse] = settings;
+    const x = tf.tensor(given);
+    const [channels, dtype] = [x.handle.shape?.at(-1), x.handle.dtype ?? undefined];
+    if (typeof channels !== "number")
+      raise("ValueError", `The last dimension of the inputs to ${usual} should be defined. Found None.`);
+    return variables.within(name, usual, reuse, null, () => {
+      const make = (part: string, sizes: Value, start: Value) =>
+        variables.get(part, sizes, dtype, start, isTrue(trainable ?? true));
+      let result = combine(x, make("kernel", shape.toSpliced(-1, 0, BigInt(channels)), kernelStart));
+      if (isTrue(hasBias ?? true))
+        result = tf.christen(
+          tf.apply("+", result, make("bias", shape.slice(-1), biasStart ?? variables.zeros)),
+          "BiasAdd",
+        );
+      return activation === null ? result : apply(activation, result);
+    });
+  };
+  const SETTINGS =
+    "activation?, use_bias?, kernel_initializer?, bias_initializer?, *, trainable?, name?, reuse?";
+  const pool = (op: string) => (x: Value, window: Value, strides: Value, padding: Value) =>
+    tf.op(op, [x], window, strides, padding);
+  return {
+    [`dense(inputs, units, ${SETTINGS})`]: (x, units, ...settings) =>
+      layer("dense", [units], (a, b) => tf.op("matmul", [a, b]), x, settings),
+    [`conv2d(inputs, filters, kernel_size, strides?, padding?, *, ${SETTINGS.replace(" *,", "")})`]: (
+      x,
+      filters,
+      size,
+      strides,
+      padding,
+      ...settings
+    ) =>
+      layer(
+        "conv2d",
+        [...(sequenceOf(size) ?? [size, size]), filters],
+        (a, b) => tf.op("conv2d", [a, b], strides, padding),
+        x,
+        settings,
+      ),
+    "max_pooling2d/MaxPool max_pooling2d(inputs, pool_size, strides, padding?, *)": pool("max_pool2d"),
+    "average_pooling2d/AvgPool average_pooling2d(inputs, pool_size, strides, padding?, *)":
+      pool("avg_pool2d"),
+    "flatten/Reshape flatten(inputs)": (given) => {
+      const x = tf.tensor(given);
+      const rest = x.handle.shape?.slice(1).reduce((a, b) => (a === null || b === null ? null : a * b), 1);
+      return tf.op("reshape", [x], rest ? [-1n, BigInt(rest)] : [getItem(tf.op("shape_of", [x]), 0n), -1n]);
+    },
+    "dropout/Identity dropout(inputs, rate?, *, seed?, training?)": (given, rate, seed, training) => {
+      const x = tf.tensor(given);
+      if (nodeOf(training))
+        return random.dropout(x, tf.apply("*", tf.op("cast", [training], x.handle.dtype), rate ?? 0.5), seed);
+      return isTrue(training) ? random.dropout(x, rate ?? 0.5, seed) : tf.op("identity", [x]);
+    },
+  };
+}
+
+export function lossFunctions(tf: Context): Table {
+  const floats = (pair: Value[]) =>
+    pair
+      .map((each) => tf.tensor(each))
+      .map((x) => (x.handle.dtype === "float32" ? x : tf.op("cast", [x], "float32")));
+  const gaps = (labels: Value, predictions: Value) => {
+    const [a, b] = floats([predictions, labels]);
+    const [left, right] = [a.handle.shape, b.handle.shape];
+    if (
+      left &&
+      right &&
+      (left.length !== right.length || left.some((size, i) => size !== null && size !== (right[i] ?? size)))
+    )
+      raise("ValueError", `Shapes [${left}] and [${right}] are incompatible`);
+    return tf.op("subtract", [a, b]);
+  };
+  const mean = (x: Value) => tf.op("mean", [x]);
+  const classes = (given: Value, logits: Value) => {
+    const labels = tf.tensor(given);
+    const hasColumn = labels.handle.shape && labels.handle.shape.length === nodeOf(logits)?.shape?.length;
+    return hasColumn ? tf.op("squeeze", [labels], -1n) : labels;
+  };
+  return {
+    "mean_squared_error/value mean_squared_error(labels, predictions, *)": (labels, predictions) =>
+      mean(tf.op("square", [gaps(labels, predictions)])),
+    "absolute_difference/value absolute_difference(labels, predictions, *)": (labels, predictions) =>
+      mean(tf.op("abs", [gaps(labels, predictions)])),
+    "softmax_cross_entropy_loss/value softmax_cross_entropy(onehot_labels, logits, *)": (labels, logits) =>
+      mean(crossEntropy(tf, logits, fixed(tf, labels), "dense")),
+    "sparse_softmax_cross_entropy_loss/value sparse_softmax_cross_entropy(labels, logits, *)": (
+      labels,
+      logits,
+    ) => mean(crossEntropy(tf, logits, classes(labels, logits), "sparse")),
+    "sigmoid_cross_entropy_loss/value sigmoid_cross_entropy(multi_class_labels, logits, *)": (
+      labels,
+      logits,
+    ) => mean(crossEntropy(tf, logits, labels, "sigmoid")),
+  };
+}

@@ -1,0 +1,158 @@
+// tf.gradients and tf.train.
+import type * as lg from "lazygrad";
+import { isFloat, nodeOf } from "../library/convert.ts";
+import { neededBy } from "../library/graphs.ts";
+import type { NodeValue } from "../library/node-value.ts";
+import { differentiate, lossBehind } from "../library/training.ts";
+import { callMethod } from "../python/attributes.ts";
+import { pairsOf } from "../python/dicts.ts";
+import { raise } from "../python/errors.ts";
+import { apply } from "../python/functions.ts";
+import { floatOf, isTrue, Namespace, sequenceOf, Tuple, type Value } from "../python/values.ts";
+import type { Context, Table } from "./context.ts";
+import type { Variables } from "./variables.ts";
+
+type Pair = [gradient: NodeValue, variable: NodeValue];
+
+export function gradients(tf: Context, ys: Value, xs: Value, weights: Value = null): Value[] {
+  const { world } = tf;
+  const seeds = sequenceOf(weights) ?? [weights];
+  const terms = (sequenceOf(ys) ?? [ys]).map((y, i) =>
+    (seeds[i] ?? null) === null
+      ? tf.tensor(y)
+      : tf.apply("*", y, tf.op("stop_gradient", [tf.alike([y, seeds[i]])[1]])),
+  );
+  const total =
+    terms.length === 1
+      ? terms[0]
+      : terms
+          .map((term) => tf.op("sum", [term]))
+          .reduce((a, b) => tf.apply("+", a, b), tf.tensor(0, terms[0]?.handle.dtype ?? undefined));
+  const nodes = world.nodesOf(xs, "The xs");
+  const floats = isFloat(total.handle.dtype) ? nodes.filter(({ dtype }) => isFloat(dtype)) : [];
+  const found = floats.length > 0 ? differentiate(world, total.handle, floats) : [];
+  return nodes.map((node) => world.wrap(found[floats.indexOf(node)]));
+}
+
+export function trainFunctions(tf: Context, variables: Variables, page: Namespace): Table {
+  const { world } = tf;
+  const math = (operator: string) => (a: Value, b: Value) =>
+    operator === "-" ? tf.op("subtract", [a, b]) : tf.apply(operator, a, b);
+  const [plus, minus, times, over] = ["+", "-", "*", "/"].map(math);
+  const slot = ({ handle }: NodeValue, name: string, start: number, shape = handle.shape) => {
+    const state = variables.make(
+      world.op("broadcast_to", start, world.wrap(shape)),
+      handle.dtype ?? undefined,
+      false,
+    );
+    world.name(state.handle, `${handle.name}/${name}`);
+    return state;
+  };
+  /** Moves `state` a share of the way to `target`, and gives its new value. */
+  const follow = (state: NodeValue, target: Value, decay: Value) =>
+    tf.op("assign_add", [state, times(minus(target, state), 1 - floatOf(decay))]);
+  const stepOf = (updates: Value[]) => world.op("group", updates);
+
+  const optimizer = (name: string, update: (pairs: Pair[]) => Value) => {
+    const compute = (loss: Value, chosen: Value) => {
+      const all =
+        chosen ?? world.wrap(tf.tensor(loss).handle.graph.variables.filter(({ trainable }) => trainable));
+      return gradients(tf, loss, all).map(
+        (gradient, i) => new Tuple([gradient, (sequenceOf(all) ?? [all])[i]]),
+      );
+    };
+    const applyAll = (given: Value, counter: Value) => {
+      const pairs = pairsOf(given)
+        .filter(([gradient]) => gradient !== null)
+        .map((pair) => pair.map((each) => tf.tensor(each)) as Pair);
+      if (pairs.length === 0) raise("ValueError", "No gradients provided for any variable.");
+      const own = update(pairs);
+      const step = counter === null ? own : stepOf([own, tf.op("assign_add", [counter, 1n])]);
+      for (const variable of pairs[0][1].handle.graph.variables) variables.adopt(variable);
+      world.training = {
+        step: nodeOf(step) as lg.Node,
+        loss: lossBehind(
+          world,
+          pairs.map(([gradient]) => gradient.handle),
+        ),
+      };
+      return step;
+    };
+    const methods = tf.functions({
+      "compute_gradients(loss, var_list?)": compute,
+      [`${name} apply_gradients(grads_and_vars, global_step?)`]: applyAll,
+      [`${name} minimize(loss, global_step?, var_list?, *)`]: (loss, counter, chosen) => {
+        const needed = neededBy([tf.tensor(loss).handle]).filter(
+          ({ kind, trainable }) => kind === "variable" && trainable,
+        );
+        return applyAll(compute(loss, chosen ?? world.wrap(needed)), counter);
+      },
+    });
+    return new Namespace(`${name}Optimizer`, methods);
+  };
+  /** The page's optimizer of that name has TensorFlow's rule. */
+  const pages = (name: string, ...settings: Value[]) => {
+    const own = apply(page.members.get(`${name}Optimizer`) ?? null, ...settings);
+    return optimizer(name, (pairs) => callMethod(own, "apply_gradients", pairs));
+  };
+  const ruled = (name: string, rule: (pairs: Pair[]) => Value[]) =>
+    optimizer(name, (pairs) => stepOf(world.box(name, () => rule(pairs))));
+  const descend = (variable: NodeValue, step: Value) => tf.op("assign_sub", [variable, step]);
+  return {
+    "GradientDescentOptimizer(learning_rate, *, name?)": (rate) => pages("GradientDescent", rate),
+    "MomentumOptimizer(learning_rate, momentum?, *, name?, use_nesterov?)": (rate, momentum, _, nesterov) =>
+      pages("Momentum", rate, momentum, isTrue(nesterov)),
+    "AdagradOptimizer(learning_rate, initial_accumulator_value?, *, name?)": (rate, start) =>
+      ruled("Adagrad", (pairs) =>
+        pairs.map(([g, w]) => {
+          const total = tf.op("assign_add", [
+            slot(w, "Adagrad", floatOf(start ?? 0.1)),
+            tf.op("square", [g]),
+          ]);
+          return descend(w, over(times(g, rate), tf.op("sqrt", [total])));
+        }),
+      ),
+    // The mean square starts at 1, and epsilon goes under the root.
+    "RMSPropOptimizer(learning_rate, decay?, momentum?, epsilon?, *, name?)": (
+      rate,
+      decay,
+      momentum,
+      epsilon,
+    ) =>
+      ruled("RMSProp", (pairs) =>
+        pairs.map(([g, w]) => {
+          const square = follow(slot(w, "RMSProp", 1), tf.op("square", [g]), decay ?? 0.9);
+          const step = over(times(g, rate), tf.op("sqrt", [plus(square, epsilon ?? 1e-10)]));
+          const speed = floatOf(momentum ?? 0) === 0 ? null : slot(w, "RMSProp_1", 0);
+          return descend(w, speed ? tf.op("assign", [speed, plus(times(speed, momentum), step)]) : step);
+        }),
+      ),
+    // Epsilon is added before the correction for bias, where PyTorch adds it after.
+    "AdamOptimizer(learning_rate?, beta1?, beta2?, epsilon?, *, name?)": (rate, first, second, epsilon) =>
+      ruled("Adam", (pairs) => {
+        const betas = [floatOf(first ?? 0.9), floatOf(second ?? 0.999)];
+        const [fading1, fading2] = betas.map((beta, i) => {
+          const power = slot(pairs[0][1], `beta${i + 1}_power`, 1, []);
+          return minus(1, tf.op("assign", [power, times(power, beta)]));
+        });
+        const corrected = over(times(tf.op("sqrt", [fading2]), rate ?? 0.001), fading1);
+        return pairs.map(([g, w]) => {
+          const [mean, square] = [
+            follow(slot(w, "Adam", 0), g, betas[0]),
+            follow(slot(w, "Adam_1", 0), tf.op("square", [g]), betas[1]),
+          ];
+          return descend(w, over(times(mean, corrected), plus(tf.op("sqrt", [square]), epsilon ?? 1e-8)));
+        });
+      }),
+    "ExponentialDecay exponential_decay(learning_rate, global_step, decay_steps, decay_rate, staircase?)": (
+      rate,
+      step,
+      period,
+      decay,
+      stairs,
+    ) => {
+      const periods = over(tf.op("cast", [step], "float32"), floatOf(period));
+      return times(rate, tf.op("pow", [decay, isTrue(stairs) ? tf.op("floor", [periods]) : periods]));
+    },
+  };
+}
