@@ -1,6 +1,7 @@
 // A libFuzzer target that drives the public API. Beside the sanitizers' checks it requires that a failed call
-// explains itself and changes nothing, that optimised and plain plans agree on types, and that nothing leaks.
-// With LAZYGRAD_FUZZ_TRACE set, it prints the graph before each run.
+// explains itself and changes nothing, that optimised and plain plans agree on types, and on values where
+// nothing is rounded, and that nothing leaks. With LAZYGRAD_FUZZ_TRACE set, it prints the graph before each
+// run.
 #include <sanitizer/lsan_interface.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -95,14 +96,16 @@ static void add_value(void) {
 
 static void compute_at_once(void) {
   op_call call = draw_call(graph, usual_dtype);
-  lg_tensor inputs[MAX_INPUTS], result;
+  lg_tensor inputs[MAX_INPUTS], results[MAX_OUTPUTS];
   bool complete = true;
   for (int32_t i = 0; i < call.input_count; i++)
     complete &= (inputs[i] = draw_value_for(call.inputs[i])).data != NULL;
   if (complete && lg_compute(call.kind, inputs, call.input_count, call.attributes, call.attribute_count,
-                             &result) == LG_OK) {
-    mix_tensor(0, &result);
-    lg_free(result.data);
+                             results) == LG_OK) {
+    for (int32_t i = 0; i == 0 || i < call.output_count; i++) {
+      mix_tensor(0, &results[i]);
+      lg_free(results[i].data);
+    }
   }
   for (int32_t i = 0; i < call.input_count; i++) free(inputs[i].data);
 }
@@ -133,11 +136,16 @@ static void rewrite(void) {
   lg_free(report.replaced);
 }
 
-// Runs a request if it is cheap. Returns a hash of the results' types and the count, or 0 for no results.
-static uint64_t run_in(lg_session *session, const lg_request *request) {
+static bool is_cheap(lg_session *session, const lg_request *request) {
   const lg_report *report;
   CALL((report = lg_session_explain(session, request)));
-  if (!report || report->peak_bytes > MAX_RUN_BYTES || report->flops > MAX_RUN_FLOPS) return 0;
+  return report && report->peak_bytes <= MAX_RUN_BYTES && report->flops <= MAX_RUN_FLOPS;
+}
+
+// Runs a request if it is cheap. Returns a hash of the results' types and the count, or 0 for no results.
+static uint64_t run_in(lg_session *session, const lg_request *request) {
+  if (!is_cheap(session, request)) return 0;
+  const lg_report *report;
   uint64_t before = graph_fingerprint(graph);
   check_call((report = lg_session_run(session, request)), before);
   if (!report) return 0;
@@ -166,6 +174,40 @@ static void run(void) {
   run_fetches(fetches, draw_nodes(fetches));
 }
 
+// Whether two dense float tensors of one type hold the same numbers. 0 and -0 count as the same.
+static bool same_numbers(const lg_tensor *a, const lg_tensor *b) {
+  for (size_t i = 0; i < element_count(&a->type); i++) {
+    if (a->type.dtype == LG_FLOAT32 && ((float *)a->data)[i] != ((float *)b->data)[i]) return false;
+    if (a->type.dtype == LG_FLOAT64 && ((double *)a->data)[i] != ((double *)b->data)[i]) return false;
+  }
+  return true;
+}
+
+static void add_pattern(void) {
+  lg_id fetches[2];
+  lg_request request = {graph, fetches, draw_pattern(graph, fetches), NULL, 0, LG_RUN_NO_COMMIT};
+  // An open control scope can make the pattern wait for a node that is costly, or needs a feed.
+  if (!is_cheap(sessions[0], &request)) return;
+  if (getenv("LAZYGRAD_FUZZ_TRACE")) print_graph();
+  const lg_report *plain = lg_session_run(sessions[0], &request);
+  // The optimised run sometimes commits, which is when a variable is updated in place.
+  if (draw(2)) request.flags = 0;
+  lg_tensor expected[2];
+  int32_t count = plain ? plain->result_count : 0;
+  for (int32_t i = 0; i < count; i++) {
+    size_t bytes = element_count(&plain->results[i].type) * element_bytes(plain->results[i].type.dtype);
+    expected[i] = (lg_tensor){plain->results[i].type, malloc(bytes + 1)};
+    if (bytes) memcpy(expected[i].data, plain->results[i].data, bytes);
+  }
+  const lg_report *optimised = lg_session_run(sessions[1], &request);
+  for (int32_t i = 0; i < count; i++) {
+    require(!optimised || same_numbers(&expected[i], &optimised->results[i]),
+            "both plans give the same values");
+    free(expected[i].data);
+  }
+  if (draw(2)) run_fetches(fetches, request.fetch_count);
+}
+
 // A new node is often run at once, with its gradient, as a later draw would seldom come back to it.
 static void add_op(void) {
   op_call call = draw_call(graph, usual_dtype);
@@ -173,6 +215,13 @@ static void add_op(void) {
   CALL((nodes[0] = lg_apply(graph, call.kind, call.inputs, call.input_count, call.attributes,
                             call.attribute_count)) >= 0);
   if (nodes[0] < 0 || draw(4) == 3) return;
+  // One output or more are read, and rarely the whole is used as if it had a value.
+  lg_id whole = nodes[0];
+  for (int reads = call.output_count && !rarely() ? 1 + draw(2) : 0; reads > 0; reads--) {
+    double index = draw(call.output_count);
+    nodes[1] = nodes[0] == whole ? LG_NONE : nodes[0];
+    CALL((nodes[0] = lg_apply(graph, "output", &whole, 1, &index, 1)) >= 0);
+  }
   if (call.input_count && draw(2))
     CALL(lg_gradients(graph, nodes[0], &call.inputs[draw(call.input_count)], 1, &nodes[1]) == LG_OK);
   run_fetches(nodes, nodes[1] >= 0 ? 2 : 1);
@@ -262,8 +311,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
   for (int optimize = 0; optimize <= 1; optimize++) sessions[optimize] = lg_session_new(optimize);
   require(graph && sessions[0] && sessions[1], "the engine starts");
 
-  while (has_bytes_left() && lg_graph_size(graph) < MAX_NODES)
-    actions[draw(sizeof actions / sizeof actions[0])]();
+  while (has_bytes_left() && lg_graph_size(graph) < MAX_NODES) {
+    if (draw(32) == 31) add_pattern();
+    else actions[draw(sizeof actions / sizeof actions[0])]();
+  }
 
   // One session goes before the graph and one after it.
   require(!lg_session_free(sessions[0]) && !lg_graph_free(graph) && !lg_session_free(sessions[1]),

@@ -64,18 +64,18 @@ lg_type draw_type(lg_dtype usual) {
   return type;
 }
 
+void write_element(lg_dtype dtype, void *data, size_t index, double value) {
+  if (dtype == LG_FLOAT32) ((float *)data)[index] = (float)value;
+  if (dtype == LG_FLOAT64) ((double *)data)[index] = value;
+  if (dtype == LG_INT32) ((int32_t *)data)[index] = (int32_t)fmax(INT32_MIN, fmin(value, INT32_MAX));
+  if (dtype == LG_INT64) ((int64_t *)data)[index] = (int64_t)fmax(-0x1p63, fmin(value, 0x1p62));
+  if (dtype == LG_BOOL) ((uint8_t *)data)[index] = value != 0;
+}
+
 static void fill(lg_dtype dtype, void *data, size_t count) {
   int first = draw(4), period = draw(2) ? 1 + draw(5) : 2;
   double wild = draw(8) == 7 ? draw_number() : first % period;
-  for (size_t i = 0; i < count; i++) {
-    double value = i == 0 ? wild : (first + (int)i) % period;
-    double bounded = fmax(-0x1p63, fmin(value, 0x1p62));
-    if (dtype == LG_FLOAT32) ((float *)data)[i] = (float)value;
-    if (dtype == LG_FLOAT64) ((double *)data)[i] = value;
-    if (dtype == LG_INT32) ((int32_t *)data)[i] = (int32_t)fmax(INT32_MIN, fmin(value, INT32_MAX));
-    if (dtype == LG_INT64) ((int64_t *)data)[i] = (int64_t)bounded;
-    if (dtype == LG_BOOL) ((uint8_t *)data)[i] = value != 0;
-  }
+  for (size_t i = 0; i < count; i++) write_element(dtype, data, i, i == 0 ? wild : (first + (int)i) % period);
 }
 
 static void *draw_entries(const lg_type *type) {

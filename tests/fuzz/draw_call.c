@@ -1,92 +1,36 @@
-// Draws calls of ops, guided by the form that each kind expects.
+// Draws calls of ops, guided by each kind's signature, so a new op needs nothing here.
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "draw.h"
+#include "ops/signature.h"
 
-// Inputs: x any node, v a variable, and new nodes: 0 a scalar, 4 an image, i indices, c a condition, s
-// sparse. Attributes: see draw_attribute(). In both, what follows * is repeated a drawn number of times.
-typedef struct form {
-  const char *kinds;
-  const char *inputs;
-  const char *attributes;
-} form;
+// ---- Attributes ----
 
-#define WINDOW "ppppnnnnn"
-
-static const form FORMS[] = {
-    {"assign assign_add assign_sub", "vx", ""},
-    {"group all_reduce", "x*x", ""},
-    {"concat stack all_gather", "x*x", "a"},
-    {"random_uniform random_normal", "", "dnnp*s"},
-    {"dropout", "xx0", ""},
-    {"random_dropout", "x0", "n"},
-    {"cast", "x", "d"},
-    {"add subtract multiply divide pow floor_divide mod maximum minimum equal not_equal less less_equal "
-     "greater "
-     "greater_equal logical_and logical_or leaky_relu sigmoid_cross_entropy mask sum_to_shape reshape_like "
-     "broadcast_like matmul softmax_cross_entropy softmax_cross_entropy_gradient",
-     "xx", ""},
-    {"softmax_cross_entropy", "xi", ""},
-    {"where", "cxx", ""},
-    {"clip", "x00", ""},
-    {"reduce_sum prod max min mean norm log_sum_exp arg_max arg_min", "x", "bb*a"},
-    {"prod_gradient", "x*x", "b*a"},
-    {"add_flushing", "xx", ""},
-    {"reshape broadcast_to", "x", "*s"},
-    {"transpose squeeze expand_dims", "x", "*a"},
-    {"as_matrix", "x", "n"},
-    {"slice", "x", "*aeep"},
-    {"slice", "x", "aeee"},
-    {"slice_gradient", "xx", "*aeep"},
-    {"split", "x", "anp*s"},
-    {"split_gradient", "xx", "anp*s"},
-    {"shard", "x", "anp"},
-    {"pad", "x0", "*aa"},
-    {"pad_gradient", "x", "*aa"},
-    {"gather", "xi", "a"},
-    {"scatter_add", "xix", "a"},
-    {"one_hot", "i", "ds"},
-    {"range", "", "dasp"},
-    {"size_of normalize", "x", "b*a"},
-    {"sparse_matmul", "sx", "b"},
-    {"softmax log_softmax", "x", "a"},
-    {"softmax_gradient", "xx", "a"},
-    {"layer_norm", "x", "fa*a"},
-    {"layer_norm_gradient", "xx", "fa*a"},
-    {"conv2d", "44", WINDOW "p"},
-    {"conv2d_input_gradient conv2d_filter_gradient", "444", WINDOW "p"},
-    {"max_pool2d avg_pool2d", "4", WINDOW "pp"},
-    {"max_pool2d_gradient max_pool2d_select avg_pool2d_gradient", "44", WINDOW "pp"},
-    {"sharded_matmul", "xx", "pn"},
+// How an attribute of a certain name is drawn: a letter for draw_attribute(), or several for each item of a
+// list. One whose name is not here gets small numbers.
+static const struct {
+  const char *names;
+  const char *letters;
+} ATTRIBUTES[] = {
+    {" axis axes* ", "a"},
+    {" amounts* ", "aa"},
+    {" ranges* ", "aeep"},
+    {" shape* sizes* depth stop ", "s"},
+    {" epsilon ", "f"},
+    {" index seed mode split padding top bottom left right ", "n"},
+    {" count shards step groups height width strideH strideW dilationH dilationW ", "p"},
 };
 
-static bool lists(const char *kinds, const char *kind) {
-  size_t length = strlen(kind);
-  for (const char *at = strstr(kinds, kind); at; at = strstr(at + 1, kind))
-    if ((at == kinds || at[-1] == ' ') && (at[length] == ' ' || !at[length])) return true;
-  return false;
-}
-
-static form draw_form(const char *kind) {
-  const int count = (int)(sizeof FORMS / sizeof FORMS[0]);
-  int start = draw(count);
-  if (rarely()) return FORMS[start];
-  for (int i = 0; i < count; i++)
-    if (lists(FORMS[(start + i) % count].kinds, kind)) return FORMS[(start + i) % count];
-  return (form){kind, "x", ""};
-}
-
-// Spells out the repeated part of a pattern.
-static int32_t expand(const char *pattern, char *letters, int32_t capacity) {
-  const char *star = strchr(pattern, '*');
-  int repeats = star ? draw(4) : 0;
-  int32_t count = 0;
-  for (const char *at = pattern; *at && at != star; at++) letters[count++] = *at;
-  while (repeats-- > 0)
-    for (const char *at = star + 1; *at && count < capacity; at++) letters[count++] = *at;
-  return count;
+static const char *letters_for(const char *name, size_t length) {
+  if (name[length - 1] == '?') return "b";
+  if (name[length - 1] == '#') return "d";
+  for (size_t i = 0; i < sizeof ATTRIBUTES / sizeof ATTRIBUTES[0]; i++) {
+    for (const char *at = ATTRIBUTES[i].names; at; at = strchr(at + 1, ' '))
+      if (strncmp(at + 1, name, length) == 0 && at[length + 1] == ' ') return ATTRIBUTES[i].letters;
+  }
+  return draw(4) ? "p" : "a";
 }
 
 static double draw_attribute(char letter) {
@@ -103,6 +47,29 @@ static double draw_attribute(char letter) {
   }
 }
 
+static void draw_attributes(const char *names, op_call *call) {
+  while (*names) {
+    size_t length = strcspn(names, " ");
+    const char *letters = letters_for(names, length);
+    for (int items = names[length - 1] == '*' ? draw(4) : 1; items > 0; items--) {
+      for (const char *at = letters; *at && call->attribute_count < MAX_ATTRIBUTES; at++)
+        call->attributes[call->attribute_count++] = draw_attribute(*at);
+    }
+    names += length + strspn(names + length, " ");
+  }
+}
+
+// Each NaN among the attributes stands for a further input.
+static void draw_size_inputs(lg_graph *graph, op_call *call) {
+  for (int32_t i = 0; i < call->attribute_count && call->input_count < MAX_INPUTS; i++) {
+    if (!isnan(call->attributes[i])) continue;
+    lg_id like = draw_node(graph);
+    call->inputs[call->input_count++] = draw(4) < 3 ? lg_apply(graph, "shape_of", &like, 1, NULL, 0) : like;
+  }
+}
+
+// ---- Inputs ----
+
 static lg_id draw_variable(const lg_graph *graph) {
   lg_id id = draw_node(graph);
   lg_node_info node;
@@ -110,61 +77,97 @@ static lg_id draw_variable(const lg_graph *graph) {
   return id;
 }
 
-// A type that goes with another: the same, or one that it can be multiplied by.
-static lg_type draw_partner(lg_type type) {
-  type.sparse = 0;
-  if (type.rank >= 2 && draw(2)) {
-    type.dims[type.rank - 2] = type.dims[type.rank - 1];
-    type.dims[type.rank - 1] = draw_type(type.dtype).dims[0];
-  }
-  return type;
-}
-
-static lg_id draw_input(lg_graph *graph, char letter, lg_id first_input, lg_dtype usual) {
-  if (letter == 'v') return draw_variable(graph);
-  lg_node_info first;
-  bool has_first = first_input >= 0 && lg_describe(graph, first_input, &first) == LG_OK;
-  if (letter == 'x' ? !has_first || draw(2) : draw(8) == 7) return draw_node(graph);
-  if (has_first && first.value.type.dtype != LG_BOOL) usual = first.value.type.dtype;
-  lg_type type = {usual, letter == 's', draw(3), {2 + draw(2), 2, 2, 2}};
-  if (letter == 'x') type = draw_partner(first.value.type);
-  if (letter == 'x') type.dtype = usual;
-  if (letter == '0') type.rank = 0;
-  if (letter == 's') type.rank = 2;
-  if (letter == 'i') type.dtype = draw(2) ? LG_INT64 : LG_INT32;
-  if (letter == 'c') type.dtype = LG_BOOL;
-  if (letter == '4')
-    type = (lg_type){usual, 0, 4, {1 + draw(3), (3 + draw(6)) % 6, (2 + draw(10)) % 10, (2 + draw(10)) % 10}};
-  if (letter == '4' && has_first && first.value.type.rank == 4 && draw(4) < 3)
-    type.dims[2] = first.value.type.dims[3];
+static lg_id new_source(lg_graph *graph, lg_type type, bool is_variable) {
   lg_tensor value = draw_tensor(type);
-  if (letter == 's' && value.data) lg_sparse_canonicalize(&value);
-  lg_id node = strchr("4x", letter) ? lg_variable(graph, &value, NULL, 1) : lg_constant(graph, &value, NULL);
+  if (type.sparse && value.data) lg_sparse_canonicalize(&value);
+  lg_id node = is_variable ? lg_variable(graph, &value, NULL, 1) : lg_constant(graph, &value, NULL);
   free(value.data);
   return node;
 }
 
-op_call draw_call(lg_graph *graph, lg_dtype usual) {
-  // The last names are drawn beside the registry's: recipes, a misspelling, and the ops that planners fuse.
-  static const char *const others[] = {
-      "normalize", "random_dropout", "sharded_matmul", "ad",        "matmul",  "matmul", "matmul",    "add",
-      "add",       "multiply",       "subtract",       "transpose", "reshape", "assign", "assign_sub"};
-  int index = draw(lg_op_count() + (int)(sizeof others / sizeof others[0]));
-  op_call call = {.kind = index < lg_op_count() ? lg_op_name(index) : others[index - lg_op_count()]};
-  form expected = draw_form(call.kind);
-  char letters[MAX_ATTRIBUTES];
+static lg_type draw_small_type(lg_dtype dtype) {
+  return (lg_type){dtype, 0, draw(3), {2 + draw(2), 2, 2, 2}};
+}
 
-  call.input_count = expand(expected.inputs, letters, MAX_INPUTS);
-  for (int32_t i = 0; i < call.input_count; i++)
-    call.inputs[i] = draw_input(graph, letters[i], i ? call.inputs[0] : LG_NONE, usual);
+// Images, or a filter that suits those of the first input.
+static lg_type draw_image_type(lg_dtype dtype, const lg_type *first) {
+  lg_type type = {dtype, 0, 4, {1 + draw(3), (3 + draw(6)) % 6, (2 + draw(10)) % 10, (2 + draw(10)) % 10}};
+  if (first && first->rank == 4 && draw(4) < 3) type.dims[2] = first->dims[3];
+  return type;
+}
 
-  call.attribute_count = expand(expected.attributes, letters, MAX_ATTRIBUTES);
-  for (int32_t i = 0; i < call.attribute_count; i++) {
-    call.attributes[i] = draw_attribute(letters[i]);
-    if (isnan(call.attributes[i]) && call.input_count < MAX_INPUTS) {
-      lg_id like = draw_node(graph);
-      call.inputs[call.input_count++] = draw(4) < 3 ? lg_apply(graph, "shape_of", &like, 1, NULL, 0) : like;
-    }
+// A type that goes with another: the same, a scalar, or one that it can be multiplied by.
+static lg_type draw_partner(const lg_signature *op, lg_dtype dtype, lg_type type) {
+  type.dtype = dtype;
+  type.sparse = 0;
+  bool multiplies = op->flags & LG_PRODUCT;
+  if (type.rank >= 2 && draw(4) < (multiplies ? 3 : 1)) {
+    type.dims[type.rank - 2] = type.dims[type.rank - 1];
+    type.dims[type.rank - 1] = draw_type(dtype).dims[0];
+  } else if (!multiplies && draw(4) == 3) {
+    type.rank = 0;
   }
+  return type;
+}
+
+static bool takes(const lg_signature *op, lg_dtype dtype) {
+  return !op->dtypes || (op->dtypes >> dtype & 1);
+}
+
+static lg_id draw_value(lg_graph *graph, const lg_signature *op, lg_dtype dtype, const lg_type *first) {
+  if (strstr(op->attributes, "strideH")) return new_source(graph, draw_image_type(dtype, first), true);
+  if (first) return draw(2) ? draw_node(graph) : new_source(graph, draw_partner(op, dtype, *first), true);
+  if ((op->flags & LG_TAKES_SPARSE) && draw(4) < 3)
+    return new_source(graph, (lg_type){dtype, 1, 2, {2 + draw(2), 2}}, false);
+  lg_id id = draw_node(graph);
+  lg_node_info node;
+  bool suits = lg_describe(graph, id, &node) == LG_OK && takes(op, node.value.type.dtype);
+  return suits ? id : new_source(graph, draw_type(dtype), true);
+}
+
+static lg_id draw_input(lg_graph *graph, const lg_signature *op, const op_call *call, lg_dtype dtype) {
+  int32_t index = call->input_count;
+  if (index == 0 && (op->flags & LG_ASSIGNS)) return draw_variable(graph);
+  if (draw(16) == 15) return draw_node(graph);
+  lg_node_info first;
+  bool has_first = index > 0 && call->inputs[0] >= 0 && lg_describe(graph, call->inputs[0], &first) == LG_OK;
+  if (has_first && op->inputs[0].role == LG_ROLE_VALUE) dtype = first.value.type.dtype;
+  for (int tries = 0; tries < LG_NO_VALUE && !takes(op, dtype); tries++) dtype = (dtype + 1) % LG_NO_VALUE;
+
+  lg_role role = op->inputs[op->arity == LG_VARIADIC ? 0 : index].role;
+  if (role == LG_ROLE_INDICES || (role == LG_ROLE_LABELS && draw(2)))
+    return new_source(graph, draw_small_type(draw(2) ? LG_INT64 : LG_INT32), false);
+  if (role == LG_ROLE_CONDITION) return new_source(graph, draw_small_type(LG_BOOL), false);
+  return draw_value(graph, op, dtype, has_first ? &first.value.type : NULL);
+}
+
+// ---- Calls ----
+
+// Any kind, and more often one of those that the planner does most with.
+static lg_signature draw_signature(void) {
+  static const uint32_t favoured[] = {LG_PRODUCT, LG_PRODUCT, LG_PER_ELEMENT, LG_MOVES, LG_ASSIGNS};
+  static int32_t kinds;
+  while (lg_signature_of(kinds)) kinds++;
+  uint32_t wanted = draw(5) == 4 ? favoured[draw(sizeof favoured / sizeof favoured[0])] : 0;
+  int32_t matches = 0;
+  for (int32_t kind = 0; kind < kinds; kind++) matches += (lg_signature_of(kind)->flags & wanted) == wanted;
+  int32_t left = (draw(256) + 256 * draw(16)) % matches;
+  for (int32_t kind = 0;; kind++) {
+    const lg_signature *op = lg_signature_of(kind);
+    if ((op->flags & wanted) == wanted && left-- == 0) return *op;
+  }
+}
+
+op_call draw_call(lg_graph *graph, lg_dtype usual) {
+  lg_signature op = draw_signature();
+  op_call call = {.kind = op.name, .output_count = op.output_count};
+  if (rarely()) call.kind = draw(2) ? "ad" : lg_op_name(lg_op_count());
+  // Rarely, a kind is given what another one takes.
+  if (rarely()) op = draw_signature();
+  int32_t count = op.arity == LG_VARIADIC ? 1 + draw(4) : op.arity;
+  for (; call.input_count < count && call.input_count < MAX_INPUTS; call.input_count++)
+    call.inputs[call.input_count] = draw_input(graph, &op, &call, usual);
+  draw_attributes(op.attributes, &call);
+  draw_size_inputs(graph, &call);
   return call;
 }
