@@ -6,6 +6,7 @@ import { buildWasm } from "./cmake.mjs";
 import { installDependencies } from "./dependencies.mjs";
 import { NOTICES_FILE } from "./notices.mjs";
 import { ROOT, ScriptError, say } from "./shell.mjs";
+import { writeSignatures } from "./signatures.mjs";
 
 export async function buildPackage() {
   installDependencies();
@@ -14,6 +15,7 @@ export async function buildPackage() {
   const { bundlePackage, emitDeclarations } = await import("./bundle.mjs");
   await bundlePackage();
   emitDeclarations();
+  await writeSignatures();
 }
 
 export async function buildPlayground() {

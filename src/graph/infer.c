@@ -83,8 +83,8 @@ static lg_status check_operands(const lg_graph *graph, const lg_node *draft, lg_
     *shared = type->dtype;
   }
   if (!found || lg_dtype_in(*shared, op->dtypes)) return LG_OK;
-  return lg_fail(LG_ERROR_DTYPE, "needs %s, got %s; convert it with cast", describe_dtypes(op->dtypes),
-                 lg_dtype_name(*shared));
+  return lg_fail(LG_ERROR_DTYPE, "needs %s, got %s; %s", describe_dtypes(op->dtypes), lg_dtype_name(*shared),
+                 op->dtype_advice ? op->dtype_advice : "convert it with cast");
 }
 
 static lg_status check_size_input(const lg_node *draft, const lg_node *size) {
@@ -172,7 +172,8 @@ static lg_status infer_output(lg_graph *graph, lg_node *draft, int32_t output) {
   LG_TRY(check_operands(graph, draft, &draft->type.dtype));
   bool cut_short = false;
   if (draft->op->flags & LG_SIZED) LG_TRY(resolve_sizes(graph, draft, &cut_short));
-  bool relates = (draft->op->flags & LG_RELATES_SIZES) && draft->input_count > draft->op->arity && !graph->is_private;
+  bool relates =
+      (draft->op->flags & LG_RELATES_SIZES) && draft->input_count > draft->op->arity && !graph->is_private;
   if (relates) LG_TRY(lg_find_symbols(graph, draft->inputs[0]));
   lg_inputs inputs;
   LG_TRY(lg_inputs_of(graph, draft, &inputs));

@@ -142,6 +142,7 @@ struct lg_op {
   const lg_input *inputs;
   const char *attributes;     // their names, as in lg_node_info; NULL for none
   const char *const *outputs; // their names, if it has several. Each is read through a node of kind `output`.
+  const char *dtype_advice;   // for values of another dtype, where there is more to say than "cast"
   uint32_t flags;
   int16_t kind; // its place in the registry
   int8_t arity;

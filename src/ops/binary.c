@@ -108,16 +108,8 @@ const lg_op lg_op_mask = {LG_KIND(mask), LG_ELEMENTWISE(LG_FLOATS, LG_VALUE(x), 
 
 const lg_op lg_op_add_flushing = {LG_KIND(add_flushing), LG_BINARY(LG_FLOATS), .gradient = add_gradient};
 
-static lg_status infer_divide(const lg_inputs *inputs, lg_type *out) {
-  if (lg_is_float(out->dtype)) return lg_infer_broadcast(inputs, out);
-  return lg_fail(LG_ERROR_DTYPE, "needs floats, got %s; use floorDivide, or convert with cast",
-                 lg_dtype_name(out->dtype));
-}
-
-const lg_op lg_op_divide = {
-    LG_KIND(divide),       LG_INPUTS(LG_VALUE(a), LG_VALUE(b)), .dtypes = LG_NUMBERS, .flags = LG_PER_ELEMENT,
-    .infer = infer_divide, .gradient = divide_gradient,
-};
+const lg_op lg_op_divide = {LG_KIND(divide), LG_BINARY(LG_FLOATS), .gradient = divide_gradient,
+                            .dtype_advice = "use floorDivide, or convert with cast"};
 
 const lg_op lg_op_pow = {
     LG_KIND(pow),

@@ -86,4 +86,5 @@ static lg_id build_dropout(lg_graph *graph, const lg_id *inputs, lg_attributes a
 }
 
 const lg_op lg_op_random_dropout = {LG_KIND(random_dropout), .attributes = "seed",
-                                    LG_INPUTS(LG_VALUE(x), LG_VALUE(rate)), .recipe = build_dropout};
+                                    LG_INPUTS(LG_VALUE(x), LG_VALUE(rate)), .dtypes = LG_FLOATS,
+                                    .recipe = build_dropout};

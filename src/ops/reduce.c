@@ -196,4 +196,4 @@ static lg_id build_normalize(lg_graph *graph, const lg_id *inputs, lg_attributes
 }
 
 const lg_op lg_op_normalize = {LG_KIND(normalize), .attributes = "all? axes*", LG_INPUTS(LG_VALUE(x)),
-                               .recipe = build_normalize};
+                               .dtypes = LG_FLOATS, .recipe = build_normalize};

@@ -72,4 +72,5 @@ static lg_id build_sharded_matmul(lg_graph *graph, const lg_id *inputs, lg_attri
 }
 
 const lg_op lg_op_sharded_matmul = {LG_KIND(sharded_matmul), .attributes = "shards split",
-                                    LG_INPUTS(LG_VALUE(a), LG_VALUE(b)), .recipe = build_sharded_matmul};
+                                    LG_INPUTS(LG_VALUE(a), LG_VALUE(b)), .dtypes = LG_NUMBERS,
+                                    .recipe = build_sharded_matmul};

@@ -31,7 +31,7 @@ export const softmax: Op<[axis?: number]> = op("softmax", (x, axis) =>
   apply("softmax", [x], { axis: checkAxis(axis ?? -1, "softmax") }),
 );
 
-/** The logarithm of softmax(), without its underflow. */
+/** The logarithm of softmax() along `axis` (default -1), without its underflow. */
 export const logSoftmax: Op<[axis?: number]> = op("logSoftmax", (x, axis) =>
   apply("log_softmax", [x], { axis: checkAxis(axis ?? -1, "logSoftmax") }),
 );

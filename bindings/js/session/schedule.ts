@@ -15,6 +15,8 @@ import { readType } from "../values/transfer.ts";
 import { type Feeds, flattenFeeds } from "./feeds.ts";
 import { stageRequest } from "./request.ts";
 
+export { signatures };
+
 export interface Target {
   /** What the device can do with a kind, or undefined if it has no kernel for it. */
   kernel(kind: string): { readsStrides?: boolean; takesEpilogue?: boolean } | undefined;
