@@ -2,6 +2,8 @@
 import assert from "node:assert/strict";
 import { inspect } from "node:util";
 import * as lg from "lazygrad";
+import { wrappers } from "#signatures";
+import { caseArguments } from "../support/case-arguments.mjs";
 import { fails, fresh } from "./helpers.mjs";
 
 const WRONG = [
@@ -121,6 +123,15 @@ function rightCalls() {
   ]);
 }
 
+/** The same for any other export. */
+function usualCall(name) {
+  const parameters = wrappers.find((wrapper) => wrapper.name === name)?.parameters ?? [];
+  if (parameters.length === 0) return [[lg.variable([1])]];
+  const args = caseArguments(name);
+  const required = 1 + parameters.filter(({ isOptional }) => !isOptional).length;
+  return [args.slice(0, required), args.slice(required)];
+}
+
 /** Wrong values for a place where `right` goes. Any text or function may do where one is expected. */
 function wrongInPlaceOf(right, key) {
   const isText = key === "name" || right === "scope";
@@ -163,7 +174,7 @@ for (const name of Object.keys(lg)) {
       assert.throws(call, { name: "LazygradError", message: /^Make a/ });
       return;
     }
-    await tryWrongCalls(name, call, ...(rightCalls().get(name) ?? [[lg.variable([1])]]));
+    await tryWrongCalls(name, call, ...(rightCalls().get(name) ?? usualCall(name)));
   });
 }
 

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import * as lg from "lazygrad";
+import { caseArguments } from "../support/case-arguments.mjs";
 import { bothWays, fails, fresh, holds, near } from "./helpers.mjs";
 
 const api = { ...lg };
@@ -297,7 +298,7 @@ for (const [name, [first, ...rest], expected] of CALLS) {
   );
 }
 
-fresh("every documented op is tried above, or in a test of its own", () => {
+fresh("any other op is the same as a function and a method, on values and nodes", () => {
   const elsewhere = [
     "split",
     "concat",
@@ -310,10 +311,15 @@ fresh("every documented op is tried above, or in a test of its own", () => {
     "assignSub",
   ];
   const tried = new Set([...CALLS.map(([name]) => name), ...elsewhere]);
-  assert.deepEqual(
-    Object.keys(lg).filter((name) => name in lg.Node.prototype && !tried.has(name)),
-    [],
-  );
+  // One that is tried above keeps this from passing idly.
+  tried.delete("layerNorm");
+  for (const name of Object.keys(lg).filter((name) => name in lg.Node.prototype && !tried.has(name))) {
+    const [first, ...rest] = caseArguments(name);
+    const expected = lg.tensor(first)[name](...rest);
+    assert.deepEqual(api[name](first, ...rest), expected, name);
+    const session = new lg.Session({ optimize: false });
+    assert.deepEqual(session.run(api[name](lg.constant(first), ...rest)), expected, name);
+  }
 });
 
 fresh("short forms, and ops handed to map and reduce", () => {

@@ -3,6 +3,8 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import * as lg from "lazygrad";
 import { catalogue } from "../../web/src/language/editor.ts";
+import { snakeCase } from "../../web/src/language/wrappers.ts";
+import { caseArguments } from "../support/case-arguments.mjs";
 import { build, output } from "./support.ts";
 
 const A = [
@@ -22,7 +24,7 @@ const byName = { ...lg };
 const words = (text: string) => text.split(" ");
 const camel = (name: string) => name.replace(/_(.)/g, (_, letter) => letter.toUpperCase());
 const UNARY = words(
-  "negative reciprocal abs sign square sqrt exp log log1p sin cos tanh erf floor sigmoid relu step softplus gelu " +
+  "negative reciprocal abs sign square sqrt exp log log1p sin cos tanh erf floor sigmoid relu step " +
     "shape_of zeros_like ones_like identity stop_gradient transpose softmax log_softmax layer_norm normalize squeeze",
 );
 const BINARY = words(
@@ -99,7 +101,33 @@ const CASES = [
   ["group(a, b)", ({ a, b }) => lg.group([a, b])],
 ];
 
-for (const [call, direct] of CASES) {
+const python = (value: unknown) =>
+  JSON.stringify(value).replace(
+    /true|false|null/g,
+    (word) => ({ true: "True", false: "False" })[word] ?? "None",
+  );
+
+/** An op with no case above is called as in tests/ops/cases. */
+function borrowedCase(name: string) {
+  const [first, ...rest] = caseArguments(camel(name));
+  const written = rest.flatMap((arg) =>
+    arg?.constructor === Object
+      ? Object.entries(arg).map(([key, value]) => `${snakeCase(key)}=${python(value)}`)
+      : python(arg),
+  );
+  return [
+    `${name}(${[`Constant(${python(first)})`, ...written].join(", ")})`,
+    () => byName[camel(name)](lg.constant(first), ...rest),
+  ];
+}
+
+const called = [
+  ...CASES.map(([call]) => call.split("(")[0]),
+  ...words("Placeholder Variable Constant minimize"),
+];
+const others = catalogue.map(({ name }) => name).filter((name) => !called.includes(name));
+
+for (const [call, direct] of [...CASES, ...others.map(borrowedCase)]) {
   test(call, () => {
     const { bindings } = build(`${PRELUDE}out = ${call}`, { seed: 9 });
     lg.resetDefaultGraph({ seed: 9 });
@@ -111,18 +139,10 @@ for (const [call, direct] of CASES) {
   });
 }
 
-test("every op of the catalogue has a case above", () => {
-  const called = new Set(CASES.map(([call]) => call.slice(0, call.indexOf("("))));
-  const untried = catalogue.filter(({ name }) => !called.has(name)).map(({ name }) => name);
-  assert.deepEqual(untried, ["Placeholder", "Variable", "Constant", "minimize"]);
-});
-
 test("every function of the package that builds a graph has a Python name", () => {
   const hostOnly = words("init engineInfo toDot saveWeights loadWeights readWeights");
   const functions = Object.keys(lg).filter((name) => /^[a-z]/.test(name) && !hostOnly.includes(name));
-  const snake = functions.map((name) =>
-    name.replace("NaN", "Nan").replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`),
-  );
+  const snake = functions.map(snakeCase);
   assert.equal(output(`print(len([${snake}]))`), String(functions.length));
 });
 

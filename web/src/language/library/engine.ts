@@ -7,6 +7,7 @@ import { ProgramError } from "../problem.ts";
 import { allocateArray, exceed, LIMITS, spend } from "../python/budget.ts";
 import { type ErrorName, PythonError } from "../python/errors.ts";
 import type { Range } from "../types.ts";
+import { snakeCase } from "../wrappers.ts";
 
 export type Float = "float32" | "float64";
 type Callable = (...args: unknown[]) => unknown;
@@ -186,10 +187,6 @@ function checkNodeSize({ kind, shape }: lg.Node): void {
 
 function exported(name: string): Callable {
   return Reflect.get(lg, name) as Callable;
-}
-
-export function snakeCase(name: string): string {
-  return name.replace("NaN", "Nan").replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`);
 }
 
 export function camelCase(name: string): string {

@@ -15,16 +15,6 @@ import {
 } from "./convert.ts";
 import type { Engine } from "./engine.ts";
 
-const words = (text: string) => new Set(text.split(" "));
-
-/** Inputs whose dtype is their own affair. */
-const APART = words("indices condition like sparse nodes");
-const NEEDS_FLOATS = words(
-  "divide reciprocal sqrt exp log log1p sin cos tanh erf sigmoid softplus gelu leaky_relu softmax log_softmax mean " +
-    "norm normalize log_sum_exp layer_norm softmax_cross_entropy sigmoid_cross_entropy conv2d avg_pool2d max_pool2d",
-);
-const NEEDS_NUMBERS = words("add subtract multiply matmul pow floor_divide mod negative abs square sum prod");
-
 export interface Operand {
   parameter: string;
   value: Value;
@@ -34,6 +24,14 @@ function rankOf(value: Value): number | undefined {
   const items = sequenceOf(value);
   if (items) return 1 + (rankOf(items[0] ?? 0) ?? 0);
   return isNumeric(value) ? 0 : (tensorOf(value) ?? nodeOf(value))?.shape?.length;
+}
+
+/** Whether an operand's dtype is its own affair, and not the one that the op's values share. */
+function isApart({ kind, parameters }: OpDefinition, { parameter, value }: Operand, first: Value): boolean {
+  const index = parameters.findIndex(({ name }) => name === parameter);
+  const role = kind?.inputs[index]?.role ?? "value";
+  if (role === "labels") return rankOf(value) !== rankOf(first);
+  return role !== "value" || parameter === "sparse" || (kind?.flags.includes("orders") ?? false);
 }
 
 /** The dtype that NumPy computes in. A plain number does not widen an array of its kind. */
@@ -47,8 +45,10 @@ export function promoted(values: Value[]): DType {
 
 function commonDtype(op: OpDefinition, values: Value[]): DType {
   const dtype = promoted(values);
-  if (!isFloat(dtype) && NEEDS_FLOATS.has(op.name)) return "float64";
-  return dtype === "bool" && NEEDS_NUMBERS.has(op.name) ? "int64" : dtype;
+  const taken = op.kind?.dtypes ?? [];
+  if (taken.includes(dtype)) return dtype;
+  if (dtype === "bool" && taken.includes("int64")) return "int64";
+  return taken.includes("float64") ? "float64" : dtype;
 }
 
 /** The operands as the package takes them. `others` are the op's remaining arguments. */
@@ -59,12 +59,9 @@ export function prepareOperands(
   others: Value[],
 ): unknown[] {
   const first = operands[0]?.value ?? null;
-  const standsApart = ({ parameter, value }: Operand) =>
-    APART.has(parameter) ||
-    (op.name === "softmax_cross_entropy" && parameter === "labels" && rankOf(value) !== rankOf(first));
+  const standsApart = (operand: Operand) => isApart(op, operand, first);
   const values = operands.filter((operand) => !standsApart(operand)).map(({ value }) => value);
-  const inGraph =
-    operands.some(({ value }) => nodeOf(value)) || op.family === "state" || op.name === "dropout";
+  const inGraph = operands.some(({ value }) => nodeOf(value)) || op.needsGraph;
   const bounds = op.name === "clip" ? others.filter(isNumeric) : [];
   const sparse = op.name === "sparse_matmul" ? (toJs(first) as { dtype?: DType } | null)?.dtype : undefined;
   const target =

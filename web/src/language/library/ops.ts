@@ -23,7 +23,7 @@ import { camelCase } from "./engine.ts";
 import { prepareOperands } from "./operands.ts";
 import type { World } from "./world.ts";
 
-/** Ops whose result can be far larger than their inputs. */
+/** Ops whose result can be far larger than their inputs. A composite may be one too. */
 const GROWING = ["broadcast_to", "pad", "one_hot", "concat", "stack"];
 
 function settingOf(
@@ -69,7 +69,8 @@ export function applyOp(world: World, op: OpDefinition, values: Value[]): Value 
     args.slice(0, op.positional).map((arg) => arg ?? null),
     Object.fromEntries(options),
   );
-  if (atOnce && (GROWING.includes(op.name) || sizes.reduce((a, b) => a * b, 1) > LIMITS.arrayElements)) {
+  const mayGrow = GROWING.includes(op.name) || op.kind?.form === "composite";
+  if (atOnce && (mayGrow || sizes.reduce((a, b) => a * b, 1) > LIMITS.arrayElements)) {
     world.engine.checkResultSize(camelCase(op.name), call);
   }
   const result = world.wrap(world.engine.call(camelCase(op.name), ...call));
