@@ -37,7 +37,7 @@ struct lg_node {
   void *data;    // a constant's value, or a variable's
   void *initial; // a variable's first value; NULL if that is all zeros
   struct lg_known *known;
-  lg_symbol *symbols; // for each axis, once someone has asked
+  lg_symbol *symbols;                          // for each axis, once someone has asked
   const struct lg_assignment_map *assignments; // those it needs, once a reader has asked
   uint32_t visited;                            // the last walk that met this node
 

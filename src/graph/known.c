@@ -69,7 +69,8 @@ static void spread_unknowns(const lg_graph *graph, const lg_node *node, lg_symbo
     if (!unknowns_of(input)) continue;
     lg_view own = unknowns_view(input, unknowns_of(input));
     lg_view wide = lg_broadcast_view(&own, &node->type);
-    bool is_cast = input->type.dtype != node->type.dtype && lg_dtype_in(input->type.dtype, LG_INTEGERS) && lg_dtype_in(node->type.dtype, LG_INTEGERS);
+    bool is_cast = input->type.dtype != node->type.dtype && lg_dtype_in(input->type.dtype, LG_INTEGERS) &&
+                   lg_dtype_in(node->type.dtype, LG_INTEGERS);
     for (size_t index = 0; index < lg_size(&node->type); index++) {
       lg_symbol symbol = unknowns_of(input)[lg_element_offset(&wide, index)];
       if (symbol) unknown[index] = is_cast ? symbol : LG_NAMELESS;
@@ -78,7 +79,8 @@ static void spread_unknowns(const lg_graph *graph, const lg_node *node, lg_symbo
 }
 
 // An op that only moves elements moves their symbols the same way.
-static lg_status move_unknowns(const lg_graph *graph, const lg_node *node, lg_symbol *unknown, lg_pool *pool) {
+static lg_status move_unknowns(const lg_graph *graph, const lg_node *node, lg_symbol *unknown,
+                               lg_pool *pool) {
   lg_view *inputs = lg_pool_alloc(pool, (size_t)node->input_count, sizeof(lg_view));
   if (!inputs) return LG_ERROR_MEMORY;
   for (int32_t i = 0; i < lg_operand_count(node); i++) {
@@ -98,7 +100,8 @@ static lg_status measure_unknowns(lg_graph *graph, const lg_node *node, lg_known
   const lg_node *measured = lg_node_at(graph, node->inputs[0]);
   LG_TRY(lg_find_symbols(graph, node->inputs[0]));
   for (size_t i = 0; i < lg_size(&node->type); i++) {
-    if (lg_read(known->data, node->type.dtype, i) < 0) known->unknown[i] = node->type.rank ? measured->symbols[i] : LG_NAMELESS;
+    if (lg_read(known->data, node->type.dtype, i) < 0)
+      known->unknown[i] = node->type.rank ? measured->symbols[i] : LG_NAMELESS;
   }
   return LG_OK;
 }

@@ -6,7 +6,7 @@
 #include "graph/graph.h"
 
 typedef struct lg_known {
-  void *data;       // NULL if nothing is known
+  void *data;         // NULL if nothing is known
   lg_symbol *unknown; // for each element; NULL if all are known
 } lg_known;
 

@@ -145,9 +145,9 @@ struct lg_op {
   const char *dtype_advice;   // for values of another dtype, where there is more to say than "cast"
   uint32_t flags;
   int16_t kind; // its place in the registry
-  int8_t arity;
-  int8_t output_count; // 0 unless it has several
-  uint8_t dtypes;      // the set that its values' shared dtype must be in
+  int16_t arity;
+  uint8_t output_count; // 0 unless it has several
+  uint8_t dtypes;       // the set that its values' shared dtype must be in
   uint8_t checked_input;
   uint8_t checked_dtypes;
 

@@ -14,7 +14,8 @@ lg_symbol *lg_attribute_symbols(const lg_graph *graph, const lg_node *node) {
   for (int32_t i = 0, filled = 0; symbols && next < node->input_count; i++) {
     const lg_node *size = isnan(node->attributes.at[i]) ? lg_node_at(graph, node->inputs[next++]) : NULL;
     if (size && !lg_is_known(&size->type)) break;
-    for (size_t j = 0; size && j < lg_size(&size->type); j++) symbols[filled++] = lg_symbol_of_element(size, j);
+    for (size_t j = 0; size && j < lg_size(&size->type); j++)
+      symbols[filled++] = lg_symbol_of_element(size, j);
     filled += !size;
   }
   return symbols;
@@ -91,7 +92,8 @@ static lg_status follow_all(trial state) {
     const lg_node *input = lg_node_at(state.graph, state.node->inputs[i]);
     for (int axis = 0; axis < input->type.rank; axis++) LG_TRY(follow(state, symbol_at(input, axis)));
   }
-  for (int32_t i = 0; i < state.node->resolved.count && i < 2 * LG_MAX_RANK; i++) LG_TRY(follow(state, state.of_attributes[i]));
+  for (int32_t i = 0; i < state.node->resolved.count && i < 2 * LG_MAX_RANK; i++)
+    LG_TRY(follow(state, state.of_attributes[i]));
   return LG_OK;
 }
 
@@ -113,7 +115,8 @@ static lg_status name_sizes(lg_graph *graph, lg_id id) {
   if (!has_whole_rule(graph, node)) return LG_OK;
   lg_symbol *of_attributes = lg_attribute_symbols(graph, node);
   double *attributes = lg_alloc((size_t)node->resolved.count, sizeof(double));
-  lg_status status = of_attributes && attributes ? follow_all((trial){graph, node, of_attributes, attributes}) : LG_ERROR_MEMORY;
+  lg_status status = of_attributes && attributes ? follow_all((trial){graph, node, of_attributes, attributes})
+                                                 : LG_ERROR_MEMORY;
   lg_free(of_attributes);
   lg_free(attributes);
   if (!status) return LG_OK;
@@ -132,7 +135,8 @@ lg_status lg_find_symbols(lg_graph *graph, lg_id id) {
   lg_ids order = {0};
   lg_status status = lg_walk(graph, &id, 1, needs_no_symbols, NULL, &order);
   for (int32_t i = 0; i < order.count && !status; i++) {
-    if (!needs_no_symbols(lg_node_at(graph, order.items[i]), 0, NULL)) status = name_sizes(graph, order.items[i]);
+    if (!needs_no_symbols(lg_node_at(graph, order.items[i]), 0, NULL))
+      status = name_sizes(graph, order.items[i]);
   }
   lg_free(order.items);
   return status;

@@ -1,5 +1,5 @@
-// Which unknown sizes are the same. The batch of relu(x @ w) is x's batch, whatever that turns out to be, and so
-// is shapeOf(x)[0]. Knowing that, a reshape of [null, 8, 4] to [batch, -1] can tell that the -1 is 32.
+// Which unknown sizes are the same. The batch of relu(x @ w) is x's batch, whatever that turns out to be, and
+// so is shapeOf(x)[0]. Knowing that, a reshape of [null, 8, 4] to [batch, -1] can tell that the -1 is 32.
 #ifndef LG_GRAPH_SYMBOLS_H
 #define LG_GRAPH_SYMBOLS_H
 

@@ -35,7 +35,9 @@ static int shared_unknowns(const lg_inputs *inputs, const lg_type *out) {
   for (int axis = 0; inputs->axis_symbols && axis < out->rank; axis++) {
     lg_symbol symbol = inputs->attribute_symbols[axis];
     for (int from = 0; symbol > 0 && from < inputs->in[0].rank; from++) {
-      if (inputs->axis_symbols[from] != symbol || inputs->in[0].dims[from] != LG_UNKNOWN || (paired >> from & 1)) continue;
+      if (inputs->axis_symbols[from] != symbol || inputs->in[0].dims[from] != LG_UNKNOWN ||
+          (paired >> from & 1))
+        continue;
       paired |= 1U << from;
       pairs++;
       break;
@@ -56,7 +58,8 @@ static lg_status fill_free_size(const lg_inputs *inputs, lg_type *out, int free_
   out->dims[free_axis] = (int32_t)(have / others);
   if (out->dims[free_axis] * others == have) return LG_OK;
   out->dims[free_axis] = LG_UNKNOWN;
-  return lg_fail(LG_ERROR_SHAPE, "%S has %g elements%s, which do not fill %S: %g does not divide them", x, have, shared ? " besides its unknown sizes" : "", out, others);
+  return lg_fail(LG_ERROR_SHAPE, "%S has %g elements%s, which do not fill %S: %g does not divide them", x,
+                 have, shared ? " besides its unknown sizes" : "", out, others);
 }
 
 static lg_status infer_reshape(const lg_inputs *inputs, lg_type *out) {
@@ -68,8 +71,7 @@ static lg_status infer_reshape(const lg_inputs *inputs, lg_type *out) {
     } else if (free_axis >= 0) return lg_fail(LG_ERROR_SHAPE, "only one size can be -1");
     else free_axis = axis;
   }
-  return free_axis >= 0 ? fill_free_size(inputs, out, free_axis)
-                        : require_same_size(&inputs->in[0], out);
+  return free_axis >= 0 ? fill_free_size(inputs, out, free_axis) : require_same_size(&inputs->in[0], out);
 }
 
 static lg_status infer_reshape_like(const lg_inputs *inputs, lg_type *out) {

@@ -107,10 +107,13 @@ static lg_plan *plan_within_budget(const lg_request *request) {
   if (plain && !fits(plan, (double)plain->cpu.arena_bytes)) {
     lg_plan_free(plan);
     plan = plan_with(request, LG_FRUGAL);
+    if (!plan || !fits(plan, (double)plain->cpu.arena_bytes)) {
+      lg_plan_free(plan);
+      return plain;
+    }
   }
-  bool keeps_plain = plan && (!plain || !fits(plan, (double)plain->cpu.arena_bytes));
-  lg_plan_free(keeps_plain ? plan : plain);
-  return keeps_plain ? plain : plan;
+  lg_plan_free(plain);
+  return plan;
 }
 
 lg_plan *lg_plan_new(const lg_request *request, bool optimize) {

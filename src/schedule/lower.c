@@ -156,7 +156,8 @@ static lg_id lower_op(lowering *state, const lg_node *node, lg_id id) {
   }
   // Sizes that were taken to be equal may not be, if a node between them is fed.
   if (!status && (node->op->flags & LG_RELATES_SIZES) && !lg_merge_shape(&draft.type, &node->type)) {
-    status = lg_fail(LG_ERROR_SHAPE, "it was built to have shape %S, but the feeds give %S", &node->type, &draft.type);
+    status = lg_fail(LG_ERROR_SHAPE, "it was built to have shape %S, but the feeds give %S", &node->type,
+                     &draft.type);
   }
   if (status) {
     lg_blame_draft(graph, &draft, node->name, id);

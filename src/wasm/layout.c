@@ -1,4 +1,5 @@
-// The two abi.ts files of bindings/js/engine read these structs by offset. If one changes, the build stops here.
+// The two abi.ts files of bindings/js/engine read these structs by offset. If one changes, the build stops
+// here.
 #include "ops/signature.h"
 #include "schedule/schedule.h"
 

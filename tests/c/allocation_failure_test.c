@@ -187,6 +187,35 @@ static void multiply_sparse(void) {
   run(IDS(loss, minimize(LG_MOMENTUM, loss)), &feed, 0);
 }
 
+static void train_on_pieces(void) {
+  lg_id table = variable(matrix(16, 2), "table"),
+        stack = variable((lg_type){LG_FLOAT32, 0, 3, {1, 2, 2}}, "stack");
+  lg_id rows[2];
+  for (int32_t i = 0; i < 2; i++) {
+    lg_id index = constant((lg_tensor){{LG_INT32, 0, 1, {1}}, &i});
+    rows[i] = apply("gather", IDS(table, index), ATTRIBUTES(0));
+  }
+  lg_id x = placeholder((lg_type){LG_FLOAT32, 0, 3, {LG_UNKNOWN, 2, 1}});
+  lg_id y = apply("matmul", IDS(stack, x), NO_ATTRIBUTES);
+  lg_id batch = apply("slice", IDS(apply("shape_of", IDS(x), NO_ATTRIBUTES)), ATTRIBUTES(0, 0, 1, 1));
+  y = apply("reshape", IDS(y, batch), ATTRIBUTES(NAN, -1));
+  for (int i = 0; i < 2; i++)
+    rows[i] =
+        apply("multiply", IDS(rows[i], apply("slice", IDS(y), ATTRIBUTES(0, i, i + 1, 1))), NO_ATTRIBUTES);
+  lg_id loss = apply("prod", IDS(apply("add", rows, 2, NO_ATTRIBUTES)), ATTRIBUTES(0, 1));
+  run(IDS(loss, minimize(LG_GRADIENT_DESCENT, loss)),
+      &(lg_feed){x, sample((lg_type){LG_FLOAT32, 0, 3, {4, 2, 1}})}, 0);
+}
+
+// The second plan finds the first one's folded and packed weights.
+static void share_constants(void) {
+  static float weights[40 * 40] = {1, 2, 3};
+  lg_id x = placeholder(matrix(LG_UNKNOWN, 40));
+  lg_id w = apply("transpose", IDS(constant((lg_tensor){matrix(40, 40), weights})), NO_ATTRIBUTES);
+  lg_id y = apply("matmul", IDS(x, w), NO_ATTRIBUTES);
+  for (int32_t batch = 4; batch <= 5; batch++) run(IDS(y), &(lg_feed){x, sample(matrix(batch, 40))}, 0);
+}
+
 static lg_status infer_same(void *context, const lg_type *inputs, int32_t count, lg_type *output) {
   (void)context;
   *output = inputs[count - 1];
@@ -252,6 +281,8 @@ int main(void) {
   fail_each_allocation("second derivative", differentiate_twice);
   fail_each_allocation("assignments and passes", assign_and_rewrite);
   fail_each_allocation("sparse product", multiply_sparse);
+  fail_each_allocation("pieces", train_on_pieces);
+  fail_each_allocation("shared constants", share_constants);
   fail_each_allocation("custom op", call_back);
   return EXIT_SUCCESS;
 }
