@@ -151,7 +151,7 @@ static lg_signature draw_signature(void) {
   uint32_t wanted = draw(5) == 4 ? favoured[draw(sizeof favoured / sizeof favoured[0])] : 0;
   int32_t matches = 0;
   for (int32_t kind = 0; kind < kinds; kind++) matches += (lg_signature_of(kind)->flags & wanted) == wanted;
-  int32_t left = (draw(256) + 256 * draw(16)) % matches;
+  int32_t left = matches ? (draw(256) + 256 * draw(16)) % matches : 0;
   for (int32_t kind = 0;; kind++) {
     const lg_signature *op = lg_signature_of(kind);
     if ((op->flags & wanted) == wanted && left-- == 0) return *op;

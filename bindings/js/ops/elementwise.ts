@@ -5,13 +5,9 @@ import { LazygradError } from "../base/errors.ts";
 import { inferDtype } from "../graph/default-graph.ts";
 import { toTensor } from "../values/flatten.ts";
 import { apply, dtypeOf, inputDtypes } from "./apply.ts";
-import { type Op, type Operand, op } from "./op.ts";
+import { kindOf, type Op, type Operand, op } from "./op.ts";
 
 type Binary = Op<[b: Operand]>;
-
-function kindOf(name: string): string {
-  return name.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`);
-}
 
 function unary(name: string, kind = kindOf(name)): Op {
   return op(name, (x) => apply(kind, [x]));

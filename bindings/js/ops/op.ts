@@ -1,5 +1,6 @@
 // What an op is in JavaScript: one function, whose type also gives the types of its chained methods.
 import { isCalledByCollection, isRecord, tooManyArguments } from "../base/arguments.ts";
+import { signatureOf } from "../engine/signatures.ts";
 import type { Node } from "../graph/graph.ts";
 import type { Tensor, Value } from "../values/tensor.ts";
 
@@ -70,8 +71,14 @@ export interface Op<Rest extends unknown[] = [], F extends Form = "one"> {
   ): Forms<Output<[X, ...Args], NodeFor<Place>>>[F];
 }
 
-/** The ops of two parameters that `nodes.map(softmax)` must not give the index to, as the second is a setting. */
-const WITH_A_SETTING = "softmax logSoftmax leakyRelu squeeze expandDims normalize reduceSum".split(" ");
+export function kindOf(name: string): string {
+  return name.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`);
+}
+
+/** Whether an op's second parameter is a setting, which `nodes.map(softmax)` must not give the index to. */
+function hasSetting(name: string): boolean {
+  return name === "leakyRelu" || signatureOf(kindOf(name))?.inputs.length === 1;
+}
 
 /** Names `body`, and refuses more arguments than it has parameters, which must have no default values. */
 export function op<Rest extends unknown[], F extends Form>(
@@ -86,7 +93,7 @@ export function op<Rest extends unknown[], F extends Form>(
       const advice = isRecord(extra) ? 'It has no more options; to name the node, add .named("...").' : "";
       throw tooManyArguments(name, body.length, args.length, advice);
     }
-    return body(...((WITH_A_SETTING.includes(name) ? args.slice(0, -2) : args) as typeof args));
+    return body(...((body.length === 2 && hasSetting(name) ? args.slice(0, -2) : args) as typeof args));
   };
   return Object.defineProperty(checked, "name", { value: name }) as Op<Rest, F>;
 }
