@@ -44,7 +44,7 @@ typedef struct lg_cpu_plan {
   lg_pool pool;
 } lg_cpu_plan;
 
-// Adds the scratch buffers to the schedule, and lays its arena out again. The plan takes over the schedule's
+// Adds the scratch buffers to the schedule, and lays its arena out. The plan takes over the schedule's
 // constants and needs nothing else of it afterwards. Free the plan even if this fails.
 lg_status lg_bind_to_cpu(lg_graph *graph, lg_schedule *schedule, lg_cpu_plan *plan);
 void lg_cpu_plan_free(lg_cpu_plan *plan);

@@ -12,6 +12,7 @@ typedef struct layout {
   gap gaps[MOST_GAPS]; // in no order, and never touching each other
   int count;
   uint64_t size;
+  uint64_t in_use, most_in_use;
 } layout;
 
 static uint64_t padded_bytes(const lg_buffer *buffer, int32_t alignment) {
@@ -31,6 +32,8 @@ static uint64_t take(layout *arena, uint64_t bytes) {
     if (length_of(*space) >= bytes && (!best || length_of(*space) < length_of(*best))) best = space;
   }
   if (!best) best = at_end;
+  arena->in_use += bytes;
+  if (arena->in_use > arena->most_in_use) arena->most_in_use = arena->in_use;
   uint64_t start = best ? best->start : arena->size;
   if (start + bytes > arena->size) arena->size = start + bytes;
   if (best) {
@@ -42,6 +45,7 @@ static uint64_t take(layout *arena, uint64_t bytes) {
 
 // Joins the space to the gaps that it touches. When the list is full, the smallest gap is forgotten.
 static void give_back(layout *arena, gap freed) {
+  arena->in_use -= length_of(freed);
   gap *smallest = NULL;
   for (int i = arena->count - 1; i >= 0; i--) {
     gap *space = &arena->gaps[i];
@@ -81,7 +85,7 @@ static chains chain_buffers(const lg_schedule *schedule, bool by_last_step, int3
 }
 
 // Goes through the steps, giving room to the buffers in `takers` and taking it back from those in `givers`.
-// Returns the arena's size.
+// Returns the bytes that are lost to gaps.
 static uint64_t sweep(lg_schedule *schedule, int32_t alignment, chains takers, chains givers,
                       bool backwards) {
   lg_buffer *buffers = schedule->buffers.items;
@@ -95,7 +99,8 @@ static uint64_t sweep(lg_schedule *schedule, int32_t alignment, chains takers, c
       give_back(&arena, (gap){buffers[i].offset, buffers[i].offset + padded_bytes(&buffers[i], alignment)});
     }
   }
-  return arena.size;
+  schedule->arena_bytes = arena.size;
+  return arena.size - arena.most_in_use;
 }
 
 lg_status lg_lay_out_arena(lg_schedule *schedule, int32_t alignment) {
@@ -104,12 +109,11 @@ lg_status lg_lay_out_arena(lg_schedule *schedule, int32_t alignment) {
   if (!room) return LG_ERROR_MEMORY;
   chains born = chain_buffers(schedule, false, room);
   chains dying = chain_buffers(schedule, true, room + links);
-  // Gaps that are just too small are a matter of luck, so the steps are also tried from the last to the
-  // first.
-  uint64_t backwards = sweep(schedule, alignment, dying, born, true);
-  schedule->arena_bytes = sweep(schedule, alignment, born, dying, false);
-  if (backwards < schedule->arena_bytes - schedule->arena_bytes / 32)
-    schedule->arena_bytes = sweep(schedule, alignment, dying, born, true);
+  // Gaps that are just too small are a matter of luck, which may be better from the last step to the first.
+  uint64_t lost = sweep(schedule, alignment, born, dying, false);
+  if (lost > schedule->arena_bytes / 16 && sweep(schedule, alignment, dying, born, true) > lost) {
+    sweep(schedule, alignment, born, dying, false);
+  }
   lg_free(room);
   return LG_OK;
 }

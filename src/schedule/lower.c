@@ -166,7 +166,8 @@ static lg_id lower_op(lowering *state, const lg_node *node, lg_id id) {
   count_communication(state, &draft);
   // A new value may go straight into its variable, and so take no room.
   if (node->op->flags & LG_ASSIGNS) return lower_assignment(state, node, id, draft);
-  state->plain_bytes[id] = (uint32_t)lg_bytes(&draft.type);
+  state->plain_bytes[id] =
+      (uint32_t)lg_round_up(lg_bytes(&draft.type), (size_t)state->out->target->alignment);
   if (node->random && lg_ids_push(&state->schedule->streams, node->random->index)) return LG_FAILED;
   return add_value(state, node, id, draft);
 }

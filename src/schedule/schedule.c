@@ -16,11 +16,9 @@ static lg_status fill(lg_scheduler *scheduler) {
   if (!scheduler->fusion || !scheduler->values) return LG_ERROR_MEMORY;
   LG_TRY(lg_add_steps(scheduler));
   LG_TRY(lg_add_outputs(scheduler));
-  const lg_target *target = scheduler->lowered->target;
-  if (scheduler->lowered->effort != LG_PLAIN && target->overwrites_inputs) {
-    LG_TRY(lg_overwrite_dead_inputs(scheduler->schedule));
-  }
-  return lg_lay_out_arena(scheduler->schedule, target->alignment);
+  const lg_lowered *lowered = scheduler->lowered;
+  if (lowered->effort == LG_PLAIN || !lowered->target->overwrites_inputs) return LG_OK;
+  return lg_overwrite_dead_inputs(scheduler->schedule);
 }
 
 lg_schedule *lg_schedule_new(const lg_request *request, const lg_target *target, lg_effort effort) {

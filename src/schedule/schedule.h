@@ -119,8 +119,9 @@ typedef struct lg_schedule {
 LG_API lg_schedule *lg_schedule_new(const lg_request *request, const lg_target *target, lg_effort effort);
 LG_API void lg_schedule_free(lg_schedule *schedule);
 
-// Gives each buffer in the arena its offset. A device that adds buffers of its own calls this again.
-lg_status lg_lay_out_arena(lg_schedule *schedule, int32_t alignment);
+// Gives each buffer in the arena its offset. It comes last, so that a device can first add buffers of its
+// own.
+LG_API lg_status lg_lay_out_arena(lg_schedule *schedule, int32_t alignment);
 
 static inline bool lg_target_can(const lg_target *target, const lg_op *op, int ability) {
   return target->abilities[op->kind] & ability;

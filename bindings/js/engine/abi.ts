@@ -142,6 +142,7 @@ export interface EngineExports {
   lg_run_pass(graph: Pointer, pass: number, fetches: Pointer, count: number, report: Pointer): Status;
   lg_cpu_target(): Pointer;
   lg_schedule_new(request: Pointer, target: Pointer, effort: number): Pointer;
+  lg_lay_out_arena(schedule: Pointer, alignment: number): Status;
   lg_schedule_free(schedule: Pointer): void;
   lg_session_new_yielding(optimize: number): Pointer;
   lg_session_free(session: Pointer): Status;

@@ -3,7 +3,7 @@
 
 import { DTYPES, type DType } from "../base/dtype.ts";
 import { LIST, NONE, type Pointer, TYPE } from "../engine/abi.ts";
-import { engineError } from "../engine/failure.ts";
+import { checkStatus, engineError } from "../engine/failure.ts";
 import { engine } from "../engine/instance.ts";
 import { heap, readData, readDouble, readInt, readInts, readUnsigned, writeInt } from "../engine/memory.ts";
 import { BUFFER, COMMIT, FUSED_OP, OPERAND, SCHEDULE, STEP, TARGET } from "../engine/schedule-abi.ts";
@@ -196,11 +196,12 @@ export function scheduleOf(
 ): Schedule {
   const { graph } = fetches[0];
   return staging(() => {
-    const device = target ? stageTarget(target) : engine().lg_cpu_target();
+    const device = target ? stageTarget(target) : engine().lg_cpu_target() >>> 0;
     const request = stageRequest(graph, fetches, flattenFeeds(graph, feeds), 0);
     const schedule = engine().lg_schedule_new(request, device, EFFORTS.indexOf(effort)) >>> 0;
     if (!schedule) throw engineError(graph);
     try {
+      checkStatus(engine().lg_lay_out_arena(schedule, readInt(device + TARGET.alignment)));
       return readSchedule(schedule, graph);
     } finally {
       engine().lg_schedule_free(schedule);
