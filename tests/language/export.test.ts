@@ -68,13 +68,13 @@ for (const { id, document } of LESSONS) {
   });
 }
 
-test("course programs export, with their training loops as loops", () => {
+test("mini_tf programs export, with their training loops as loops", () => {
   const read = (name: string) => readFileSync(new URL(`programs/${name}.py`, import.meta.url), "utf8");
-  const code = assertSameResult(read("course_regression"), ["loss", "W"], { dtype: "float64" });
+  const code = assertSameResult(read("mini_tf_regression"), ["loss", "W"], { dtype: "float64" });
   assert.match(code, /for \(let repeat = 0; repeat < 99; repeat\+\+\)/);
-  assertSameResult(read("course_network"), ["loss"]);
-  assertSameResult(read("course_meanings"), ["loss", "w"]);
-  assertSameResult(read("course_operators"), ["dv"]);
+  assertSameResult(read("mini_tf_network"), ["loss"]);
+  assertSameResult(read("mini_tf_meanings"), ["loss", "w"]);
+  assertSameResult(read("mini_tf_operators"), ["dv"]);
 });
 
 test("a line of Python becomes a line of JavaScript", () => {

@@ -20,7 +20,7 @@ async function standard(name: string): Promise<Maker> {
 
 const DOWNLOADS = new Map<string, (name: string) => Promise<Maker>>([
   ...STANDARD_MODULES.map((name) => [name, standard] as const),
-  ["mini_tf", async () => (await import("./library/course.ts")).courseModule],
+  ["mini_tf", async () => (await import("./library/mini-tf.ts")).miniTfModule],
   ["tensorflow", async () => (await import("./tensorflow/index.ts")).tensorflowModule],
 ]);
 

@@ -1,4 +1,4 @@
-// Ops written in the program: define_op, and subclasses of Operation as in the course.
+// Ops written in the program: define_op, and subclasses of Operation as in mini_tf.
 
 import * as lg from "lazygrad";
 import { fail, ProgramError } from "../problem.ts";
@@ -139,7 +139,7 @@ export function defineOpFunction(world: World): Builtin {
   );
 }
 
-/** The course's ops state no shapes, so forward is tried on ones, twice where a size is unknown. */
+/** mini_tf's ops state no shapes, so forward is tried on ones, twice where a size is unknown. */
 function shapeByTrial(world: World, forward: Value, shapes: Shape[]): Shape {
   const attempt = (unknown: number) => {
     const inputs = samples(

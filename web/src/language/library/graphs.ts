@@ -11,7 +11,7 @@ import { fetchList, mapFetches, SessionValue } from "./session.ts";
 import { builtin } from "./spellings.ts";
 import type { World } from "./world.ts";
 
-/** The nodes that `fetches` need, each after its inputs, in the course's order. */
+/** The nodes that `fetches` need, each after its inputs, in mini_tf's order. */
 export function neededBy(fetches: lg.Node[]): lg.Node[] {
   const order = new Set<lg.Node>();
   const pending = fetches.map((node) => ({ node, expanded: false })).reverse();
@@ -78,7 +78,7 @@ export class GraphValue extends PyObject {
   }
 }
 
-/** The course's pair of counts, which also carries the rewritten nodes. */
+/** mini_tf's pair of counts, which also carries the rewritten nodes. */
 class Folding extends Tuple {
   fetches: Value = null;
 

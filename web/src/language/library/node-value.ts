@@ -130,7 +130,7 @@ export class NodeValue extends PyObject {
     const { dtype } = nodeOf(a) ?? this.handle;
     if (operator !== "-" || (!isFloat(dtype) && isFloat(tensorOf(a)?.dtype ?? tensorOf(b)?.dtype)))
       return world.op(name, a, b);
-    // The course's library has no subtract: a - b is add(a, negative(b)), and counts must agree with it.
+    // mini_tf has no subtract: a - b is add(a, negative(b)), and counts must agree with it.
     const stated = dtype === world.engine.settings.dtype ? null : dtype;
     const [left, right] = [a, b].map((side) => (nodeOf(side) ? side : world.op("Constant", side, stated)));
     return world.op("add", left, world.op("negative", right));

@@ -78,7 +78,7 @@ export function applyOp(world: World, op: OpDefinition, values: Value[]): Value 
   return onNumbers ? scalarOf(result) : result;
 }
 
-/** As in the course, a variable or constant is a float unless its dtype is stated. */
+/** As in mini_tf, a variable or constant is a float unless its dtype is stated. */
 function makeSource(
   { engine }: World,
   kind: string,

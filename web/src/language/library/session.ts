@@ -1,4 +1,4 @@
-// Session, as the course and TensorFlow 1 spell it.
+// Session, as mini_tf and TensorFlow 1 spell it.
 
 import * as lg from "lazygrad";
 import { fail } from "../problem.ts";

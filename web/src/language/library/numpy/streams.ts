@@ -1,4 +1,4 @@
-// NumPy's two sources of random numbers, so that a seeded course example gets the course's numbers.
+// NumPy's two sources of random numbers, so that a seeded program gets the numbers that NumPy gives it.
 import { fail } from "../../problem.ts";
 import { spend } from "../../python/budget.ts";
 import { Twister } from "../../python/twister.ts";

@@ -1,4 +1,4 @@
-// Prints an array as NumPy does, so that a course's printed output can be compared by eye.
+// Prints an array as NumPy does, so that the two outputs can be compared by eye.
 
 import type * as lg from "lazygrad";
 import { spend } from "../../python/budget.ts";

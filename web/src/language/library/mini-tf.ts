@@ -1,4 +1,5 @@
-// mini_tf, the course's library. Importing it gives the page's nodes that library's meanings.
+// mini_tf is a one-file NumPy model of TensorFlow 1 that is used in teaching; docs/language.md describes it.
+// Importing it gives the page's nodes that library's meanings.
 import * as lg from "lazygrad";
 import { resolveKeyword } from "../catalogue.ts";
 import { fail } from "../problem.ts";
@@ -10,7 +11,7 @@ import { guarded } from "./custom-ops.ts";
 import type { NodeValue } from "./node-value.ts";
 import type { World } from "./world.ts";
 
-/** The course's class for each kind of op. */
+/** mini_tf's class for each kind of op. */
 const CLASS_NAMES = {
   ...{
     add: "Add",
@@ -41,8 +42,8 @@ const SOURCES = new Map(
 type Rule = (g: lg.Node, node: lg.Node) => unknown[];
 
 /**
- * A product with the course's gradient, which takes both sides for matrices. Where a rank is not known, the
- * engine's gradient allows for vectors and batches too, with nodes that the course's counts do not have.
+ * A product with mini_tf's gradient, which takes both sides for matrices. Where a rank is not known, the
+ * engine's gradient allows for vectors and batches too, with nodes that mini_tf's counts do not have.
  */
 function matrixProduct(world: World): object {
   const { engine } = world;
@@ -84,7 +85,7 @@ function matrixProduct(world: World): object {
   );
 }
 
-export function courseModule(world: World, page: Namespace): Namespace {
+export function miniTfModule(world: World, page: Namespace): Namespace {
   const { engine } = world;
   if (engine.settings.dtype !== "float64") {
     if (engine.graph.nodes.length > 0)
@@ -112,7 +113,7 @@ export function courseModule(world: World, page: Namespace): Namespace {
   };
   const own: Record<string, Body> = {
     "matmul(a, b, name?)": (a, b, label) => named(matmul(a, b) ?? world.op("matmul", a, b), label),
-    // The course passes no gradient to a placeholder or a constant.
+    // mini_tf passes no gradient to a placeholder or a constant.
     "gradients(loss, wrt)": (loss, wrt) => {
       const xs = sequenceOf(wrt) ?? [wrt];
       const wanted = xs.filter((x) => !["placeholder", "constant"].includes(nodeOf(x)?.kind ?? ""));
@@ -148,7 +149,7 @@ export function courseModule(world: World, page: Namespace): Namespace {
     "matmul",
     "gradients",
   ]);
-  // The course's nodes do not take the names that they are assigned to.
+  // mini_tf's nodes do not take the names that they are assigned to.
   const nameOf = ({ handle }: NodeValue) => world.unassignedName(handle);
   world.dialect = {
     attribute: (node, name) => (name === "name" ? nameOf(node) : undefined),
