@@ -1,4 +1,6 @@
 // Reverse-mode differentiation. Nothing is computed here: each rule adds the nodes that will compute it.
+#include "autodiff/gradients.h"
+
 #include "graph/composite.h"
 #include "graph/walk.h"
 #include "ops/ops.h"
@@ -13,7 +15,7 @@ typedef struct backprop {
   lg_graph *graph;
   lg_id first_new;         // the first node that this call adds
   lg_id composite;         // the node whose parts are being differentiated in its place
-  lg_ids order;            // y and all that it needs
+  lg_ids order;            // the ys and all that they need
   LG_LIST(progress) nodes; // by id
   lg_pool pool;
 } backprop;
@@ -27,6 +29,12 @@ static lg_status require_float(const lg_graph *graph, lg_id id) {
                                                  : lg_dtype_name(node->type.dtype));
   lg_point_at(id);
   return LG_ERROR_DTYPE;
+}
+
+lg_status lg_require_floats(const lg_graph *graph, const lg_id *ids, int32_t count) {
+  LG_TRY(lg_check_ids(graph, ids, count));
+  for (int32_t i = 0; i < count; i++) LG_TRY(require_float(graph, ids[i]));
+  return LG_OK;
 }
 
 static lg_status cover_all_nodes(backprop *state) {
@@ -166,45 +174,100 @@ static lg_id seed_gradient(lg_graph *graph, lg_id y) {
   return type->rank == 0 ? one : lg_binary(graph, &lg_op_broadcast_like, one, y);
 }
 
-static lg_status differentiate(backprop *state, lg_id y, const lg_id *xs, int32_t count) {
+// What to differentiate, and by what. Without `seeds`, each is ones.
+typedef struct question {
+  const lg_id *ys, *seeds, *xs;
+  int32_t y_count, x_count;
+} question;
+
+static lg_status differentiate(backprop *state, question q) {
   lg_graph *graph = state->graph;
-  LG_TRY(lg_walk(graph, &y, 1, NULL, NULL, &state->order));
+  LG_TRY(lg_walk(graph, q.ys, q.y_count, NULL, NULL, &state->order));
   LG_TRY(cover_all_nodes(state));
-  for (int32_t i = 0; i < count; i++) state->nodes.items[xs[i]].depends_on_xs = true;
+  for (int32_t i = 0; i < q.x_count; i++) {
+    const lg_type *type = lg_type_of(graph, q.xs[i]);
+    state->nodes.items[q.xs[i]].depends_on_xs = lg_is_float(type->dtype) && !type->sparse;
+  }
   for (int32_t i = 0; i < state->order.count; i++) mark_path(state, state->order.items[i]);
-  if (state->nodes.items[y].depends_on_xs) LG_TRY(accumulate(state, y, seed_gradient(graph, y)));
+  for (int32_t i = 0; i < q.y_count; i++) {
+    if (!state->nodes.items[q.ys[i]].depends_on_xs || (q.seeds && q.seeds[i] == LG_ZERO)) continue;
+    LG_TRY(accumulate(state, q.ys[i], q.seeds ? q.seeds[i] : seed_gradient(graph, q.ys[i])));
+  }
   // Backwards, so that every consumer of a node has had its turn before the node has its own.
   for (int32_t i = state->order.count - 1; i >= 0; i--) {
     lg_id id = state->order.items[i];
     if (pass_back(state, id) == LG_OK) continue;
-    lg_blame(id, "in the gradient of %s: ", lg_node_at(graph, id)->name);
+    const lg_node *node = lg_node_at(graph, id);
+    lg_blame(id, "in the gradient of %s: ", node->name ? node->name : node->op->name);
     return lg_failure();
-  }
-  // The caller needs a node even for a gradient of zeros.
-  for (int32_t i = 0; i < count; i++) {
-    if (state->nodes.items[xs[i]].gradient != LG_ZERO) continue;
-    graph->differentiating = xs[i];
-    LG_TRY(accumulate(state, xs[i], lg_unary(graph, &lg_op_zeros_like, xs[i])));
   }
   return LG_OK;
 }
 
-lg_status lg_gradients(lg_graph *graph, lg_id y, const lg_id *xs, int32_t count, lg_id *gradients) {
-  LG_TRY(lg_check_editable(graph));
-  LG_TRY(lg_check_ids(graph, &y, 1));
-  LG_TRY(lg_check_ids(graph, xs, count));
-  LG_TRY(require_float(graph, y));
-  for (int32_t i = 0; i < count; i++) LG_TRY(require_float(graph, xs[i]));
-
+// Each gradient is a node, or LG_ZERO if only zeros reach that x, or LG_NONE if nothing does.
+static lg_status answer(lg_graph *graph, question q, lg_id *gradients) {
   int32_t size = graph->nodes.count;
-  lg_id outer = graph->differentiating; // a custom rule may itself ask for gradients
+  lg_id outer = graph->differentiating; // a rule may itself ask for gradients
   backprop state = {.graph = graph, .first_new = size};
-  lg_status status = differentiate(&state, y, xs, count);
-  for (int32_t i = 0; i < count && !status; i++) gradients[i] = state.nodes.items[xs[i]].gradient;
+  lg_status status = differentiate(&state, q);
+  for (int32_t i = 0; i < q.x_count && !status; i++) gradients[i] = state.nodes.items[q.xs[i]].gradient;
   graph->differentiating = outer;
   if (status) lg_undo(graph, size);
   lg_free(state.order.items);
   lg_free(state.nodes.items);
   lg_pool_free(&state.pool);
   return status;
+}
+
+lg_status lg_backpropagate(lg_graph *graph, const lg_id *ys, const lg_id *seeds, int32_t y_count,
+                           const lg_id *xs, int32_t x_count, lg_id *gradients) {
+  LG_TRY(answer(graph, (question){ys, seeds, xs, y_count, x_count}, gradients));
+  for (int32_t i = 0; i < x_count; i++) {
+    if (gradients[i] == LG_NONE) gradients[i] = LG_ZERO;
+  }
+  return LG_OK;
+}
+
+lg_id lg_fit_direction(lg_graph *graph, lg_id direction, lg_id like, const char *what) {
+  if (lg_check_ids(graph, &direction, 1)) return LG_FAILED;
+  const lg_type *given = lg_type_of(graph, direction);
+  const lg_node *node = lg_node_at(graph, like);
+  if (given->dtype != node->type.dtype || given->sparse) {
+    lg_set_error(LG_ERROR_DTYPE, "%s for %s must be dense %s, got %s", what, node->name,
+                 lg_dtype_name(node->type.dtype), given->sparse ? "sparse" : lg_dtype_name(given->dtype));
+  } else if (!lg_broadcasts_to(given, &node->type)) {
+    lg_set_error(LG_ERROR_SHAPE, "%s for %s must have shape %S, or broadcast to it, got %S", what, node->name,
+                 &node->type, given);
+  } else if (lg_is_known(given) && lg_same_shape(given, &node->type)) {
+    // A variable is read here and now, and not in the version that some forward node saw.
+    return lg_is(graph, direction, &lg_op_variable) ? lg_unary(graph, &lg_op_identity, direction) : direction;
+  } else {
+    return lg_binary(graph, &lg_op_broadcast_like, direction, like);
+  }
+  return LG_FAILED;
+}
+
+lg_status lg_vjp(lg_graph *graph, lg_id y, lg_id upstream, const lg_id *xs, int32_t count, lg_id *gradients) {
+  LG_TRY(lg_check_editable(graph));
+  LG_TRY(lg_require_floats(graph, &y, 1));
+  LG_TRY(lg_require_floats(graph, xs, count));
+  int32_t size = graph->nodes.count;
+  lg_id seed = upstream == LG_NONE ? LG_NONE : lg_fit_direction(graph, upstream, y, "upstream");
+  if (seed == LG_FAILED) return lg_failure();
+  lg_status status = answer(graph, (question){&y, seed == LG_NONE ? NULL : &seed, xs, 1, count}, gradients);
+  // The caller needs a node even for a gradient of zeros.
+  lg_id outer = graph->differentiating;
+  for (int32_t i = 0; i < count && !status; i++) {
+    if (gradients[i] != LG_ZERO) continue;
+    graph->differentiating = xs[i];
+    gradients[i] = lg_unary(graph, &lg_op_zeros_like, xs[i]);
+    if (gradients[i] == LG_FAILED) status = lg_failure();
+  }
+  graph->differentiating = outer;
+  if (status) lg_undo(graph, size);
+  return status;
+}
+
+lg_status lg_gradients(lg_graph *graph, lg_id y, const lg_id *xs, int32_t count, lg_id *gradients) {
+  return lg_vjp(graph, y, LG_NONE, xs, count, gradients);
 }

@@ -194,6 +194,10 @@ LG_API lg_id lg_apply_custom(lg_graph *graph, const lg_custom_op *op, const lg_i
 
 // Adds the nodes for d sum(y) / d xs[i]. `gradients[i]` is LG_NONE where y does not depend on xs[i].
 LG_API lg_status lg_gradients(lg_graph *graph, lg_id y, const lg_id *xs, int32_t count, lg_id *gradients);
+// The same for sum(y * upstream), with `upstream` held still. It must broadcast to y. LG_NONE stands for
+// ones.
+LG_API lg_status lg_vjp(lg_graph *graph, lg_id y, lg_id upstream, const lg_id *xs, int32_t count,
+                        lg_id *gradients);
 
 typedef enum lg_method { LG_GRADIENT_DESCENT, LG_MOMENTUM, LG_RMSPROP, LG_ADAM } lg_method;
 

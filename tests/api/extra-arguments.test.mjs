@@ -54,7 +54,7 @@ fresh("the first argument past the last parameter is refused, and undefined is n
   const w = lg.variable([1, 2]);
   const y = w.square();
   const calls = [
-    (extra) => lg.gradients(y, [w], extra),
+    (extra) => lg.gradients(y, [w], {}, extra),
     (extra) => onnx.exportOnnx(y, extra),
     (extra) => lg.toDot(y, extra),
     (extra) => lg.constantFold(y, extra),

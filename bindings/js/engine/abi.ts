@@ -130,7 +130,7 @@ export interface EngineExports {
   lg_set_variable(graph: Pointer, variable: Id, value: Pointer): Status;
   lg_stream_count(graph: Pointer): number;
   lg_stream_at(graph: Pointer, index: number): Pointer;
-  lg_gradients(graph: Pointer, y: Id, xs: Pointer, count: number, gradients: Pointer): Status;
+  lg_vjp(graph: Pointer, y: Id, upstream: Id, xs: Pointer, count: number, gradients: Pointer): Status;
   lg_minimize(graph: Pointer, optimizer: Pointer, loss: Id, variables: Pointer, count: number): Id;
   lg_apply_gradients(
     graph: Pointer,

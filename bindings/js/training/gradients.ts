@@ -1,27 +1,42 @@
 import { checkCount, checkInteger, checkNumber, checkOptions } from "../base/arguments.ts";
-import { GRADIENT_REPORT } from "../engine/abi.ts";
+import { isFloat } from "../base/dtype.ts";
+import { GRADIENT_REPORT, NONE } from "../engine/abi.ts";
 import { refuseInCallback } from "../engine/callbacks.ts";
 import { checkStatus } from "../engine/failure.ts";
 import { engine } from "../engine/instance.ts";
 import { readDouble, readInt, readInts } from "../engine/memory.ts";
 import { stage, stageInts } from "../engine/staging.ts";
-import { building } from "../graph/building.ts";
-import type { Node } from "../graph/graph.ts";
-import { checkNode, checkNodes, idsIn } from "../graph/membership.ts";
+import { addConstant, building } from "../graph/building.ts";
+import { Node } from "../graph/graph.ts";
+import { checkNode, checkNodes, idIn, idsIn } from "../graph/membership.ts";
 import { withWidenedTensors } from "../ops/apply.ts";
+import type { Operand } from "../ops/op.ts";
 import { type Feeds, flattenFeeds, stageFeeds } from "../session/feeds.ts";
+
+/** The id of a node, or of a new constant with the dtype of `like`. Call it inside building(). */
+export function directionFor(like: Node, direction: unknown, what: string): number {
+  if (direction instanceof Node) return idIn(like.graph, direction);
+  return addConstant(like.graph, direction, isFloat(like.dtype) ? like.dtype : like.graph.dtype, what).id;
+}
 
 /**
  * Adds the nodes that compute the gradient of `y` (of its sum, if it is no scalar) by each of `xs`, and returns
- * them: null where `y` does not depend on that one. They can be differentiated again.
+ * them: null where `y` does not depend on that one. They can be differentiated again. With `upstream`, they are
+ * the gradients of `sum(y * upstream)`, with `upstream` held still.
  */
-export function gradients(y: Node, xs: Node | readonly Node[]): (Node | null)[] {
-  checkCount("gradients", arguments, 2);
+export function gradients(
+  y: Node,
+  xs: Node | readonly Node[],
+  options?: { upstream?: Operand },
+): (Node | null)[] {
+  checkCount("gradients", arguments, 3);
   const { graph } = checkNode(y, "The first argument of gradients");
   const ids = idsIn(graph, checkNodes(xs, "The second argument of gradients"));
+  const { upstream } = checkOptions(options, ["upstream"], "gradients");
   return building(graph, () => {
+    const seed = upstream === undefined ? NONE : directionFor(y, upstream, "The option upstream");
     const found = stage(4 * ids.length);
-    checkStatus(engine().lg_gradients(graph.pointer, y.id, stageInts(ids), ids.length, found), graph);
+    checkStatus(engine().lg_vjp(graph.pointer, y.id, seed, stageInts(ids), ids.length, found), graph);
     return readInts(found, ids.length).map((id) => (id < 0 ? null : graph.nodeAt(id)));
   });
 }
