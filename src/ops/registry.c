@@ -55,6 +55,13 @@ const lg_signature *lg_signature_of(int32_t kind) {
   return &signature;
 }
 
+const lg_signature *lg_signature_named(const char *name) {
+  for (int32_t kind = 0; name && kind < LG_KIND_COUNT; kind++) {
+    if (strcmp(registry[kind]->name, name) == 0) return lg_signature_of(kind);
+  }
+  return NULL;
+}
+
 static const lg_op *find_op(const char *name) {
   for (int32_t kind = 0; name && kind < LG_KIND_COUNT; kind++) {
     const lg_op *op = registry[kind];

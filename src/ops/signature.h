@@ -21,6 +21,8 @@ typedef struct lg_signature {
 // Kinds are numbered from 0, recipes and unlisted ops included. Past the last, this gives NULL. The result
 // lasts until the next call.
 LG_API const lg_signature *lg_signature_of(int32_t kind);
+// The same by name, or NULL if there is no such kind.
+LG_API const lg_signature *lg_signature_named(const char *name);
 
 // Adds the parts of a composite node, and returns the one that has the value of this output.
 LG_API lg_id lg_decompose(lg_graph *graph, lg_id node, int32_t output);

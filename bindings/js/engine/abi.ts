@@ -122,6 +122,7 @@ export interface EngineExports {
   lg_describe(graph: Pointer, node: Id, info: Pointer): Status;
   lg_describe_briefly(graph: Pointer, node: Id, info: Pointer): Status;
   lg_signature_of(kind: number): Pointer;
+  lg_signature_named(kind: Pointer): Pointer;
   lg_decompose(graph: Pointer, node: Id, output: number): Id;
   lg_select(kind: Pointer, inputs: Pointer, n: number, attributes: Pointer, m: number, out: Pointer): Status;
   lg_restore_links(graph: Pointer, gradientOf: Id, versions: Pointer): Status;

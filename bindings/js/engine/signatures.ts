@@ -4,6 +4,7 @@ import { DTYPES, type DType } from "../base/dtype.ts";
 import { INPUT, OP_FLAGS, type Pointer, SIGNATURE } from "./abi.ts";
 import { engine } from "./instance.ts";
 import { readInt, readText, readUnsigned } from "./memory.ts";
+import { stageText, staging } from "./staging.ts";
 
 /** In the order of lg_role. */
 const ROLES = ["value", "indices", "condition", "labels", "like"] as const;
@@ -48,31 +49,27 @@ function readSignature(at: Pointer): Signature {
   };
 }
 
-/** The kinds whose names have been read so far, with their numbers. */
-const numbers = new Map<string, number>();
 const byKind = new Map<string, Signature>();
 let all: Signature[] | undefined;
-
-/** Reads the name of one more kind. False past the last. */
-function readNextName(): boolean {
-  const at = engine().lg_signature_of(numbers.size) >>> 0;
-  if (at) numbers.set(readText(readUnsigned(at + SIGNATURE.name)), numbers.size);
-  return at !== 0;
-}
 
 /** Read on first use, so that a program pays only for the kinds that it applies. */
 export function signatureOf(kind: string): Signature | undefined {
   const known = byKind.get(kind);
   if (known) return known;
-  while (!numbers.has(kind)) if (!readNextName()) return undefined;
-  const signature = readSignature(engine().lg_signature_of(numbers.get(kind) as number) >>> 0);
-  byKind.set(kind, signature);
-  return signature;
+  const at = staging(() => engine().lg_signature_named(stageText(kind)) >>> 0);
+  if (!at) return undefined;
+  const signature = readSignature(at);
+  byKind.set(signature.kind, signature);
+  return byKind.get(kind);
 }
 
 /** Every signature, at the place of its kind's number. */
 export function signatures(): readonly Signature[] {
-  while (!all && readNextName());
-  all ??= Array.from(numbers.keys(), (kind) => signatureOf(kind) as Signature);
+  if (all) return all;
+  const read: Signature[] = [];
+  for (let at = engine().lg_signature_of(0); at; at = engine().lg_signature_of(read.length)) {
+    read.push(readSignature(at >>> 0));
+  }
+  all = read;
   return all;
 }

@@ -29,19 +29,19 @@ function noAttribute(kind: string, name: string): LazygradError {
 export function listSettings(kind: string, settings: Settings): { numbers: number[]; sizeInputs: Node[] } {
   const numbers: number[] = [];
   const sizeInputs: Node[] = [];
+  const add = (item: Amount | boolean | DType): void => {
+    if (typeof item === "object") {
+      sizeInputs.push(item);
+      numbers.push(Number.NaN);
+    } else {
+      numbers.push(typeof item === "string" ? DTYPES.indexOf(item) : Number(item));
+    }
+  };
   for (const name of namesOf(kind)) {
     const value = settings[name];
     if (value === undefined) throw noAttribute(kind, name);
-    for (const item of Array.isArray(value) ? value : [value]) {
-      if (typeof item === "object") sizeInputs.push(item);
-      numbers.push(
-        typeof item === "object"
-          ? Number.NaN
-          : typeof item === "string"
-            ? DTYPES.indexOf(item as DType)
-            : Number(item),
-      );
-    }
+    if (Array.isArray(value)) for (const item of value) add(item);
+    else add(value as Amount | boolean | DType);
   }
   return { numbers, sizeInputs };
 }
