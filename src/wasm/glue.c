@@ -2,6 +2,7 @@
 #include <stdalign.h>
 
 #include "base/memory.h"
+#include "graph/graph.h"
 
 #define LG_IMPORT(name) __attribute__((import_module("lazygrad"), import_name(name)))
 
@@ -42,4 +43,10 @@ LG_API lg_id lg_js_apply_custom(lg_graph *graph, const char *name, void *op, int
 LG_API void *lg_js_stage(void) {
   static alignas(LG_ALIGNMENT) char stage[STAGE_BYTES];
   return stage;
+}
+
+// "OPTIMIZER VARIABLE/ROLE" for a piece of an optimizer's state, with the first two as numbers. Else NULL.
+LG_API const char *lg_js_state_key(const lg_graph *graph, lg_id node) {
+  const lg_name *key = lg_node_at(graph, node)->state_key;
+  return key ? key->text : NULL;
 }

@@ -161,6 +161,7 @@ export interface EngineExports {
     out: Pointer,
   ): Status;
   lg_js_stage(): Pointer;
+  lg_js_state_key(graph: Pointer, node: Id): Pointer;
   lg_thread_count(): number;
   lg_js_apply_custom(
     graph: Pointer,

@@ -1,17 +1,15 @@
 // The update rules themselves are in the engine. These classes check their settings and pass them on.
 import { checkBoolean, checkCount, checkList, checkNumber, checkOptions } from "../base/arguments.ts";
 import { mustBe } from "../base/errors.ts";
-import { NODE_INFO, NONE, OPTIMIZER, type Pointer } from "../engine/abi.ts";
+import { NONE, OPTIMIZER, type Pointer } from "../engine/abi.ts";
 import { engine } from "../engine/instance.ts";
-import { readUnsigned, writeDouble, writeInt } from "../engine/memory.ts";
+import { writeDouble, writeInt } from "../engine/memory.ts";
 import { stage, stageInts } from "../engine/staging.ts";
 import { addConstant, building } from "../graph/building.ts";
-import { describing } from "../graph/describe.ts";
 import type { Graph } from "../graph/graph.ts";
 import { type Group, Node } from "../graph/graph.ts";
 import { checkNode, checkNodes, idIn, idsIn } from "../graph/membership.ts";
 import type { Operand } from "../ops/op.ts";
-import { ownershipByName, setOwnership } from "./state.ts";
 
 // In the order of lg_method.
 const METHODS = [
@@ -31,20 +29,9 @@ interface Settings {
 
 let optimizersMade = 0;
 
-/** `add` gives the id of a new train step. The variables that it made are state. */
+/** `add` gives the id of a new train step. */
 function addTrainStep(graph: Graph, add: () => number): Group {
-  const start = graph.size;
-  return building(graph, () => {
-    const step = graph.nodeAt(add());
-    // A kind's name has one address. Comparing those spares each of the step's many nodes an object.
-    const kindAt = (id: number) => describing(graph, id, (info) => readUnsigned(info + NODE_INFO.kind));
-    const variableKind = kindAt(step.inputs[0].inputs[0].id);
-    for (let id = start; id < step.id; id++) {
-      const ownership = kindAt(id) === variableKind && ownershipByName(graph.nodeAt(id));
-      if (ownership) setOwnership(graph.nodeAt(id), ownership);
-    }
-    return step as Group;
-  });
+  return building(graph, () => graph.nodeAt(add()) as Group);
 }
 
 /** What the four optimizers share. Train steps made by one optimizer share its state. */
