@@ -128,12 +128,26 @@ const controlledReaders = (readers) => (scale) => ({
   },
 });
 
+/**
+ * An op on a plain matrix of `rows` rows and 256 columns, for each element that it gives.
+ * @type {(op: (x: lg.Tensor) => lg.Tensor | lg.Tensor[], rows?: number) => Work}
+ */
+const eager = (op, rows) => (scale) => {
+  const x = numbers([rows ?? 4000 * scale, 256]);
+  return { run: () => op(x), elements: [op(x)].flat().reduce((total, { size }) => total + size, 0) };
+};
+
 /** @type {(name: string, work: Work, neighbour: Work, allowed?: number) => Row} */
 const row = (name, work, neighbour, allowed = 4) => ({ name, work, neighbour, allowed });
 
 /** One op on tiny axes, and on axes of 16. @type {(name: string, op: (x: lg.Node) => lg.Node, side?: number) => Row} */
 const tiny = (name, op, side = 2) =>
   row(`[N,${side},${side}] ${name} / [N,16,16]`, on([-1, side, side], op), on([-1, 16, 16], op));
+
+/** @type {(name: string, op: (x: lg.Tensor) => lg.Tensor) => Row} */
+const ofFewRows = (name, op) => row(`eager ${name} / of 8 rows`, eager(op), eager(op, 8));
+
+const copy = eager((x) => lg.tensor(x.data));
 
 /** @type {Row[]} */
 export const COSTS = [
@@ -184,6 +198,35 @@ export const COSTS = [
   row("filter gradient 8 to 1 / 8 to 8 channels", convolution("filter", 8, 1), convolution("filter", 8, 8)),
   row("filter gradient 1 to 2 / 1 to 8 channels", convolution("filter", 1, 2), convolution("filter", 1, 8)),
   row("filter gradient 1 to 8 / its convolution", convolution("filter", 1, 8), convolution("output", 1, 8)),
+  row(
+    "eager split into 1,000 / a copy",
+    eager((x) => x.split(1000)),
+    copy,
+    10,
+  ),
+  row(
+    "eager shard into 100 / a copy",
+    eager((x) => x.shard(100).map(({ tensor }) => tensor)),
+    copy,
+  ),
+  row(
+    "eager reshape / a copy",
+    eager((x) => x.reshape([-1, 64])),
+    copy,
+    1.5,
+  ),
+  ofFewRows("slice of 4 rows", (x) => x.slice(0, [2, 6])),
+  ofFewRows("slice backwards in steps", (x) =>
+    x.slice(
+      [0, 1],
+      [
+        [6, 2, -1],
+        [null, null, -9],
+      ],
+    ),
+  ),
+  ofFewRows("gather of 4 rows", (x) => x.gather([7, 0, -1, 3])),
+  ofFewRows("shapeOf", (x) => x.shapeOf()),
   row("Adam, gradient long 0 / gradient 1", lateAdamStep(0), lateAdamStep(1), 1.2),
 ];
 
