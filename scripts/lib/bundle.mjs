@@ -1,7 +1,8 @@
 // Bundles bindings/js into dist/, with the WebAssembly modules embedded.
 import { cpSync, rmSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { dirname, join, relative, resolve } from "node:path";
 import { build } from "esbuild";
+import { build as bundle } from "rolldown";
 import { embedWasm } from "./embed.mjs";
 import { NOTICES_FILE, thirdPartyNotices } from "./notices.mjs";
 import { npmProgram, ROOT, run, ScriptError, say } from "./shell.mjs";
@@ -12,6 +13,7 @@ const COMMONJS = join(DIST, "cjs");
 const COMMONJS_PRELUDE = `"use strict";
 globalThis.TextDecoder ??= require("node:util").TextDecoder;
 globalThis.TextEncoder ??= require("node:util").TextEncoder;`;
+const NAMED = { function: true, class: true };
 const ENTRIES = {
   index: "bindings/js/index.ts",
   onnx: "bindings/js/onnx/index.ts",
@@ -20,24 +22,51 @@ const ENTRIES = {
   schedule: "bindings/js/session/schedule.ts",
 };
 
-function bundleEntries() {
-  // The entries share chunks, and so one engine and one default graph.
-  return build({
-    absWorkingDir: ROOT,
-    entryPoints: ENTRIES,
-    outdir: DIST,
-    chunkNames: "chunks/[name]-[hash]",
-    bundle: true,
-    splitting: true,
-    format: "esm",
+/**
+ * The modules that `import "lazygrad"` loads at once.
+ * @param {import("rolldown").ChunkingContext} modules
+ */
+function coreModules(modules) {
+  const entry = resolve(ROOT, ENTRIES.index);
+  const found = new Set(modules.getModuleInfo(entry)?.importedIds);
+  for (const id of found) for (const next of modules.getModuleInfo(id)?.importedIds ?? []) found.add(next);
+  return found;
+}
+
+/** Returns the chunks that it wrote. */
+async function bundleEntries() {
+  /** @type {Set<string> | undefined} */
+  let core;
+  /** @type {import("rolldown").CodeSplittingNameFunction} */
+  const chunkOf = (id, modules) => {
+    core ??= coreModules(modules);
+    return core.has(id) ? "core" : null;
+  };
+  const { output } = await bundle({
+    cwd: ROOT,
+    input: ENTRIES,
     platform: "browser",
-    target: "es2022",
-    external: ["node:*"],
-    // Names and line breaks stay, so that stack traces and the console remain readable.
-    minifySyntax: true,
+    external: /^node:/,
+    transform: { target: "es2022" },
     plugins: [embedWasm],
-    metafile: true,
+    checks: { pluginTimings: false },
+    output: {
+      dir: DIST,
+      chunkFileNames: "chunks/[name]-[hash].js",
+      // The entries share the core, and so one engine and one default graph. As one file it compresses best.
+      codeSplitting: { groups: [{ name: chunkOf }] },
+      // Functions and classes keep their names, so that stack traces and the console remain readable.
+      minify: { compress: { target: "es2022", keepNames: NAMED }, mangle: { keepNames: NAMED } },
+      sourcemap: true,
+      // graph/origins.ts knows the package's frames by their folder, with source maps or without.
+      sourcemapPathTransform: (source, map) =>
+        relative(
+          dirname(map),
+          join(DIST, "sources", relative(ROOT, resolve(dirname(map), source))),
+        ).replaceAll("\\", "/"),
+    },
   });
+  return output.filter((file) => file.type === "chunk");
 }
 
 /**
@@ -63,11 +92,14 @@ async function convertToCommonJs(files) {
 export async function bundlePackage() {
   say("Bundling the package into dist/");
   rmSync(DIST, { recursive: true, force: true });
-  const { metafile } = await bundleEntries().catch(() => {
-    throw new ScriptError("The package could not be bundled.");
+  const chunks = await bundleEntries().catch((error) => {
+    throw new ScriptError(`The package could not be bundled. ${error.message}`);
   });
-  await convertToCommonJs(Object.keys(metafile.outputs));
-  writeFileSync(join(DIST, NOTICES_FILE), thirdPartyNotices(Object.keys(metafile.inputs)));
+  await convertToCommonJs(chunks.map(({ fileName }) => join(DIST, fileName)));
+  const inputs = chunks.flatMap(({ moduleIds }) =>
+    moduleIds.map((id) => relative(ROOT, id).replaceAll("\\", "/")),
+  );
+  writeFileSync(join(DIST, NOTICES_FILE), thirdPartyNotices(inputs));
 }
 
 /** Writes dist/types. */

@@ -5,6 +5,8 @@ import { ROOT } from "./shell.mjs";
 
 const FIRST_CHARACTER = 35;
 const BASE = 90;
+/** A leading NUL tells the bundler that a module is no file. */
+const VIRTUAL = "\0wasm:";
 
 /**
  * Spells bytes in the form that bindings/js/engine/embedded.ts describes and reads.
@@ -26,15 +28,17 @@ export function pack(bytes) {
 
 /**
  * Makes `import embedded from "wasm:NAME"` give build/wasm/NAME.wasm.
- * @type {import("esbuild").Plugin}
+ * @type {import("rolldown").Plugin}
  */
 export const embedWasm = {
   name: "embed-wasm",
-  setup(bundler) {
-    bundler.onResolve({ filter: /^wasm:/ }, ({ path }) => ({ path: path.slice(5), namespace: "wasm" }));
-    bundler.onLoad({ filter: /./, namespace: "wasm" }, ({ path }) => ({
-      contents: JSON.stringify(pack(readFileSync(join(ROOT, "build", "wasm", `${path}.wasm`)))),
-      loader: "json",
-    }));
+  resolveId: { filter: { id: /^wasm:/ }, handler: (id) => `\0${id}` },
+  load: {
+    filter: { id: new RegExp(`^${VIRTUAL}`) },
+    handler(id) {
+      const bytes = readFileSync(join(ROOT, "build", "wasm", `${id.slice(VIRTUAL.length)}.wasm`));
+      // An empty map keeps a second copy of the bytes out of the source map.
+      return { code: `export default ${JSON.stringify(pack(bytes))};`, map: { mappings: "" } };
+    },
   },
 };

@@ -1,4 +1,6 @@
 import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { test } from "node:test";
 import * as lg from "lazygrad";
 import { fails, fresh } from "./helpers.mjs";
 
@@ -42,4 +44,24 @@ fresh("without the option, the error's stack names the option", () => {
   assert.doesNotMatch(error.message, /\n/);
   assert.match(error.stack, /recordStacks: true/);
   fails(() => new lg.Graph({ recordStacks: "yes" }), "argument", /true or false/);
+});
+
+test("with source maps or without, a stack names the package's functions, and an origin none of them", () => {
+  const program = `
+    import * as lg from "lazygrad";
+    lg.resetDefaultGraph({ recordStacks: true });
+    const build = () => lg.placeholder([null], { name: "x" }).add([1, 2]);
+    try { new lg.Session().run(build(), { x: [1, 2, 3] }); }
+    catch ({ message, stack }) { console.log(JSON.stringify([message, stack.split(message)[1]])); }`;
+  for (const [flags, file] of [
+    [[], /core-.*\.js/],
+    [["--enable-source-maps"], /engine.failure\.ts/],
+  ]) {
+    const options = { cwd: import.meta.dirname, encoding: "utf8" };
+    const output = execFileSync(process.execPath, [...flags, "--input-type=module", "-e", program], options);
+    const [message, stack] = JSON.parse(output);
+    assert.match(framesOf({ message })[0], /at build /);
+    assert.match(stack, /at engineError .*at Session\.run /s);
+    assert.match(stack, file);
+  }
 });

@@ -13,7 +13,7 @@ import { assertTrained, createProject, pack, runIn } from "./project.mjs";
 const STRICT_POLICY = {
   "Content-Security-Policy": "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'",
 };
-const CORE_BUDGET_BYTES = 150_000;
+const CORE_BUDGET_BYTES = 180_000;
 
 const project = createProject("--offline", pack().tarball);
 

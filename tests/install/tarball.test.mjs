@@ -14,9 +14,9 @@ const tool = (name) => join(import.meta.dirname, "node_modules", ".bin", name);
 
 test("it holds only what users need, and needs nothing else", () => {
   const needed =
-    /^(package\.json|README\.md|LICENSE|bin\/.*\.mjs|dist\/.*\.(js|json|d\.ts|txt)|web\/dist\/.*)$/;
+    /^(package\.json|README\.md|LICENSE|bin\/.*\.mjs|dist\/.*\.(js|js\.map|json|d\.ts|txt)|web\/dist\/.*)$/;
   assert.deepEqual(
-    files.filter((file) => !needed.test(file) || file.endsWith(".map")),
+    files.filter((file) => !needed.test(file) || /^web\/.*\.map$/.test(file)),
     [],
   );
   for (const file of [

@@ -14,8 +14,11 @@ const asPath = (frame: string): string =>
 /** The frames of a stack outside the package. All of them, if a bundler has mixed the package with the program. */
 function framesOfUser(stack: string): string[] {
   const frames = stack.split("\n").filter((line) => /:\d+:\d+\)?$/.test(line));
-  // The first frame is in this file, which the build puts in the package's chunks folder.
-  const folder = /(?:^\s*at (?:.*? \()?|@)(.*\/)chunks\/chunk-\w+\.js:/.exec(asPath(frames[0] ?? ""))?.[1];
+  // The first frame is in this file, which is in the package's chunks folder, or by its source map in sources.
+  const folder =
+    /(?:^\s*at (?:.*? \()?|@)(.*\/)(?:chunks\/core-[\w-]+\.js|sources\/bindings\/js\/graph\/origins\.ts):/.exec(
+      asPath(frames[0] ?? ""),
+    )?.[1];
   const outside = frames.filter(
     (frame) => folder && !asPath(frame).includes(folder) && !/[ (]node:/.test(frame),
   );
