@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { decodeText, parseCsv } from "lazygrad/data";
+import { parseCsv } from "lazygrad/data";
 
 // The encoding, the text, and its bytes in Base64, as Python's codecs wrote them.
 const DETECTABLE = [
@@ -21,6 +21,7 @@ const DETECTABLE = [
   ],
   ["windows-1252", "name,note\nZoë,it’s 5 €\n", "bmFtZSxub3RlClpv6yxpdJJzIDUggAo="],
   ["windows-1252", "t °C,µg\n1,2\n", "dCCwQyy1ZwoxLDIK"],
+  ["windows-1252", "name,price\nCafé,£5\nTea,£3\n", "bmFtZSxwcmljZQpDYWbpLKM1ClRlYSyjMwo="],
 ];
 const TOO_SHORT = [
   ["windows-1250", "miasto,ludność\nŁódź,67\n", "bWlhc3RvLGx1ZG5vnOYKo/Nknyw2Nwo="],
@@ -45,25 +46,28 @@ for (const sample of [...DETECTABLE, ...TOO_SHORT]) {
 }
 
 test("letters that come late in a long file decide, and the warning has their row", () => {
-  const [encoding, , base64] = DETECTABLE[0];
+  const [, , base64] = DETECTABLE[0];
   const bytes = Buffer.concat([Buffer.from("a,1,b\n".repeat(20_000)), Buffer.from(base64, "base64")]);
-  assert.equal(decodeText(bytes).encoding, encoding);
   assert.ok(
     parseCsv(bytes).warnings.some(({ row, message }) => row === 20_001 && message.includes('"城市"')),
   );
 });
 
 test("Unicode is no guess, with or without a mark", () => {
-  for (const text of ["一上,　\n1,2", "x = 1\n", "\ufeffé"]) {
+  const prose = `${"the name of the,1\n".repeat(30)}é,2`;
+  for (const text of [
+    "一上,\u3000x\n1,2",
+    "x\n1\n",
+    "\ufeffé",
+    "x\n\ufffd",
+    "abc",
+    "姓名\n张三\n",
+    "नाम,उम्र\nराम,1",
+    prose,
+  ]) {
     const little = Buffer.from(text, "utf16le");
-    const forms = {
-      "utf-8": Buffer.from(text),
-      "utf-16le": little,
-      "utf-16be": Buffer.from(little).swap16(),
-    };
-    for (const [encoding, bytes] of Object.entries(forms)) {
-      assert.deepEqual(decodeText(bytes), { text: text.replace("\ufeff", ""), encoding, guessed: false });
-    }
+    for (const bytes of [Buffer.from(text), little, Buffer.from(little).swap16()])
+      assert.deepEqual(parseCsv(bytes), parseCsv(text));
   }
 });
 

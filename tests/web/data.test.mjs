@@ -65,6 +65,14 @@ scenario("a file as people save it gives the clean file's table", async (ui) => 
   }
 });
 
+scenario("a program is read from UTF-16, and letters that cannot be read are reported", async (ui) => {
+  await ui.open();
+  await ui.drop("wide.py", Buffer.from("\ufeffmine = Constant(42.0)  # größe\r\n", "utf16le"));
+  assert.equal(await ui.valueOn("mine"), "42");
+  await ui.drop("old.py", Buffer.from("mine = Constant(7.0)  # größe\n", "latin1"));
+  assert.match(await ui.text(".notice"), /letters of old\.py could not be read/);
+});
+
 scenario("a guessed encoding is reported, and can be chosen", async (ui) => {
   await ui.lesson("linear-regression");
   await ui.drop("towns.csv", Buffer.from("wiek,ludno\x9c\xe6\n1,2\n3,4\n", "latin1"));

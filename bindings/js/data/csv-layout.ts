@@ -12,6 +12,8 @@ interface Pattern {
 }
 
 const MAX_TITLE_ROWS = 50;
+/** What people write where a number should be. */
+const NO_UNIT = /^(?:unknown|missing|error|[-+]?inf(?:inity)?|[<>] ?[\d.,]+|#.+[!?])$/i;
 
 /** The number of cells up to the last filled one. Spreadsheets pad every row with empty cells. */
 function extentOf({ cells }: CsvRecord): number {
@@ -25,7 +27,9 @@ function widestExtent(records: CsvRecord[]): number {
 }
 
 function patternOf(records: CsvRecord[]): Pattern {
-  const top = records.slice(0, 4 * MAX_TITLE_ROWS);
+  const first = records.slice(0, 4 * MAX_TITLE_ROWS);
+  const isData = (record: CsvRecord) => !record.cells[0].startsWith("# ");
+  const top = first.some(isData) ? first.filter(isData) : first;
   const length = usualWidth(top.slice(top.length >> 1));
   const regular = top.filter(({ cells }) => cells.length === length);
   const sample = regular.slice(regular.length >> 1);
@@ -54,11 +58,11 @@ function isLabels({ cells }: CsvRecord, { numeric }: Pattern): boolean {
 /** "country, 2019, 2020", or ", 0, 1" as pandas writes it: a header although it is numbers. */
 function isNumberedHeader({ cells: [first = "", ...rest] }: CsvRecord): boolean {
   const start = Number(rest[0]);
-  const countsUp = rest.length > 1 && rest.every((cell, i) => cell === String(start + i));
+  const countsUp = rest.length > (first ? 1 : 0) && rest.every((cell, i) => cell === String(start + i));
   return countsUp && (first === "" ? start === 0 : isWord(first) && start >= 1800 && start <= 2100);
 }
 
-/** Whole numbers unlike the data below them: years, a count from 0, or any above fractions. */
+/** Whole numbers unlike the data below them: years, a count, or any above fractions. */
 function mayBeNames(first: CsvRecord, below: CsvRecord[], { numeric }: Pattern): boolean {
   const numbersOf = ({ cells }: CsvRecord) => cells.filter((_, c) => numeric[c]);
   const all = (pattern: RegExp) => (record: CsvRecord) =>
@@ -66,10 +70,13 @@ function mayBeNames(first: CsvRecord, below: CsvRecord[], { numeric }: Pattern):
   const [areWhole, areYears] = [all(/^\d*$/), all(/^(?:1[89]|20)\d\d$/)];
   const names = numbersOf(first);
   if (below.length === 0 || !areWhole(first) || new Set(names).size < names.length) return false;
-  const counts = names.length > 2 && names.every((name, c) => name === String(c));
+  const countsFrom = (start: number, cells: string[]) =>
+    cells.length > 2 && cells.every((cell, c) => cell === String(start + c));
+  const counts = countsFrom(0, names) || countsFrom(0, first.cells) || (!numeric[0] && countsFrom(1, names));
   const rest = below.flatMap(numbersOf);
-  const fractions = names.length > 1 && 2 * rest.filter((cell) => /[.,]/.test(cell)).length > rest.length;
-  return counts || fractions || (areYears(first) && !below.every(areYears));
+  const fractions = 2 * rest.filter((cell) => /[.,]/.test(cell)).length > rest.length;
+  const standsOut = fractions && (names.length > 1 || `${first.cells}` === "0");
+  return counts || standsOut || (areYears(first) && !below.every(areYears));
 }
 
 /** "Rainfall, 2024" above "month, depth". Units under "country, 2019, 2020" would leave a gap or repeat. */
@@ -165,7 +172,8 @@ function withoutNotes(body: CsvRecord[], header: CsvRecord | undefined, pattern:
     const above = record.cells.filter((_, c) => pattern.numeric[c]);
     // A column of text has no unit, so a row that names something there is data.
     const names = record.cells.some((cell, c) => !pattern.numeric[c] && isWord(cell) && !/^[([]/.test(cell));
-    return header && above.length > 1 && above.some(isWord) && !record.cells.some(isNumber) && !names;
+    const hasValues = record.cells.some((cell) => isNumber(cell) || NO_UNIT.test(cell));
+    return header && above.length > 1 && above.some(isWord) && !hasValues && !names;
   };
   return body.filter((record, i) => {
     if (i === 0 && isUnits(record)) return false;
@@ -199,7 +207,8 @@ function checkWidths(body: CsvRecord[], width: number, source: string): void {
   const long = body.find((record) => extentOf(record) > width);
   if (!long) return;
   const problem = `row ${long.row} has ${extentOf(long)} cells, but ${source} ${width}`;
-  const advice = "put quotes around a cell that holds the delimiter, or set delimiter or header";
+  const advice =
+    "put quotes around a cell that holds the delimiter, give R's row names a header, or set delimiter or header";
   throw new LazygradError("format", `parseCsv: ${problem}, so column ${width + 1} is in doubt; ${advice}.`);
 }
 

@@ -90,20 +90,26 @@ function isOneColumnOfDecimals(byComma: CsvRecord[]): boolean {
 
 /** Whether columns are lined up with spaces, as NumPy's savetxt writes them. "1 200" may also be one number. */
 function isSpaced(sample: string, warnings: Warnings): boolean {
-  const { records } = split(sample, " ", SAMPLE_ROWS);
+  const records = split(sample, " ", SAMPLE_ROWS).records.filter(({ cells }) => !/^[#%]/.test(cells[0]));
   const lower = records.slice(records.length >> 1);
   const most = (test: (cells: string[]) => boolean) =>
     2 * lower.filter(({ cells }) => cells.length > 1 && test(cells)).length > lower.length;
   if (most((cells) => cells.filter(isNumber).length > 1 && !isNumber(cells.join(" ")))) return true;
   const width = usualWidth(lower);
-  const table = records.filter(({ cells }) => !cells[0].startsWith("#"));
-  const spaced = most((cells) => cells.some(isNumber)) && table.every(({ cells }) => cells.length === width);
-  const grouped = lower.find(({ cells }) => cells.length > 1 && isNumber(cells.join(" ")));
-  if (grouped && lower.every(({ cells }) => cells.length === width)) {
-    const readings = [`${width} numbers`, `the one number ${grouped.cells.join("")}`];
+  const spaced =
+    most((cells) => cells.some(isNumber)) && records.every(({ cells }) => cells.length === width);
+  const doubtful = records.find(({ cells }) => cells.length === width && cells.some(isNumber));
+  const grouped = lower.some(({ cells }) => cells.length > 1 && isNumber(cells.join(" ")));
+  const regular = records.filter(({ cells }) => cells.length === width);
+  if (doubtful && width > 1 && (spaced ? grouped : 2 * regular.length > records.length)) {
+    const text = doubtful.cells.join(" ");
+    const readings = [
+      `${width} cells`,
+      isNumber(text) ? `the one number ${doubtful.cells.join("")}` : "one cell",
+    ];
     const [chosen, other] = spaced ? readings : readings.reverse();
     const advice = `for ${other}, set delimiter to ${spaced ? '";"' : '" "'}`;
-    warnings.add("ambiguous", grouped, `${quote(grouped.cells.join(" "))} was read as ${chosen}; ${advice}`);
+    warnings.add("ambiguous", doubtful, `${quote(text)} was read as ${chosen}; ${advice}`);
   }
   return spaced;
 }
@@ -116,6 +122,11 @@ export function detectDelimiter(text: string, decimal: DecimalMark | undefined, 
   });
   const best = trials.reduce((a, b) => (b.fit > a.fit ? b : a));
   if (best.fit === 0) return isSpaced(sample, warnings) ? " " : ";";
+  const straddling = best.records[0].cells.find((cell) => /^\D+,\d/.test(cell));
+  if (best.delimiter !== "," && straddling && !sample.includes('"')) {
+    const advice = 'if its comma separates two columns, set delimiter to ","';
+    warnings.add("ambiguous", best.records[0], `${quote(straddling)} was read as one cell; ${advice}`);
+  }
   if (best.delimiter !== "," || decimal === "." || !isOneColumnOfDecimals(best.records))
     return best.delimiter;
   if (decimal === ",") return ";";
@@ -127,9 +138,12 @@ export function detectDelimiter(text: string, decimal: DecimalMark | undefined, 
 
 /** The "#" of "# x y" marks a comment or NumPy's header. It is a cell only if the rows have one to match. */
 function withHashesJoined(records: CsvRecord[]): CsvRecord[] {
-  const width = usualWidth(records.filter(({ cells }) => cells[0] !== "#"));
-  for (const { cells } of records) {
-    if (cells[0] === "#" && cells.length > 1 && cells.length !== width) cells.splice(0, 2, `# ${cells[1]}`);
+  const isMarked = ({ cells }: CsvRecord) => /^[#%]+$/.test(cells[0]);
+  const width = usualWidth(records.filter((record) => !isMarked(record)));
+  for (const record of records.filter(isMarked)) {
+    // savetxt writes a header as it was given, which is often with commas.
+    const [first, ...rest] = record.cells.slice(1).flatMap((cell) => cell.split(",").filter(Boolean));
+    if (first && rest.length + 2 !== width) record.cells = [`# ${first}`, ...rest];
   }
   return records;
 }

@@ -12,15 +12,17 @@ const BINARY_FORMATS: [signature: number[], what: string][] = [
   [[0x00, 0x00, 0xfe, 0xff], "UTF-32; save it as UTF-8"],
 ];
 
+// A tag alone shows nothing, since "<DATE>" is also how some programs name a column.
 const TEXT_FORMATS: [start: RegExp, what: string][] = [
   [
-    /^\s*<(?:!doctype|!--|\?xml|(?:html|head|body|meta|table|div|script|title|h1)[\s>]|[\w:-]+(?:\s[^>]*)?>\s*<)/i,
+    /^\s*<(?:!doctype|!--|\?xml|html|[a-z][\s\S]{0,100000}?(?:<\/[\w:-]+|\/)>)/i,
     "an HTML page or XML; download the CSV file itself",
   ],
   [
-    /^\s*(?:\{\s*["}]|\[\s*[[{"\]\n]|\[[-\d][^\]]*\]\s*$)/,
+    /^\s*(?:\{\s*["}]|\[\s*[[{"\]\n]|\[\s*(?:[-\d]|true|false|null)[^\]]*\]\s*(?:\n\[|$))/,
     "JSON; read it with JSON.parse, or save it as CSV",
   ],
+  [/^(?:%PDF-|\{\\rtf)/, "PDF or rich text; save it as plain text or CSV"],
 ];
 
 function refuse([, what]: [unknown, string]): never {
@@ -38,7 +40,7 @@ export function plainText(
   warnings: Warnings,
 ): string {
   BINARY_FORMATS.filter(([signature]) => signature.every((byte, i) => source[i] === byte)).forEach(refuse);
-  const decoded = typeof source === "string" ? undefined : decodeText(source, { encoding: given });
+  const decoded = typeof source === "string" ? undefined : decodeText(source, given);
   let text = decoded?.text ?? (source as string);
   if (text.endsWith("\x1a")) text = text.slice(0, -1);
   if (text.includes("\0")) {
@@ -46,7 +48,7 @@ export function plainText(
     throw new LazygradError("format", `parseCsv: the file holds zero bytes, so it is not CSV text${hint}.`);
   }
   text = replaceEach(text.replace(/^\ufeff+/, ""), /\r\r?\n|\r/g, () => "\n");
-  if (decoded?.guessed) {
+  if (decoded && !given && !decoded.encoding.startsWith("utf")) {
     const { 0: word = "", index = 0 } = /\w{0,20}\P{ASCII}[^\n\t,;"]{0,20}/u.exec(text) ?? {};
     const reading = `the file is not UTF-8 and was read as ${decoded.encoding}, which gives ${quote(word)}`;
     const row = replaceEach(text.slice(0, index), /[^\n]+/g, () => "").length + 1;

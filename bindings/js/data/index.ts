@@ -6,4 +6,3 @@ export { type CsvOptions, type CsvTable, parseCsv } from "./csv.ts";
 export type { CsvCell } from "./csv-values.ts";
 export type { CsvWarning } from "./csv-warnings.ts";
 export { type IdxOptions, parseIdx } from "./idx.ts";
-export { type DecodedText, decodeText } from "./text.ts";

@@ -1,78 +1,46 @@
 /** From the bytes of a text file to a string. */
 import { analyse } from "chardet";
-import { checkCount, checkOptions } from "../base/arguments.ts";
 import { LazygradError, mustBe } from "../base/errors.ts";
-import { type Bytes, checkBytes } from "../files/bytes.ts";
-
-export interface DecodedText {
-  text: string;
-  /** The name of the encoding that was used, such as "utf-8" or "shift_jis". */
-  encoding: string;
-  /** Whether that is a guess from the letters' frequencies, which a person should check. */
-  guessed: boolean;
-}
 
 const SAMPLE_BYTES = 1 << 16;
-/** Below this, out of 100, chardet takes a few Western accents for almost anything. */
-const LEAST_CONFIDENCE = 40;
+/** A table has too few words for chardet to tell Latin alphabets apart: it takes "£5" for the Polish "Ł5". */
+const TOLD_APART = /^(UTF-8|UTF-16|GB|Shift_JIS|Big5|EUC|KOI8|ISO-8859-[5-8]|windows-(874|125[1356]))/;
 
-function decoderFor(encoding: string, fatal: boolean): TextDecoder {
+/** Undefined if the bytes do not suit the encoding. */
+function decode(bytes: Uint8Array, name: string): { text: string; encoding: string } | undefined {
   try {
-    return new TextDecoder(encoding, { fatal });
-  } catch {
-    throw mustBe("The option encoding", 'a name that TextDecoder knows, such as "utf-8" or "gbk"', encoding);
-  }
-}
-
-/** The text, or undefined if `fatal` and the bytes do not suit the encoding. */
-function decode(bytes: Uint8Array, encoding: string, fatal: boolean): string | undefined {
-  const decoder = decoderFor(encoding, fatal);
-  try {
+    const decoder = new TextDecoder(name, { fatal: true });
     // Unless it streams, Node reads Windows-1252 as Latin-1.
-    const stream = decoder.encoding === "windows-1252";
-    return decoder.decode(bytes, { stream });
-  } catch {
-    return undefined;
+    const { encoding } = decoder;
+    return { text: decoder.decode(bytes, { stream: encoding === "windows-1252" }), encoding };
+  } catch (error) {
+    if ((error as Error).name !== "RangeError") return undefined;
+    throw mustBe("The encoding of parseCsv", 'a name that TextDecoder knows, such as "utf-8" or "gbk"', name);
   }
 }
 
-function detect(bytes: Uint8Array): string {
-  // Only bytes beyond ASCII tell encodings apart, and they may come late.
-  const start =
-    bytes.lastIndexOf(
-      0x0a,
-      bytes.findIndex((byte) => byte > 0x7f),
-    ) + 1;
-  const [best] = analyse(bytes.subarray(start, start + SAMPLE_BYTES));
-  return best?.confidence >= LEAST_CONFIDENCE ? best.name : "windows-1252";
-}
-
-/** chardet knows UTF-16 only by its mark. With or without one, its separators show in just one byte order. */
+/** chardet misses UTF-16 with no mark, and UTF-8 with few accents. Separators show in just one of the forms. */
 function unicodeFormOf(bytes: Uint8Array): string {
   const separators = (form: string) =>
-    decode(bytes.subarray(0, SAMPLE_BYTES), form, false)?.match(/[\t\n\r,;]/g)?.length ?? 0;
+    new TextDecoder(form).decode(bytes.subarray(0, SAMPLE_BYTES)).match(/[\n,;]|^[ -~]/g)?.length ?? 0;
   return ["utf-16le", "utf-16be"].find((form) => 2 * separators(form) > separators("utf-8")) ?? "utf-8";
 }
 
-/** Reads a text file in the given encoding, or else in the one it seems to have. */
-export function decodeText(source: Bytes, options?: { encoding?: string | undefined }): DecodedText {
-  checkCount("decodeText", arguments, 2);
-  const bytes = checkBytes(source, "The file of decodeText");
-  const { encoding: given } = checkOptions(options, ["encoding"], "decodeText");
+function detect(bytes: Uint8Array): string {
+  const firstLetter = bytes.findIndex((byte) => byte > 0x7f);
+  const sample = bytes.subarray(bytes.lastIndexOf(0x0a, firstLetter) + 1).subarray(0, SAMPLE_BYTES);
+  const [best] = analyse(sample);
+  return best?.confidence >= 45 && TOLD_APART.test(best.name) ? best.name : "windows-1252";
+}
+
+export function decodeText(bytes: Uint8Array, given: string | undefined): { text: string; encoding: string } {
   let name = given ?? unicodeFormOf(bytes);
-  let text = decode(bytes, name, true);
-  if (text === undefined && !given && name === "utf-8") {
+  let decoded = decode(bytes, name);
+  if (!decoded && !given && name === "utf-8") {
     name = detect(bytes);
-    if (name.startsWith("UTF-32")) throw new LazygradError("format", "The file is UTF-32; save it as UTF-8.");
-    text = decode(bytes, name, name.startsWith("UTF"));
+    decoded = decode(bytes, name);
   }
-  const { encoding } = decoderFor(name, true);
-  if (text === undefined) {
-    const advice = "If it is in another encoding, set the option encoding.";
-    throw new LazygradError(
-      "format",
-      `The file was read as ${encoding.toUpperCase()} but is cut short or damaged. ${advice}`,
-    );
-  }
-  return { text, encoding, guessed: !given && !encoding.startsWith("utf") };
+  if (decoded) return decoded;
+  const problem = `the file was read as ${name.toUpperCase()} but is cut short or damaged`;
+  throw new LazygradError("format", `parseCsv: ${problem}; if it is in another encoding, set encoding.`);
 }

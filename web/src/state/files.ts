@@ -97,13 +97,23 @@ async function bytesOf(file: File, limit: number): Promise<Uint8Array> {
   return new Uint8Array(await file.arrayBuffer());
 }
 
+/** Python and JSON are UTF-8. Unlike Blob.text(), a FileReader also heeds the mark of UTF-16. */
+function textOf(bytes: Uint8Array): Promise<string> {
+  return new Promise((resolve, reject) => {
+    const reader = new FileReader();
+    reader.onload = () => resolve(reader.result as string);
+    reader.onerror = () => reject(reader.error);
+    reader.readAsText(new Blob([bytes as BlobPart]));
+  });
+}
+
 /** A reader of bytes, from one of text. */
 const asText = (open: (name: string, text: string) => void) => async (name: string, bytes: Uint8Array) => {
   const opened = opening.value;
-  const { text, encoding, guessed } = (await import("lazygrad/data")).decodeText(bytes);
+  const text = await textOf(bytes);
   if (cameTooLate(name, opened)) return;
   open(name, text);
-  if (guessed) tell(`${name} was read as ${encoding}. If its letters are garbled, save it as UTF-8.`);
+  if (text.includes("\ufffd")) tell(`Some letters of ${name} could not be read. Save it as UTF-8.`);
 };
 
 function openProgram(name: string, text: string): void {
