@@ -53,6 +53,69 @@ for (const from of Object.keys(STATE_GRAPHS)) {
   });
 }
 
+/** Unnamed variables of these sizes. `plan` lists, after how many variables, which of them get which optimizer. */
+function network(sizes, plan) {
+  const graph = lg.resetDefaultGraph();
+  const weights = [];
+  for (const size of sizes) {
+    weights.push(lg.variable(lg.zeros([size])));
+    for (const [, Optimizer, from] of plan.filter(([after]) => after === weights.length))
+      new Optimizer(0.1).applyGradients(weights.slice(from).map((weight) => [weight, weight]));
+  }
+  return { graph, weights };
+}
+
+/** Loads the network's weights, keyed as in version 1, into one with no optimizer. Tells whether that was allowed. */
+function loadsWithoutState(sizes, plan) {
+  const saved = network(sizes, plan);
+  const file = saved.graph.variables.map(({ shape, dtype }, place) => [
+    `lazygrad:variable:${place}`,
+    lg.zeros(shape, { dtype }).add(place + 1),
+  ]);
+  const right = saved.weights.map((weight) => saved.graph.variables.indexOf(weight) + 1);
+  const { graph, weights } = network(sizes, []);
+  try {
+    lg.loadWeights(graph, Object.fromEntries(file), LOOSE);
+  } catch (error) {
+    assert.equal(error.code, "format");
+    return false;
+  }
+  assert.deepEqual(
+    weights.map(({ value }) => value.data[0]),
+    right,
+    `sizes ${sizes}, plan ${plan.map(([after, { name }, from]) => [after, name, from])}`,
+  );
+  return true;
+}
+
+test("version 1 of an ordinary training run loads into the model alone", () => {
+  const models = [[2], [2, 2], [6, 3, 3, 1], [6, 3, 9, 3, 9, 3, 3, 1], [6, 3, 9, 3]];
+  for (const Optimizer of [lg.MomentumOptimizer, lg.RMSPropOptimizer, lg.AdamOptimizer]) {
+    for (const sizes of models) {
+      const isInDoubt = `${sizes}` === "2,2" && Optimizer !== lg.AdamOptimizer;
+      assert.equal(loadsWithoutState(sizes, [[sizes.length, Optimizer, 0]]), !isInDoubt, `${sizes}`);
+    }
+    assert.ok(loadsWithoutState([6, 3, 3, 1], [[4, Optimizer, 2]]), "with a frozen layer");
+  }
+});
+
+test("version 1 never gives a variable an optimizer's state, wherever the optimizers were made", () => {
+  const outcomes = new Set();
+  for (let bits = 0; bits < 8; bits++) {
+    const sizes = [1, ...[1, 2, 4].map((bit) => (bits & bit ? 2 : 1))];
+    for (const Optimizer of [lg.MomentumOptimizer, lg.AdamOptimizer]) {
+      for (let after = 1; after <= 4; after++) {
+        for (let from = 0; from < after; from++) {
+          const early = [after, Optimizer, from];
+          for (const late of [[], [[4, Optimizer, 0]], ...(after < 4 ? [[[4, Optimizer, after]]] : [])])
+            outcomes.add(loadsWithoutState(sizes, [early, ...late]));
+        }
+      }
+    }
+  }
+  assert.equal(outcomes.size, 2);
+});
+
 test("version 1 is refused where a named variable has moved the positions", () => {
   const graph = lg.resetDefaultGraph();
   lg.variable([0, 0], { name: "new" });

@@ -37,6 +37,23 @@ function findState(types: string[]): (boolean | undefined)[] {
   return isState.map((state, place) => state ?? (untrained.get(types[place]) === 0 ? false : undefined));
 }
 
+/** How many of a graph's first variables, of the types `wanted`, surely have no state before them in the file. */
+function countSure(types: string[], wanted: string[]): number {
+  const repeatsAt = (place: number) => types.slice(0, place).every((type, i) => type === types[place + i]);
+  const differs = wanted.findIndex((type, place) => type !== types[place]);
+  // The variables and then the state of each, unless an optimizer after fewer of them would look the same.
+  const isDoubled = differs < 0 && types.length === 2 * wanted.length && repeatsAt(wanted.length);
+  if (isDoubled && !wanted.some((type, place) => place > 0 && type === wanted[0] && repeatsAt(place)))
+    return wanted.length;
+  // The first tensor of a type is a variable. If it has the same place in graph and file, no state came before it.
+  const seen = new Set([ADAM_STEP]);
+  return wanted.slice(0, differs < 0 ? undefined : differs).reduce((sure, type, place) => {
+    const isFirst = !seen.has(type);
+    seen.add(type);
+    return isFirst ? place + 1 : sure;
+  }, 0);
+}
+
 /** Throws unless each of `targets` that the file has a number for is surely the variable that was saved there. */
 export function requireSurePlaces(keys: Map<Node, string>, targets: Node[], file: Map<string, Typed>): void {
   const numberOf = (key: string) => Number(key.slice(NUMBERED.length));
@@ -46,9 +63,17 @@ export function requireSurePlaces(keys: Map<Node, string>, targets: Node[], file
     part.length === stored.length && part.every(([, key]) => file.has(key));
   if (isWholeFile(own) || isWholeFile(own.filter(([node]) => !ownershipOf(node)))) return;
 
-  const isState = findState(stored.map(([, { dtype, shape }]) => `${dtype} ${shape}`));
+  const typeOf = ({ dtype, shape }: Typed | Node) => `${dtype} ${shape}`;
+  const types = stored.map(([, tensor]) => typeOf(tensor));
+  const isState = findState(types);
+  const plain = own.findIndex(([node, key], place) => ownershipOf(node) || stored[place]?.[0] !== key);
+  const sure = countSure(
+    types,
+    own.slice(0, plain < 0 ? undefined : plain).map(([node]) => typeOf(node)),
+  );
   const firstDoubt = own.findIndex(
-    ([node, key], place) => stored[place]?.[0] !== key || isState[place] !== Boolean(ownershipOf(node)),
+    ([node, key], place) =>
+      place >= sure && (stored[place]?.[0] !== key || isState[place] !== Boolean(ownershipOf(node))),
   );
   const wanted = new Set(targets);
   const [node] =
