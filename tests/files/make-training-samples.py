@@ -51,6 +51,13 @@ class Tied(nn.Module):
         return self.head(x.mean(1) if self.pooled else x)
 
 
+class Autoencoder(nn.Linear):
+    """The decoder is the encoder's transpose."""
+
+    def forward(self, x: torch.Tensor) -> torch.Tensor:
+        return nn.functional.linear(super().forward(x).tanh(), self.weight.t())
+
+
 class Buffered(nn.Module):
     def __init__(self) -> None:
         super().__init__()
@@ -111,6 +118,8 @@ def main() -> None:
         "zero-biases": (zero_biases(), rows.flatten()[:16].reshape(2, 2, 2, 2), both),
         "cloned-layers": (nn.TransformerEncoder(layer, 2, enable_nested_tensor=False), rows, both),
         "equal-but-untied": (Tied(pooled=False, tied=False), tokens, ["dynamo"]),
+        "autoencoder": (Autoencoder(4, 2), rows[0], ["dynamo"]),
+        "autoencoder-batched": (Autoencoder(4, 4), rows, ["dynamo"]),
     }
     SAMPLES.mkdir(exist_ok=True)
     lines = []

@@ -19,20 +19,42 @@ function isTranspose(copy: Tensor, original: Tensor): boolean {
   return original.transpose().data.every((item, i) => item === copy.data[i]);
 }
 
-/** Pairs of a transposed copy and its original. */
-export function findTies(initializers: Initializer[]): [copy: Initializer, original: Initializer][] {
-  const matrices = initializers.filter(
-    ({ value, isUniform, uses }) => value.rank === 2 && !isUniform && uses[0]?.weight,
-  );
+type Tie = [copy: Initializer, original: Initializer];
+
+function tiesByValue(matrices: Initializer[]): Tie[] {
   const copies = matrices.filter(({ name }) => TRANSPOSED.test(name));
   if (!copies.length) return [];
   const named = matrices.filter(({ name }) => !TRANSPOSED.test(name));
   const originals = new Map(named.map((matrix) => [checksum(matrix.value), matrix]));
-  return copies.flatMap((copy): [Initializer, Initializer][] => {
+  return copies.flatMap((copy): Tie[] => {
     const original = originals.get(checksum(copy.value));
     // Two parameters may only have started out equal, and a model that names them shows that.
     const { parameter } = copy.uses[0];
     if (!original || (parameter && !original.uses.some(({ weight }) => weight === parameter))) return [];
     return isTranspose(copy.value, original.value) ? [[copy, original]] : [];
   });
+}
+
+/** Matrices that were folded from one parameter, as a decoder's `weight.t()` and its encoder's weight are. */
+function tiesByParameter(matrices: Initializer[]): Tie[] {
+  const firsts = new Map<string | undefined, Initializer>();
+  const isDeclared = ({ uses }: Initializer) => Number(uses[0].isAsDeclared ?? false);
+  return matrices
+    .toSorted((a, b) => isDeclared(b) - isDeclared(a))
+    .flatMap((copy): Tie[] => {
+      const { parameter } = copy.uses[0];
+      const original = firsts.get(parameter);
+      if (parameter && !original) firsts.set(parameter, copy);
+      return original && isTranspose(copy.value, original.value) ? [[copy, original]] : [];
+    });
+}
+
+/** Pairs of a transposed copy and its original, in an order in which they can be computed. */
+export function findTies(initializers: Initializer[]): Tie[] {
+  const matrices = initializers.filter(
+    ({ value, isUniform, uses }) => value.rank === 2 && !isUniform && uses[0]?.weight,
+  );
+  const byValue = tiesByValue(matrices);
+  const tied = new Set(byValue.map(([copy]) => copy));
+  return [...tiesByParameter(matrices.filter((matrix) => !tied.has(matrix))), ...byValue];
 }
