@@ -45,12 +45,12 @@ fresh("every export and method refuses an argument too many", async (graph) => {
   ];
   for (const [name, call] of [...exported, ...objects.flatMap((object) => [...methodsOf(object)])]) {
     if (isExempt(name)) continue;
-    for (const last of [{ opset: 13 }, 0, null])
+    for (const last of [{ opset: 13 }, 0])
       await assert.rejects(async () => call(...tooMany(last)), { code: "argument", message: REFUSAL }, name);
   }
 });
 
-fresh("the first argument past the last parameter is refused, and undefined is not", (graph) => {
+fresh("the first argument past the last parameter is refused, and undefined and null are not", (graph) => {
   const w = lg.variable([1, 2]);
   const y = w.square();
   const calls = [
@@ -70,6 +70,7 @@ fresh("the first argument past the last parameter is refused, and undefined is n
   ];
   for (const call of calls) {
     call(undefined);
+    call(null);
     for (const extra of [[y], { opset: 13 }, 13]) fails(() => call(extra), "argument", REFUSAL);
   }
 });

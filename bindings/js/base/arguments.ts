@@ -39,10 +39,11 @@ export function tooManyArguments(owner: string, most: number, got: number, advic
   return new LazygradError("argument", `${owner} takes ${taken}, but got ${got}.${advice && ` ${advice}`}`);
 }
 
+const isEmpty = (arg: unknown): boolean => arg === undefined || arg === null;
+
 /** Refuses arguments past the first `most`, which would otherwise be dropped without a word. */
 export function checkCount(owner: string, args: ArrayLike<unknown>, most: number): void {
-  if (args.length <= most || Array.from(args).every((arg, index) => index < most || arg === undefined))
-    return;
+  if (args.length <= most || Array.from(args).slice(most).every(isEmpty)) return;
   if (!isCallback(owner, args)) throw tooManyArguments(owner, most, args.length);
 }
 
