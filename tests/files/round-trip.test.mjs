@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { gunzipSync } from "node:zlib";
 import * as lg from "lazygrad";
 import { exportOnnx, importOnnx } from "lazygrad/onnx";
 import { assertClose, assertFails, sample } from "./compare.mjs";
@@ -108,15 +109,25 @@ test("an export that another tool has edited is read by its ONNX meaning", () =>
 });
 
 test("a later version of our domain is refused", () => {
-  const bytes = replaceText(exportOnnx(buildTraining().train), "lazygrad\x10\x01", "lazygrad\x10\x02");
-  assertFails(() => importOnnx(bytes), "format", /version 2/);
+  const bytes = replaceText(exportOnnx(buildTraining().train), "lazygrad\x10\x02", "lazygrad\x10\x03");
+  assertFails(() => importOnnx(bytes), "format", /version 3.*update/);
 });
 
-test("a file of version 1 goes on training", () => {
-  const original = buildTraining();
-  trainFor(3, original);
-  const [loss, train] = importOnnx(sample("training-v1.onnx")).outputs;
-  assertClose(lg.tensor(trainFor(4, { loss, train })), lg.tensor(trainFor(4, original)));
+for (const version of [1, 2]) {
+  test(`a file of version ${version} goes on training`, () => {
+    const original = buildTraining();
+    trainFor(3, original);
+    const [loss, train] = importOnnx(sample(`training-v${version}.onnx`)).outputs;
+    assertClose(lg.tensor(trainFor(4, { loss, train })), lg.tensor(trainFor(4, original)));
+  });
+}
+
+// Release 0.1.0 exported op cases and their gradients. Each output is followed by the value that it had there.
+test("every kind of version 1 keeps its meaning", () => {
+  const { outputs } = importOnnx(gunzipSync(sample("kinds-v1.onnx.gz")));
+  const values = new lg.Session().run(outputs);
+  assert.equal(values.length, 370);
+  for (let i = 0; i < values.length; i += 2) assertClose(values[i], values[i + 1], outputs[i].name);
 });
 
 test("a chain of 20,000 nodes needs no deep stack", () => {

@@ -5,7 +5,8 @@ import { type Entry, type ModelProto, NODE, type NodeProto } from "./proto/messa
 import { encode } from "./proto/wire.ts";
 
 export const DOMAIN = "lazygrad";
-export const DOMAIN_VERSION = 1;
+/** Rises with a release that writes what the one before cannot restore, such as a new kind. */
+export const DOMAIN_VERSION = 2;
 export const ModelKey = {
   fingerprint: "lazygrad.fingerprint",
   dtype: "lazygrad.dtype",

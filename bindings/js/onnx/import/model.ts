@@ -23,7 +23,7 @@ function isOwnExport(model: ModelProto): boolean {
   if (version === undefined) return false;
   if (version > DOMAIN_VERSION) {
     throw formatError(
-      `it is in version ${version} of lazygrad's format, and this lazygrad reads ${DOMAIN_VERSION}; update it`,
+      `it is in version ${version} of lazygrad's format, and this lazygrad reads up to ${DOMAIN_VERSION}; update it`,
     );
   }
   return lookUp(model.metadata, ModelKey.fingerprint) === fingerprint(model);
