@@ -34,12 +34,12 @@ export function restoreLinks(node: Node, gradientOf: Node | null, versions?: rea
   });
 }
 
-/** Calls `use` with the nodes that define a composite and the one that has its value, and then removes them. */
-export function withParts<T>(node: Node, use: (parts: Node[], value: Node) => T): T {
+/** Calls `use` with the nodes that define a composite and the one that has this output, and then removes them. */
+export function withParts<T>(node: Node, output: number, use: (parts: Node[], value: Node) => T): T {
   const { graph } = node;
   const size = graph.size;
   try {
-    const value = graph.nodeAt(engine().lg_decompose(graph.pointer, node.id, 0));
+    const value = graph.nodeAt(engine().lg_decompose(graph.pointer, node.id, output));
     return use(
       Array.from({ length: graph.size - size }, (_, index) => graph.nodeAt(size + index)),
       value,

@@ -25,6 +25,7 @@ static lg_status require_float(const lg_graph *graph, lg_id id) {
   if (lg_is_float(node->type.dtype) && !node->type.sparse) return LG_OK;
   lg_set_error(LG_ERROR_DTYPE, "gradients need dense float nodes, but %s is %s", node->name,
                node->type.sparse                 ? "sparse"
+               : node->op->output_count          ? "a node with several outputs; choose one of them"
                : node->type.dtype == LG_NO_VALUE ? "a group"
                                                  : lg_dtype_name(node->type.dtype));
   lg_point_at(id);
@@ -45,14 +46,19 @@ static lg_status cover_all_nodes(backprop *state) {
   return LG_OK;
 }
 
+static bool has_input_on_path(const backprop *state, const lg_node *node) {
+  for (int32_t i = 0; i < lg_operand_count(node); i++) {
+    if (state->nodes.items[node->inputs[i]].depends_on_xs) return true;
+  }
+  return false;
+}
+
 // Only nodes between an x and y need gradients. Integers, bools and stopGradient end such a path.
 static void mark_path(backprop *state, lg_id id) {
   const lg_node *node = lg_node_at(state->graph, id);
   bool lets_through =
       (lg_is_float(node->type.dtype) || node->op->output_count) && node->op != &lg_op_stop_gradient;
-  for (int32_t i = 0; lets_through && i < lg_operand_count(node); i++) {
-    state->nodes.items[id].depends_on_xs |= state->nodes.items[node->inputs[i]].depends_on_xs;
-  }
+  if (lets_through && has_input_on_path(state, node)) state->nodes.items[id].depends_on_xs = true;
 }
 
 // The nodes added from here on are the gradient of this node, or of the composite that it is a part of.
@@ -159,9 +165,11 @@ static lg_status pass_back(backprop *state, lg_id id) {
   if (reached.gradient == LG_NONE) return LG_OK;
   if (op->flags & LG_PROJECTS) return hand_to_whole(state, id);
   if (op->gradient || !op->decompose) return apply_rule(state, id);
+  if (!has_input_on_path(state, lg_node_at(state->graph, id))) return LG_OK;
   for (int32_t output = 0; output < lg_output_count(op); output++) {
-    LG_TRY(pass_through_parts(state, id, output,
-                              reached.of_outputs ? reached.of_outputs[output] : reached.gradient));
+    lg_id g = reached.of_outputs ? reached.of_outputs[output] : reached.gradient;
+    // Beside an output that has a gradient, one that has none adds nothing.
+    if (g != LG_ZERO || reached.gradient == LG_ZERO) LG_TRY(pass_through_parts(state, id, output, g));
   }
   return LG_OK;
 }

@@ -1,6 +1,7 @@
 #include "cpu/drivers.h"
 
 #include "cpu/moves.h"
+#include "cpu/order.h"
 #include "cpu/products.h"
 #include "cpu/reduce.h"
 #include "cpu/rows.h"
@@ -67,6 +68,9 @@ static const lg_driver drivers[LG_KIND_COUNT] = {
     DRIVER(scatter_add, lg_run_scatter, .prepare = lg_prepare_scatter),
     DRIVER(scatter_into, lg_run_scatter, .prepare = lg_prepare_scatter),
     DRIVER(one_hot, lg_run_one_hot),
+    DRIVER(top_k, lg_run_top_k, .prepare = lg_prepare_top_k),
+    DRIVER(take_along_axis, lg_run_take_along_axis),
+    DRIVER(scatter_along_axis, lg_run_scatter_along_axis, .prepare = lg_prepare_scatter_along_axis),
 
     DRIVER(range, lg_run_range),
     DRIVER(shape_of, lg_run_shape_of),

@@ -146,7 +146,7 @@ struct lg_op {
   uint32_t flags;
   int16_t kind; // its place in the registry
   int16_t arity;
-  uint8_t output_count; // 0 unless it has several
+  uint8_t output_count; // 0 unless it has several. No kernel runs if the first is empty, so then all must be.
   uint8_t dtypes;       // the set that its values' shared dtype must be in
   uint8_t checked_input;
   uint8_t checked_dtypes;

@@ -18,24 +18,16 @@ static lg_status infer_gather(const lg_inputs *inputs, lg_type *out) {
   return LG_OK;
 }
 
-// The table is gather's first input, and scatter_add's result.
-static lg_bounds row_bounds(const lg_inputs *inputs, const lg_type *out) {
-  int32_t length = lg_dim(inputs->count == 2 ? &inputs->in[0] : out, (int)inputs->attributes.at[0]);
-  return lg_index_bounds(-length, length);
-}
-
 static lg_id gather_gradient(lg_graph *graph, lg_backward b) {
   return lg_sibling(graph, b, &lg_op_scatter_add, b.g, b.x[1], b.x[0]);
 }
-
-#define INDEXED .attributes = "axis", .bounds = row_bounds, .checked_input = 1, .checked_dtypes = LG_INTEGERS
 
 const lg_op lg_op_gather = {
     LG_KIND(gather),
     LG_INPUTS(LG_VALUE(x), LG_INDICES(indices)),
     .dtypes = LG_ALL_DTYPES,
     .flags = LG_MOVES,
-    INDEXED,
+    LG_INDEXED,
     .infer = infer_gather,
     .gradient = gather_gradient,
 };
@@ -50,7 +42,7 @@ static lg_id scatter_add_gradient(lg_graph *graph, lg_backward b) {
 
 const lg_op lg_op_scatter_add = {
     LG_KIND(scatter_add),       LG_INPUTS(LG_VALUE(g), LG_INDICES(indices), LG_LIKE(like)),
-    .dtypes = LG_FLOATS,        INDEXED,
+    .dtypes = LG_FLOATS,        LG_INDEXED,
     .infer = infer_scatter_add, .gradient = scatter_add_gradient,
 };
 

@@ -72,6 +72,11 @@ lg_bounds lg_index_bounds(int32_t least, int32_t length) {
   return (lg_bounds){least, length - 1, false, "index %g, at position %d, is out of range for a size of %g"};
 }
 
+lg_bounds lg_table_bounds(const lg_inputs *inputs, const lg_type *out) {
+  int32_t length = lg_dim(inputs->count == 2 ? &inputs->in[0] : out, (int)inputs->attributes.at[0]);
+  return lg_index_bounds(-length, length);
+}
+
 double lg_flops_of_reduction(const lg_inputs *inputs, const lg_type *out) {
   (void)out;
   return (double)lg_size(&inputs->in[0]);

@@ -26,6 +26,11 @@ lg_status lg_infer_backward(const lg_inputs *inputs, lg_status (*forward)(const 
 
 // Indices from `least` to length - 1.
 lg_bounds lg_index_bounds(int32_t least, int32_t length);
+// Indices along an axis of a table, which is the first input of a gather and the result of a scatter.
+lg_bounds lg_table_bounds(const lg_inputs *inputs, const lg_type *out);
+// A descriptor's fields for such an op, whose second input is the indices.
+#define LG_INDEXED                                                                                           \
+  .attributes = "axis", .bounds = lg_table_bounds, .checked_input = 1, .checked_dtypes = LG_INTEGERS
 
 // One operation for each element of the first input.
 double lg_flops_of_reduction(const lg_inputs *inputs, const lg_type *out);

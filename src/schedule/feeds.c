@@ -4,6 +4,7 @@ enum { MISSING_SHOWN = 5 };
 
 static lg_status match_feed(const lg_node *node, const lg_type *given, bool widened) {
   lg_type declared = node->type;
+  if (node->op->output_count) return lg_fail(LG_ERROR_FEED, "it has several outputs; feed one of them");
   if (declared.dtype == LG_NO_VALUE) return lg_fail(LG_ERROR_FEED, "a group has no value to replace");
   LG_TRY(lg_check_type(given));
   if (widened && declared.dtype == LG_FLOAT32) declared.dtype = LG_FLOAT64;

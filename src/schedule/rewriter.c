@@ -127,6 +127,8 @@ lg_id lg_rewrite(void *rewriter, lg_node *draft) {
   draft->folds_later = false;
   draft->name = state->original->name;
   draft->origin = state->origin;
+  bool may_fold = (draft->op->flags & LG_PROJECTS) && state->lowered->effort != LG_PLAIN;
+  if (may_fold && fold(state, draft, false)) return LG_FAILED;
   if (draft->op->flags & LG_PROJECTS) return project(state, draft);
   return state->lowered->effort == LG_PLAIN ? add_for_target(state, draft, false)
                                             : add_optimized(state, *draft, may_wait);

@@ -78,11 +78,11 @@ lg_status lg_add_check(lg_scheduler *scheduler, lg_id id) {
   lg_schedule *schedule = scheduler->schedule;
   const lg_node *node = lg_lowered_node(scheduler, id);
   lg_id checked = node->inputs[node->op->checked_input];
+  lg_type out;
   lg_inputs inputs;
+  LG_TRY(lg_output_type(scheduler->lowered->graph, node, 0, &out));
   LG_TRY(lg_inputs_of(scheduler->lowered->graph, node, &inputs));
-  bool has_projections = node->op->output_count && lg_can_run(scheduler->lowered, node);
-  lg_bounds bounds =
-      node->op->bounds(&inputs, has_projections ? first_output_type(scheduler, id) : &node->type);
+  lg_bounds bounds = node->op->bounds(&inputs, &out);
   // A gradient would check its forward node's indices again, and no update can go in place before a check.
   int32_t earlier = scheduler->values[checked].checked_by;
   if (earlier != LG_NONE && same_bounds(&schedule->steps.items[earlier].bounds, &bounds)) return LG_OK;

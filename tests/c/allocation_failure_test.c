@@ -174,6 +174,29 @@ static void assign_and_rewrite(void) {
   run(IDS(sum), NULL, 0);
 }
 
+static void rank_rows(void) {
+  lg_id x = variable(matrix(2, 5), "x");
+  lg_id rows = apply("size_of", IDS(x), ATTRIBUTES(0, 0));
+  lg_id top = apply("top_k", IDS(apply("sort", IDS(x), ATTRIBUTES(0, 0)), rows), ATTRIBUTES(-1, 1, NAN));
+  lg_id indices = apply("output", IDS(top), ATTRIBUTES(1));
+  lg_id taken = apply("take_along_axis", IDS(x, indices), ATTRIBUTES(-1));
+  lg_id loss = mean(apply("multiply", IDS(taken, apply("output", IDS(top), ATTRIBUTES(0))), NO_ATTRIBUTES));
+  run(IDS(loss, top, minimize(LG_GRADIENT_DESCENT, loss)), NULL, 0);
+
+  const lg_tensor value = sample(matrix(1, 4));
+  lg_id fixed = apply("top_k", IDS(constant(value)), ATTRIBUTES(1, 1, 1));
+  lg_id size = apply("reshape", IDS(apply("output", IDS(fixed), ATTRIBUTES(1))), NO_ATTRIBUTES);
+  lg_id sized =
+      apply("one_hot", IDS(indices, apply("add", IDS(size, size), NO_ATTRIBUTES)), ATTRIBUTES(0, NAN));
+  run(IDS(sized, size, apply("arg_sort", IDS(constant(value)), ATTRIBUTES(1, 0))), NULL, 0);
+  lg_tensor results[2];
+  INSIST(lg_compute("top_k", &value, 1, ATTRIBUTES(1, 1, 2), results) == LG_OK);
+  for (int i = 0; i < COUNT(results); i++) {
+    outcome = mix_tensor(outcome, &results[i]);
+    lg_free(results[i].data);
+  }
+}
+
 static void multiply_sparse(void) {
   struct {
     int32_t count, padding;
@@ -280,6 +303,7 @@ int main(void) {
   fail_each_allocation("convolution", train_convolution);
   fail_each_allocation("second derivative", differentiate_twice);
   fail_each_allocation("assignments and passes", assign_and_rewrite);
+  fail_each_allocation("several outputs", rank_rows);
   fail_each_allocation("sparse product", multiply_sparse);
   fail_each_allocation("pieces", train_on_pieces);
   fail_each_allocation("shared constants", share_constants);

@@ -86,7 +86,6 @@ for (const { family, expressions } of SUITES) {
 }
 
 const NOT_HERE = {
-  "reads one of several outputs, which no op has yet": ["output"],
   "is made only behind an op from defineOp, which cannot be exported": ["same_shape"],
   "has no ONNX meaning, and round-trip.test.mjs restores it": ["assign", "assign_add", "assign_sub", "group"],
   "is run by export-models.test.mjs": [

@@ -88,6 +88,8 @@ export const LAYOUT = [
     ],
     { axis: 1 },
   ],
+  ["GatherElements", [BOX, ints([0, -1, 2, 1, 3, -4], [1, 2, 3])], { axis: -1 }],
+  ["GatherElements", [[3, 2], ints([2, 0, 1, 1], [2, 2])]],
   [
     "OneHot",
     [
@@ -129,6 +131,9 @@ export const LAYOUT = [
   ["Unsqueeze", [BOX], { axes: [1] }, { opset: 9 }],
   ["Tile", [BOX, list(2, 1, 3)]],
   ["Tile", [BOX, list(1, 0, 1)]],
+  ["TopK", [BOX, list(2)], {}, { outputs: 2 }],
+  ["TopK", [whole([9, 2]), list(5)], { axis: 0, largest: 0 }, { outputs: 2 }],
+  ["TopK", [BOX], { k: 1, axis: 1 }, { opset: 9, outputs: 2 }],
   ["Transpose", [BOX]],
   ["Transpose", [BOX], { perm: [1, 2, 0] }],
   ["Trilu", [BOX]],

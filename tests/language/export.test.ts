@@ -140,3 +140,9 @@ test("what cannot be exported says why", () => {
   assert.throws(() => exportJavaScript("a = 1\nb = nope"), /Line 2: nope is not defined/);
   assert.throws(() => exportJavaScript("", { fetches: ["gone"] }), /no node called gone/);
 });
+
+test("an op with several outputs is exported with their names", () => {
+  const source = `values, indices = top_k(Variable([3, 9, 4]), 2)
+out = values + cast(indices, float) + top_k(np.array([1.0, 5.0]), 1).values`;
+  assert.match(assertSameResult(source, ["out"]), /const \{ values: \w+, indices: \w+ \} = /);
+});

@@ -10,6 +10,7 @@
 import elementwise from "./cases/elementwise.mjs";
 import layout from "./cases/layout.mjs";
 import network from "./cases/network.mjs";
+import order from "./cases/order.mjs";
 import products from "./cases/products.mjs";
 import reductions from "./cases/reductions.mjs";
 import { describeInput, FLOATS, makeInput } from "./inputs.mjs";
@@ -43,6 +44,6 @@ function expand({ inputs: inputLists, dtypes = FLOATS, orders = 3, ...entry }) {
 }
 
 /** For each family, a case for each list of inputs and each dtype. */
-export const FAMILIES = Object.entries({ elementwise, reductions, layout, products, network }).map(
+export const FAMILIES = Object.entries({ elementwise, reductions, layout, order, products, network }).map(
   ([family, entries]) => [family, entries.flatMap(expand)],
 );

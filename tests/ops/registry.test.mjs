@@ -29,8 +29,7 @@ for (const [name, check] of Object.entries(EFFECT_CASES)) {
 
 test("every kind in the engine's registry has a case", () => {
   // The cases of arange() run this kind at once, so it leaves no node to be found.
-  // No op has several outputs to read yet; tests/c/composite_test.c defines its own.
-  const covered = new Set(["range", "output"]);
+  const covered = new Set(["range"]);
   for (const check of Object.values(EFFECT_CASES)) {
     for (const { kind } of runCheck(check, "float64", true)) covered.add(kind);
   }

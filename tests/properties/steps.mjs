@@ -182,6 +182,19 @@ export const PIECEWISE = {
     (x, y) => x.cast("int32").add(y.cast("int32")).cast("int64").cast(x.dtype),
   ]),
   extreme: reduction(["max", "min"]),
+  order: alongAxis((b, axis, shape) => {
+    const [k, descending] = [b.below(shape[axis] + 1), b.below(2) === 1];
+    return b.oneOf([
+      (x) => x.sort(axis, { descending }),
+      (x) => x.neg().takeAlongAxis(x.argSort(axis, { descending }), axis),
+      (x) => x.topK(k, axis).values,
+      (x) => x.topK(k, axis).indices.cast(x.dtype),
+      (x) => {
+        const { values, indices } = x.topK(k, axis);
+        return values.add(x.square().takeAlongAxis(indices, axis));
+      },
+    ]);
+  }),
 };
 
 export const SMOOTH = {

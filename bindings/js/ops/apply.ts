@@ -15,7 +15,7 @@ import { listSettings, type Settings } from "../graph/settings.ts";
 import { ownDtype, plainDtype, shapeOfValue, toTensor } from "../values/flatten.ts";
 import { SparseTensor } from "../values/sparse.ts";
 import type { Tensor } from "../values/tensor.ts";
-import { computeInEngine, inputName } from "./at-once.ts";
+import { type Call, computeInEngine, inputName } from "./at-once.ts";
 import { selectInPlace } from "./selection.ts";
 
 let widened = false;
@@ -140,13 +140,17 @@ export function addNode(kind: string, inputs: readonly unknown[], settings?: Set
   return addListedNode(kind, sizeInputs.length ? [...inputs, ...sizeInputs] : inputs, numbers);
 }
 
-function compute(kind: string, inputs: readonly unknown[], attributes: readonly number[]): Tensor {
+function callOf(kind: string, inputs: readonly unknown[], attributes: readonly number[]): Call {
   const signature = signatureOf(kind) as Signature;
   const dtypes = inputDtypes(kind, inputs, signature).map((dtype) =>
     widened && dtype === "float32" ? "float64" : dtype,
   );
-  const call = { signature, inputs, dtypes, attributes };
-  return selectInPlace(call) ?? computeInEngine(call);
+  return { signature, inputs, dtypes, attributes };
+}
+
+function compute(kind: string, inputs: readonly unknown[], attributes: readonly number[]): Tensor {
+  const call = callOf(kind, inputs, attributes);
+  return selectInPlace(call) ?? computeInEngine(call)[0];
 }
 
 /** Applies any pure kind in docs/kinds.md. */
@@ -156,4 +160,22 @@ export function apply(kind: string, inputs: readonly unknown[], settings?: Setti
   const { numbers, sizeInputs } = listSettings(kind, settings);
   if (sizeInputs.length > 0) return addListedNode(kind, [...inputs, ...sizeInputs], numbers);
   return compute(kind, inputs, numbers);
+}
+
+/** As apply(), for a kind with several outputs, which it gives by their names. */
+export function applySeveral(
+  kind: string,
+  inputs: readonly unknown[],
+  settings: Settings,
+): Record<string, Node | Tensor> {
+  const { outputs } = signatureOf(kind) as Signature;
+  const { numbers, sizeInputs } = listSettings(kind, settings);
+  const graph = graphAmong([...inputs, ...sizeInputs]);
+  const results = graph
+    ? building(graph, () => {
+        const whole = addListedNode(kind, [...inputs, ...sizeInputs], numbers);
+        return outputs.map((_, index) => addNode("output", [whole], { index }));
+      })
+    : computeInEngine(callOf(kind, inputs, numbers));
+  return Object.fromEntries(outputs.map((name, index) => [name, results[index]]));
 }

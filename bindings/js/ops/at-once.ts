@@ -51,11 +51,14 @@ export function callEngine(entry: "lg_compute" | "lg_select", call: Call, out: P
   checkStatus(engine()[entry](kind, tensors, inputs.length, numbers, attributes.length, out));
 }
 
-export function computeInEngine(call: Call): Tensor {
+/** A tensor for each of the op's outputs. */
+export function computeInEngine(call: Call): Tensor[] {
   return staging(() => {
-    const result = stage(TENSOR.SIZE);
-    callEngine("lg_compute", call, result);
-    freeLater(readUnsigned(result + TENSOR.data));
-    return readTensor(result) as Tensor;
+    const count = call.signature.outputs.length || 1;
+    const results = [stage(TENSOR.SIZE * count)];
+    while (results.length < count) results.push(results[0] + TENSOR.SIZE * results.length);
+    callEngine("lg_compute", call, results[0]);
+    for (const result of results) freeLater(readUnsigned(result + TENSOR.data));
+    return results.map((result) => readTensor(result) as Tensor);
   });
 }

@@ -148,6 +148,11 @@ export const gather: Op<[indices: Operand, axis?: number]> = op("gather", (x, in
   apply("gather", [x, indices], { axis: checkAxis(axis ?? 0, "gather") }),
 );
 
+/** Picks along `axis`, with indices of its own for each line. They have x's rank, and the other axes broadcast. */
+export const takeAlongAxis: Op<[indices: Operand, axis: number]> = op("takeAlongAxis", (x, indices, axis) =>
+  apply("take_along_axis", [x, indices], { axis: checkAxis(axis, "takeAlongAxis") }),
+);
+
 /** Turns each index into a row of `depth` zeros with a 1 at that index. */
 export const oneHot: Op<[depth: Size, options?: DTypeOption]> = op("oneHot", (indices, depth, options) => {
   const asked = optionalDtype(checkOptions(options, ["dtype"], "oneHot").dtype, "oneHot");

@@ -58,6 +58,7 @@ export interface Forms<T extends Node | Tensor> {
   one: T;
   list: T[];
   shards: Shard<T>[];
+  ranked: { values: T; indices: T };
   node: Node;
 }
 export type Form = keyof Forms<Node>;

@@ -89,7 +89,7 @@ export function stageFeeds(graph: Graph, { nodes, values }: FlatFeeds): Pointer 
     const feed = feeds + FEED.SIZE * index;
     writeInt(feed + FEED.node, idIn(graph, node));
     try {
-      if (!node.dtype) throw new LazygradError("feed", "a group has no value.");
+      if (!node.dtype) throw new LazygradError("feed", `a ${node.kind} has no value.`);
       writeTensor(feed + FEED.value, borrowed(values[index]), node.dtype, "the value");
     } catch (error) {
       if (!(error instanceof LazygradError)) throw error;

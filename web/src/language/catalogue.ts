@@ -247,6 +247,7 @@ export const OP_ALIASES = new Map(
     logsumexp: "log_sum_exp",
     argmax: "arg_max",
     argmin: "arg_min",
+    argsort: "arg_sort",
     concatenate: "concat",
     clip_by_value: "clip",
     isnan: "is_nan",

@@ -11,6 +11,8 @@ export type Value = string;
 export type Size = number | Value;
 export type Rule = (body: Body) => Value;
 export type Rules = Record<string, Rule>;
+/** A kind with several outputs gives a value for each. */
+export type AnyRule = (body: Body) => Value | Value[];
 type Attribute = number | number[] | string | { float: number };
 
 function attributeProto(name: string, value: Attribute): AttributeProto {
@@ -78,10 +80,19 @@ export class Body {
   }
 
   op(opType: string, inputs: Value[], attributes: Record<string, Attribute> = {}): Value {
-    const output = `value${this.nodes.length}`;
+    return this.opWithOutputs(1, opType, inputs, attributes)[0];
+  }
+
+  opWithOutputs(
+    count: number,
+    opType: string,
+    inputs: Value[],
+    attributes: Record<string, Attribute>,
+  ): Value[] {
+    const outputs = Array.from({ length: count }, (_, i) => `value${this.nodes.length}${i ? `_${i}` : ""}`);
     const protos = Object.entries(attributes).map(([name, value]) => attributeProto(name, value));
-    this.nodes.push(create(NODE, { opType, inputs, outputs: [output], attributes: protos }));
-    return output;
+    this.nodes.push(create(NODE, { opType, inputs, outputs, attributes: protos }));
+    return outputs;
   }
 
   private constant(key: string, make: () => Tensor): Value {

@@ -23,6 +23,7 @@ import { create, encode } from "../proto/wire.ts";
 import { DOMAIN, DOMAIN_VERSION, fingerprint, ModelKey, type NodeRecord, writeRecord } from "../records.ts";
 import { Body, constantNode, type Value } from "./body.ts";
 import { nodesToExport } from "./nodes.ts";
+import { outputRead, outputsOf } from "./outputs.ts";
 import { ruleFor, STATEFUL_KINDS } from "./rules.ts";
 
 const IR_VERSION = 10;
@@ -76,8 +77,8 @@ class ModelWriter {
   private readonly indices: Map<Node, number>;
   private readonly names: Set<string>;
   private readonly streams: Stream[];
-  /** For a source with control inputs: the value that waits for them. */
-  private readonly waiting = new Map<Node, Value>();
+  /** For a node with several outputs, all of them. For a source with control inputs, the value that waits for them. */
+  private readonly values = new Map<Node, Value[]>();
 
   constructor(nodes: Node[]) {
     this.indices = new Map(nodes.map((node, index) => [node, index]));
@@ -85,19 +86,25 @@ class ModelWriter {
     this.names = new Set(nodes.map(({ name }) => name));
   }
 
-  valueOf(node: Node): Value {
-    return this.waiting.get(node) ?? node.name;
+  valueOf(node: Node, output = 0): Value {
+    return this.values.get(node)?.[output] ?? node.name;
   }
 
   add(node: Node): void {
     if (SOURCE_KINDS.includes(node.kind)) this.addSource(node);
-    else
-      this.graph.nodes.push({
-        ...this.operation(node),
-        name: node.name,
-        outputs: [node.name],
-        metadata: this.record(node),
-      });
+    else this.addOperation(node);
+  }
+
+  private addOperation(node: Node): void {
+    const { name } = node;
+    const outputs = [
+      name,
+      ...outputsOf(node)
+        .slice(1)
+        .map((output) => this.freshName(`${name}/${output}`)),
+    ];
+    if (outputs.length > 1) this.values.set(node, outputs);
+    this.graph.nodes.push({ ...this.operation(node), name, outputs, metadata: this.record(node) });
   }
 
   private freshName(wanted: string): string {
@@ -146,28 +153,30 @@ class ModelWriter {
     const output = this.freshName(`${name}/after`);
     const inputs = [name, ...controlInputs.map((control) => this.valueOf(control))];
     const body = new Body(node, []);
-    body.op("Identity", ["input0"]);
-    const call = this.call("after", body.nodes, 1, inputs);
+    const results = [body.op("Identity", ["input0"])];
+    const call = this.call("after", body.nodes, 1, inputs, results);
     this.graph.nodes.push({ ...call, name: output, outputs: [output], metadata: this.record(node) });
-    this.waiting.set(node, output);
+    this.values.set(node, [output]);
   }
 
   private operation(node: Node): NodeProto {
     const { attributes, versions, stream } = rawNode(node);
-    const inputs = [...node.inputs.map((input, i) => versions[i] ?? input), ...node.controlInputs].map(
-      (input) => this.valueOf(input),
-    );
+    const inputs = [
+      ...node.inputs.map((input, i) => this.valueOf(versions[i] ?? input, outputRead(node))),
+      ...node.controlInputs.map((control) => this.valueOf(control)),
+    ];
     const rule = ruleFor(node.kind);
     if (!rule) return create(NODE, { domain: DOMAIN, opType: node.kind, inputs });
 
     const body = new Body(node, attributes, this.streams[stream]);
-    const result = rule(body);
+    const written = [rule(body)].flat();
     const last = body.nodes.at(-1);
-    if (last?.outputs[0] !== result || last.opType === "Constant") body.op("Identity", [result]);
+    const endsBody = String(last?.outputs) === String(written) && last?.opType !== "Constant";
+    const results = endsBody ? written : written.map((value) => body.op("Identity", [value]));
     const [only, ...more] = body.nodes.filter(({ opType }) => opType !== "Constant");
     const readsInputsFirst = body.inputs.every((input, i) => only.inputs[i] === input);
     if (more.length || node.controlInputs.length || !readsInputsFirst) {
-      return this.call(node.kind, body.nodes, node.inputs.length, inputs);
+      return this.call(node.kind, body.nodes, node.inputs.length, inputs, results);
     }
 
     const values = new Map(body.inputs.map((input, i) => [input, inputs[i]]));
@@ -180,7 +189,7 @@ class ModelWriter {
   }
 
   /** Calls a local function with this body. Inputs after the first `used` are control edges. */
-  private call(kind: string, nodes: NodeProto[], used: number, inputs: Value[]): NodeProto {
+  private call(kind: string, nodes: NodeProto[], used: number, inputs: Value[], outputs: Value[]): NodeProto {
     const key = [kind, used, inputs.length, ...nodes.map((node) => encode(NODE, node))].join(" ");
     let fn = this.functions.get(key);
     if (!fn) {
@@ -190,7 +199,7 @@ class ModelWriter {
         domain: DOMAIN,
         name: variant === 1 ? kind : `${kind}_${variant}`,
         inputs: inputs.map((_, i) => (i < used ? `input${i}` : `control${i - used}`)),
-        outputs: nodes[nodes.length - 1].outputs,
+        outputs,
         nodes,
         opsets: [STANDARD_OPSET],
         defaults: [],
@@ -203,6 +212,11 @@ class ModelWriter {
 }
 
 export function modelOf(fetches: Node[]): ModelProto {
+  const whole = fetches.find((node) => outputsOf(node).length);
+  if (whole) {
+    const problem = `Cannot export ${whole.name}, which has no value of its own. Export its ${outputsOf(whole).join(" or ")}.`;
+    throw new LazygradError("argument", problem, { node: whole });
+  }
   const nodes = nodesToExport(fetches);
   requireWritable(nodes);
   const writer = new ModelWriter(nodes);

@@ -1,19 +1,29 @@
 // How each kind of node is written.
 import { signatureOf } from "../../internal.ts";
-import type { Rule } from "./body.ts";
+import type { AnyRule } from "./body.ts";
 import { ELEMENTWISE } from "./elementwise.ts";
 import { LAYOUT } from "./layout.ts";
+import { topK } from "./order.ts";
 import { writeParts } from "./parts.ts";
 import { REDUCTIONS } from "./reductions.ts";
 import { SELECTIONS } from "./selections.ts";
 import { WINDOWS } from "./windows.ts";
 
-const RULES: ReadonlyMap<string, Rule> = new Map(
-  Object.entries({ ...ELEMENTWISE, ...LAYOUT, ...REDUCTIONS, ...SELECTIONS, ...WINDOWS }),
+const RULES: ReadonlyMap<string, AnyRule> = new Map(
+  Object.entries<AnyRule>({
+    ...ELEMENTWISE,
+    ...LAYOUT,
+    ...REDUCTIONS,
+    ...SELECTIONS,
+    ...WINDOWS,
+    top_k: topK,
+    // Its input is the one output that it reads.
+    output: (b) => b.inputs[0],
+  }),
 );
 
-export function ruleFor(kind: string): Rule | undefined {
-  const byParts: Rule = (body) => writeParts(body, ruleFor);
+export function ruleFor(kind: string): AnyRule | undefined {
+  const byParts: AnyRule = (body) => writeParts(body, ruleFor);
   return RULES.get(kind) ?? (signatureOf(kind)?.form === "composite" ? byParts : undefined);
 }
 

@@ -91,6 +91,18 @@ const piece: Selection = (b, value, input) => {
 
 const gather: Selection = (b, value) => b.op("Gather", [value, b.inputs[1]], { axis: b.number("axis") });
 
+/** GatherElements does not broadcast, so each operand is first given the other's sizes along the other axes. */
+const takeAlongAxis: Selection = (b, value, input) => {
+  const [axis, indices] = [b.number("axis"), b.inputs[1]];
+  const [ours, theirs] = [input, 1].map((i) => b.node.inputs[i].shape?.toSpliced(axis, 1));
+  const agree = ours?.every((size, i) => size !== null && size === theirs?.[i]);
+  const widen = (operand: Value, other: Value) =>
+    b.op("Expand", [operand, b.op("ScatterElements", [b.shape(other), b.ints([axis]), b.ints([1])])]);
+  return b.op("GatherElements", agree ? [value, indices] : [widen(value, indices), widen(indices, value)], {
+    axis,
+  });
+};
+
 const forward =
   (select: Selection): Rule =>
   (b) =>
@@ -106,9 +118,11 @@ function backward(select: Selection, likeInput: number): Rule {
 export const SELECTIONS: Rules = {
   gather: forward(gather),
   scatter_add: backward(gather, 2),
+  scatter_along_axis: backward(takeAlongAxis, 2),
   shard: forward(piece),
   slice: forward(slice),
   slice_gradient: backward(slice, 1),
   split: forward(piece),
   split_gradient: backward(piece, 1),
+  take_along_axis: forward(takeAlongAxis),
 };

@@ -136,6 +136,29 @@ const trilu: Rule = (call, b) => {
   return b.apply("where", [b.apply(side, [offsets, diagonal ? b.asScalar(diagonal) : 0]), x, 0]);
 };
 
+/** Along the other axes the indices may be shorter than the data, and then its rest is left out. */
+const gatherElements: Rule = (call, b) => {
+  const [x, indices] = [call.input(0), call.input(1)];
+  const axis = call.axis(x, 0);
+  const ranges = range(0, rankOf(x)).flatMap((other) => {
+    const size = x.shape?.[other] ?? null;
+    const whole = other === axis || (size !== null && size === indices.shape?.[other]);
+    return whole ? [] : [other, 0, b.dim(indices, other), 1];
+  });
+  return b.apply("take_along_axis", [ranges.length ? b.apply("slice", [x], { ranges }) : x, indices], {
+    axis,
+  });
+};
+
+const topK: Rule = (call, b) => {
+  const sizes = call.opset < 10 ? [call.int("k")] : b.sizes(call.input(1));
+  requireLength("K", sizes, 1);
+  const settings = { axis: call.int("axis", -1), descending: call.int("largest", 1) !== 0, k: sizes[0] };
+  const whole = b.apply("top_k", [call.input(0)], settings);
+  const output = (index: number) => b.apply("output", [whole], { index });
+  return [output(0), b.apply("cast", [output(1)], { dtype: "int64" })];
+};
+
 export const LAYOUT: Rules = {
   Concat: (call, b) =>
     inAnyLayout(b, call.inputs(), (xs, axisOf) => b.apply("concat", xs, { axis: axisOf(call.int("axis")) })),
@@ -145,6 +168,7 @@ export const LAYOUT: Rules = {
     return flatten(b, x, call.int("axis", 1) === rankOf(x) ? rankOf(x) : call.axis(x, 1));
   },
   Gather: (call, b) => b.apply("gather", [call.input(0), call.input(1)], { axis: call.int("axis", 0) }),
+  GatherElements: gatherElements,
   Pad: pad,
   Reshape: reshape,
   Slice: slice,
@@ -156,6 +180,7 @@ export const LAYOUT: Rules = {
       : b.apply("squeeze", [call.input(0)], { axes: axes ?? [] });
   },
   Tile: tile,
+  TopK: topK,
   Transpose: (call, b) => {
     const [x, order] = [call.input(0), call.ints("perm")];
     if (!order?.length) return b.apply("transpose", [x]);

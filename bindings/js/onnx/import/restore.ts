@@ -29,23 +29,28 @@ const UNRECORDED_ROLES = ["momentum", "rmsprop_v", "adam_m", "adam_v", "adam_ste
 interface Stored {
   record: NodeRecord;
   name: string;
-  /** The ONNX value that other nodes read. */
-  output: string;
+  /** The ONNX values that other nodes read. */
+  outputs: string[];
   /** Its inputs, then its controls. */
   links: string[];
 }
 
 function storedNodes({ inputs, initializers, nodes }: GraphProto): Stored[] {
   const stored: Stored[] = [];
-  const add = (metadata: Entry[], output: string, links: string[]) => {
+  const add = (metadata: Entry[], outputs: string[], links: string[]) => {
     const record = readRecord(metadata);
     if (!record) return;
     // A source with controls is the first input of the node that waits for them.
     const waits = SOURCE_KINDS.includes(record.kind) && links.length > 0;
-    stored.push({ record, output, name: waits ? links[0] : output, links: waits ? links.slice(1) : links });
+    stored.push({
+      record,
+      outputs,
+      name: waits ? links[0] : (outputs[0] ?? ""),
+      links: waits ? links.slice(1) : links,
+    });
   };
-  for (const { metadata, name } of [...inputs, ...initializers]) add(metadata, name, []);
-  for (const node of nodes) add(node.metadata, node.outputs[0] ?? "", node.inputs);
+  for (const { metadata, name } of [...inputs, ...initializers]) add(metadata, [name], []);
+  for (const node of nodes) add(node.metadata, node.outputs, node.inputs);
   return stored.sort((a, b) => a.record.index - b.record.index);
 }
 
@@ -65,10 +70,10 @@ class Restorer {
     this.constants = new Map(proto.nodes.map((node) => [node.outputs[0], node]));
   }
 
-  add({ record, name, output, links }: Stored): void {
+  add({ record, name, outputs, links }: Stored): void {
     const { inputs = 0, controls = 0 } = record;
     const versioned = new Set(record.versioned);
-    if (this.values.has(name) || this.values.has(output)) throw formatError("it is defined twice");
+    if ([name, ...outputs].some((value) => this.values.has(value))) throw formatError("it is defined twice");
     if (links.length < inputs + controls) throw formatError("some of its inputs are missing");
     const linked = links.slice(0, inputs + controls).map((link) => {
       const node = this.values.get(link);
@@ -95,7 +100,7 @@ class Restorer {
         counter: BigInt(counter),
       });
     }
-    this.values.set(name, node).set(output, node);
+    for (const value of [name, ...outputs]) this.values.set(value, node);
     this.byIndex.set(record.index, node);
   }
 

@@ -1,6 +1,6 @@
 // Links each recorded step to the steps whose results it reads, and drops arithmetic that nothing reads.
 import * as lg from "lazygrad";
-import type { Journal, Step, Trace } from "./journal.ts";
+import { type Journal, resultsOf, type Step, type Trace } from "./journal.ts";
 
 /** A function's body, or with no parent the file. */
 export interface Block {
@@ -84,8 +84,8 @@ export class Flow {
     for (const step of steps) {
       const receiver = step.receiver ? this.#term(step.receiver, block) : null;
       const args = step.args.map((arg) => this.#term(arg, block));
-      const results = Array.isArray(step.result) ? step.result : [step.result];
-      block.lines.push({ step, receiver, args, outputs: results.map((value) => this.#define(value, block)) });
+      const outputs = resultsOf(step).map((value) => this.#define(value, block));
+      block.lines.push({ step, receiver, args, outputs });
     }
   }
 

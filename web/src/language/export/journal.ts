@@ -1,6 +1,7 @@
 // A record of every call that a program made to the package. Written out, it is the same program in JavaScript.
 import * as lg from "lazygrad";
 import type { Range } from "../types.ts";
+import { signatureOf, snakeCase } from "../wrappers.ts";
 
 export interface Step {
   form: "call" | "new" | "method" | "get" | "set";
@@ -9,6 +10,18 @@ export interface Step {
   args: unknown[];
   result: unknown;
   site: Range;
+}
+
+type Outcome = Pick<Step, "name" | "result">;
+
+/** The keys of the object that an op with several outputs gives. Other steps have none. */
+export function outputNames({ name, result }: Outcome): string[] {
+  return result?.constructor === Object ? (signatureOf(snakeCase(name))?.outputs ?? []) : [];
+}
+
+/** The items of a list, the outputs of an op that has several, or else the one result. */
+export function resultsOf(step: Outcome): unknown[] {
+  return outputNames(step).length > 0 ? Object.values(step.result as object) : [step.result].flat();
 }
 
 /** What a function of the program did the first time the package called it. */
@@ -37,7 +50,7 @@ export class Journal {
 
   record(step: Step): void {
     // Names are read now, because a gradient check removes its nodes when it ends.
-    for (const node of [step.result].flat()) if (node instanceof lg.Node) this.labels.set(node, node.name);
+    for (const node of resultsOf(step)) if (node instanceof lg.Node) this.labels.set(node, node.name);
     (this.#open.at(-1)?.steps ?? this.steps).push(step);
   }
 

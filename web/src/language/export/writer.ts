@@ -3,7 +3,7 @@ import * as lg from "lazygrad";
 import { camelCase } from "../library/engine.ts";
 import { positional, shortest } from "../python/numbers.ts";
 import { type Block, type Definition, type Line, referencesIn, type Term } from "./flow.ts";
-import type { Step } from "./journal.ts";
+import { outputNames, type Step } from "./journal.ts";
 
 const WIDTH = 100;
 const SMALL_ARRAY = 12;
@@ -144,7 +144,8 @@ export class Writer {
         step.name === "named" ||
         (!(step.result instanceof lg.Node) && this.#labels.has(step.result) && reader !== "run");
       length += last.code.length;
-      if (Array.isArray(step.result) || (!renames && (hasName || length > WIDTH - 40))) break;
+      const isOneOfSeveral = Array.isArray(step.result) || last.line.outputs.length > 1;
+      if (isOneOfSeveral || (!renames && (hasName || length > WIDTH - 40))) break;
       inlined.set(definition, last.code);
       written.pop();
     }
@@ -166,10 +167,12 @@ export class Writer {
     const names = outputs.map((output) =>
       read.includes(output) || step.name === "named" ? this.#nameOf(output) : "",
     );
-    const pattern = Array.isArray(step.result) ? `[${names.join(", ")}]` : names[0];
+    const members = outputNames(step).flatMap((key, i) => (names[i] ? `${key}: ${names[i]}` : []));
+    const unkeyed = Array.isArray(step.result) ? `[${names.join(", ")}]` : names[0];
+    const pattern = members.length > 0 ? `{ ${members.join(", ")} }` : unkeyed;
     if (!read.some(escapes)) return `const ${pattern} = ${code};`;
     this.#hoisted.push(...names.filter(Boolean));
-    return `${pattern} = ${code};`;
+    return members.length > 0 ? `(${pattern} = ${code});` : `${pattern} = ${code};`;
   }
 
   #nameOf(definition: Definition, stem?: string): string {

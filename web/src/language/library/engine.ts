@@ -2,7 +2,7 @@
 // new nodes learn their origin, and an export takes its notes.
 
 import * as lg from "lazygrad";
-import type { Journal, Step } from "../export/journal.ts";
+import { type Journal, resultsOf, type Step } from "../export/journal.ts";
 import { ProgramError } from "../problem.ts";
 import { allocateArray, exceed, LIMITS, spend } from "../python/budget.ts";
 import { type ErrorName, PythonError } from "../python/errors.ts";
@@ -140,7 +140,7 @@ export class Engine {
     if (result instanceof lg.Tensor) allocateArray(result.shape);
     else if (MAKES_MANY.includes(step.name))
       this.#claim(this.graphs.flatMap((graph) => (graph.isDeleted() ? [] : graph.nodes)));
-    else this.#claim([result].flat().filter((item) => item instanceof lg.Node));
+    else this.#claim(resultsOf({ ...step, result }).filter((item) => item instanceof lg.Node));
     return result as Result;
   }
 
