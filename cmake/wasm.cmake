@@ -1,4 +1,4 @@
-# The WebAssembly modules. TypeScript embeds NAME.wasm by importing "wasm:NAME".
+# The WebAssembly modules. TypeScript embeds A.wasm and B.wasm by importing "wasm:A+B".
 
 file(GLOB WASM_GLUE_SOURCES CONFIGURE_DEPENDS src/wasm/*.c)
 set(WASM_FEATURES -msimd128 -mbulk-memory -mnontrapping-fptoint)
@@ -54,21 +54,27 @@ target_compile_options(engine-shared PRIVATE -matomics)
 target_link_options(engine-shared PRIVATE
   -sIMPORTED_MEMORY -sINITIAL_MEMORY=2MB -Wl,--shared-memory,--no-check-features,--export=__stack_pointer)
 
-# The matrix tiles again, with relaxed SIMD, to run on an engine's memory. They have no data, stack or C
-# library, so the linker is called directly, and a tile that came to need a stack would trap at once.
+# A module with no C library, on a memory that it is given. The linker is called directly, with any further arguments.
 execute_process(COMMAND ${EMSCRIPTEN_ROOT_PATH}/em-config${EMCC_SUFFIX} LLVM_ROOT
   OUTPUT_VARIABLE llvm_root OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
-add_library(relaxed-tiles OBJECT src/kernels/gemm/tiles.c)
-lazygrad_configure(relaxed-tiles)
-target_compile_options(relaxed-tiles PRIVATE ${WASM_FEATURES} -mrelaxed-simd -matomics -fvisibility=default)
-
-function(lazygrad_add_tiles name)
-  add_custom_command(OUTPUT ${name}.wasm DEPENDS relaxed-tiles $<TARGET_OBJECTS:relaxed-tiles>
-    COMMAND ${llvm_root}/wasm-ld $<TARGET_OBJECTS:relaxed-tiles> -o ${name}.wasm ${ARGN}
-      --no-entry --import-memory --export-dynamic --strip-all --compress-relocations
-      --stack-first -z stack-size=16)
+function(lazygrad_add_bare_module name objects)
+  add_custom_command(OUTPUT ${name}.wasm DEPENDS ${objects} $<TARGET_OBJECTS:${objects}>
+    COMMAND ${llvm_root}/wasm-ld $<TARGET_OBJECTS:${objects}> -o ${name}.wasm ${ARGN}
+      --no-entry --import-memory --strip-all --compress-relocations --stack-first)
   add_custom_target(${name} ALL DEPENDS ${name}.wasm)
 endfunction()
 
-lazygrad_add_tiles(tiles)
-lazygrad_add_tiles(tiles-shared --shared-memory --max-memory=4294967296)
+# The matrix tiles again, with relaxed SIMD, to run on an engine's memory. They have no data or stack, and a tile
+# that came to need a stack would trap at once.
+add_library(relaxed-tiles OBJECT src/kernels/gemm/tiles.c)
+lazygrad_configure(relaxed-tiles)
+target_compile_options(relaxed-tiles PRIVATE ${WASM_FEATURES} -mrelaxed-simd -matomics -fvisibility=default)
+set(TILE_OPTIONS --export-dynamic -z stack-size=16)
+lazygrad_add_bare_module(tiles relaxed-tiles ${TILE_OPTIONS})
+lazygrad_add_bare_module(tiles-shared relaxed-tiles ${TILE_OPTIONS} --shared-memory --max-memory=4294967296)
+
+# What unpacks the other modules. embedded.ts leaves it one page of memory for its stack and data.
+add_library(unpacker OBJECT src/wasm/unpack/unpack.c)
+lazygrad_configure(unpacker)
+target_compile_options(unpacker PRIVATE -Os)
+lazygrad_add_bare_module(unpack unpacker -z stack-size=1024 --initial-memory=65536)

@@ -1,5 +1,5 @@
-/** "wasm:NAME" is build/wasm/NAME.wasm; the bundler embeds it. */
+/** "wasm:A+B" is build/wasm/A.wasm and build/wasm/B.wasm; the bundler embeds them. */
 declare module "wasm:*" {
-  const embedded: import("./engine/embedded.ts").EmbeddedModule;
+  const embedded: import("./engine/embedded.ts").EmbeddedModules;
   export default embedded;
 }

@@ -1,25 +1,28 @@
-// WebAssembly modules travel inside the JavaScript, as ASCII. Base64 would spell the same bytes in three
-// ways, by position, which hides repeats from gzip and costs a third more. Here a byte is always spelt the
-// same: a common one by one character, a rare one by two. scripts/lib/embed.mjs is the other half.
+// WebAssembly modules travel inside the JavaScript, compressed further than a server's gzip would take them.
+// scripts/lib/embed.mjs packs them.
 
-export interface EmbeddedModule {
-  /** The 256 byte values, commonest first. */
-  ranking: number[];
-  /** Each byte's place in the ranking, as an optional tens digit (90 or 91) and a units digit (0 to 89). */
+export interface EmbeddedModules {
+  /** The bytes of src/wasm/unpack/unpack.c, compiled. JavaScript that has not warmed up would be much slower. */
+  unpacker: number[];
+  /** The modules end to end, so that what they share is stored once, as LZMA2 in base64. */
   text: string;
+  sizes: number[];
 }
 
-// This runs once, before any JIT has warmed up, so the loop is kept to a few operations.
-export function unpack({ ranking, text }: EmbeddedModule): Uint8Array<ArrayBuffer> {
-  const zero = 35; // the character for the digit 0
-  const base = 90;
-  const byteOf = new Uint8Array(zero + ranking.length);
-  byteOf.set(ranking, zero);
-  const bytes = new TextEncoder().encode(text);
-  let length = 0;
-  for (let i = 0, end = bytes.length; i < end; i++) {
-    const code = bytes[i];
-    bytes[length++] = byteOf[code < zero + base ? code : (code - zero - base + 1) * base + bytes[++i]];
-  }
-  return bytes.subarray(0, length);
+const PAGE_BYTES = 65536;
+
+export function unpack({ unpacker, text, sizes }: EmbeddedModules): Uint8Array<ArrayBuffer>[] {
+  // The first page is the unpacker's own. The text follows it, and the modules follow the text.
+  let end = PAGE_BYTES + text.length;
+  const pages = Math.ceil(sizes.reduce((total, size) => total + size, end) / PAGE_BYTES);
+  const memory = new WebAssembly.Memory({ initial: pages, maximum: pages });
+  const module = new WebAssembly.Module(Uint8Array.from(unpacker));
+  const { exports } = new WebAssembly.Instance(module, { env: { memory } });
+  const bytes = new Uint8Array(memory.buffer);
+  new TextEncoder().encodeInto(text, bytes.subarray(PAGE_BYTES));
+  (exports.unpack as (text: number, length: number) => void)(PAGE_BYTES, text.length);
+  return sizes.map((size) => {
+    end += size;
+    return bytes.slice(end - size, end);
+  });
 }

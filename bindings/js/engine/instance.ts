@@ -1,5 +1,5 @@
 // The one WebAssembly instance. It starts on first use, so that init() can still choose another.
-import embeddedEngine from "wasm:engine";
+import embedded from "wasm:engine+tiles";
 import { LazygradError } from "../base/errors.ts";
 import type { CustomCallbacks, EngineExports } from "./abi.ts";
 import { unpack } from "./embedded.ts";
@@ -61,10 +61,11 @@ export function whyNotStarted(cause: unknown): LazygradError {
 /** Starts a new engine on one thread. */
 export function startEngine(relaxedSimd: boolean): EngineExports {
   try {
-    const module = new WebAssembly.Module(unpack(embeddedEngine));
+    const [engineBytes, tileBytes] = unpack(embedded);
+    const module = new WebAssembly.Module(engineBytes);
     const { exports } = new WebAssembly.Instance(module, engineImports());
     (exports._initialize as () => void)();
-    return useEngine(exports, relaxedSimd && installRelaxedTiles(exports) !== null);
+    return useEngine(exports, relaxedSimd && installRelaxedTiles(exports, tileBytes) !== null);
   } catch (cause) {
     throw whyNotStarted(cause);
   }

@@ -1,7 +1,5 @@
 // Relaxed SIMD. A host without it rejects any module that has one such instruction, so only the matrix
 // tiles are built with it, as a second small module whose functions replace the engine's in its table.
-import embeddedTiles from "wasm:tiles";
-import { unpack } from "./embedded.ts";
 
 /** In the order of `lg_tiles`, in src/kernels/gemm/tiles.h. */
 const TILE_TYPES = ["f32", "f64"];
@@ -16,9 +14,8 @@ export interface RelaxedTiles {
 /** Swaps the relaxed tiles into an engine. Returns null, and changes nothing, on a host without them. */
 export function installRelaxedTiles(
   engine: WebAssembly.Exports,
-  embedded = embeddedTiles,
+  bytes: Uint8Array<ArrayBuffer>,
 ): RelaxedTiles | null {
-  const bytes = unpack(embedded);
   if (!WebAssembly.validate(bytes)) return null;
   const module = new WebAssembly.Module(bytes);
   const tiles = new WebAssembly.Instance(module, { env: { memory: engine.memory } }).exports;

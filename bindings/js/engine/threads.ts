@@ -1,6 +1,5 @@
 // The engine on shared memory, with a pool of workers. Loaded only by `init({ threads })`.
-import embeddedEngine from "wasm:engine-shared";
-import embeddedTiles from "wasm:tiles-shared";
+import embedded from "wasm:engine-shared+tiles-shared";
 import { unpack } from "./embedded.ts";
 import { installRelaxedTiles } from "./relaxed.ts";
 import { mayBlock, startWorker } from "./threads-worker.ts";
@@ -43,12 +42,13 @@ export async function startThreads(
 ): Promise<ThreadedEngine | null> {
   const memory = createSharedMemory();
   if (!memory) return null;
-  const module = await WebAssembly.compile(unpack(embeddedEngine));
+  const [engineBytes, tileBytes] = unpack(embedded);
+  const module = await WebAssembly.compile(engineBytes);
   const instance = await WebAssembly.instantiate(module, { ...imports, env: { ...imports.env, memory } });
   const exports = { ...instance.exports, memory };
   const pool = instance.exports as unknown as PoolExports;
   pool._initialize();
-  const tiles = relaxedSimd ? installRelaxedTiles(exports, embeddedTiles) : null;
+  const tiles = relaxedSimd ? installRelaxedTiles(exports, tileBytes) : null;
 
   const started = await Promise.all(
     Array.from({ length: count - 1 }, (_, index) => {
