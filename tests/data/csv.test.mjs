@@ -358,6 +358,7 @@ test("what cannot be read is a format error that names the cause", () => {
     [Buffer.from("\ufeff[[1,2],\n[3,4]]"), /JSON/],
     ["[1, 2, 3]\n", /JSON/],
     ["[ true, null ]", /JSON/],
+    ["version https://git-lfs.github.com/spec/v1\noid sha256:ab\nsize 12\n", /git lfs pull/],
     ["[1, 2]\n[3, 4]\n", /JSON/],
     [`<script>${"f(1,2);\n".repeat(500)}</script>`, /HTML/],
     ["{\\rtf1\\ansi x,y\\\n1,2}", /rich text/],

@@ -22,6 +22,7 @@ const TEXT_FORMATS: [start: RegExp, what: string][] = [
     /^\s*(?:\{\s*["}]|\[\s*[[{"\]\n]|\[\s*(?:[-\d]|true|false|null)[^\]]*\]\s*(?:\n\[|$))/,
     "JSON; read it with JSON.parse, or save it as CSV",
   ],
+  [/^version https:\/\/git-lfs/, "a Git LFS pointer; run git lfs pull to get the file itself"],
   [/^(?:%PDF-|\{\\rtf)/, "PDF or rich text; save it as plain text or CSV"],
 ];
 

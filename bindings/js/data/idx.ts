@@ -1,7 +1,8 @@
 import { checkCount, checkOptions } from "../base/arguments.ts";
 import type { DType } from "../base/dtype.ts";
 import { LazygradError } from "../base/errors.ts";
-import { type Bytes, checkBytes } from "../files/bytes.ts";
+import { type Bytes, bytesOf, checkBytes } from "../files/bytes.ts";
+import { mistakenFile } from "../files/mistaken.ts";
 import { tensor } from "../ops/makers.ts";
 import { checkShape } from "../values/shape.ts";
 import type { Tensor } from "../values/tensor.ts";
@@ -35,11 +36,8 @@ function malformed(problem: string): never {
 
 function readHeader(view: DataView): { type: ElementType; shape: number[]; start: number } {
   if (view.byteLength < 4) malformed(`the file has ${view.byteLength} bytes, too few for an IDX header`);
-  if (view.getUint16(0) === 0x1f8b) {
-    malformed(
-      "the file is compressed; unpack it first, with gunzipSync of node:zlib or a DecompressionStream",
-    );
-  }
+  const other = mistakenFile(bytesOf(view));
+  if (other) malformed(`the file is ${other}`);
   if (view.getUint16(0) !== 0) malformed("this is not an IDX file, which starts with two zero bytes");
   const type = ELEMENT_TYPES.get(view.getUint8(2));
   if (!type) malformed(`0x${view.getUint8(2).toString(16)} is not an IDX element type`);

@@ -4,6 +4,7 @@ import { type DType, elementBytes } from "../base/dtype.ts";
 import { LazygradError, show, showShape } from "../base/errors.ts";
 import type { Tensor } from "../values/tensor.ts";
 import { bytesOf } from "./bytes.ts";
+import { mistakenFile } from "./mistaken.ts";
 
 export const METADATA_KEY = "__metadata__";
 export const DTYPE_CODES: Record<DType, string> = {
@@ -56,7 +57,10 @@ function readHeader(file: Uint8Array): { header: Record<string, unknown>; data: 
   if (file.length < LENGTH_BYTES) throw damaged(`it has only ${file.length} bytes`);
   const length = Number(new DataView(file.buffer, file.byteOffset).getBigUint64(0, true));
   const end = LENGTH_BYTES + length;
-  if (end > file.length) throw damaged(`its header would end at byte ${end} of ${file.length}`);
+  if (end > file.length) {
+    const other = mistakenFile(file);
+    throw damaged(other ? `it is ${other}` : `its header would end at byte ${end} of ${file.length}`);
+  }
   if (length > MAX_HEADER_BYTES) {
     throw new LazygradError(
       "limit",

@@ -1,9 +1,10 @@
 // The public API of "lazygrad/onnx". docs/formats.md says what is written and what can be read.
 import { type Bytes, checkBytes } from "../files/bytes.ts";
+import { mistakenFile } from "../files/mistaken.ts";
 import { checkFetches } from "../files/walk.ts";
 import { type Fetches, LazygradError, type Value } from "../index.ts";
 import { checkBoolean, checkCount, checkOptions, isRecord, mustBe, show } from "../internal.ts";
-import { reading } from "./errors.ts";
+import { formatError, reading } from "./errors.ts";
 import { modelOf } from "./export/model.ts";
 import { attachExternalData } from "./import/external.ts";
 import { type ImportedModel, importModel } from "./import/model.ts";
@@ -65,6 +66,8 @@ export function importOnnx(bytes: Bytes, options?: ImportOptions): ImportedModel
   checkBoolean(trainable, "The option trainable");
   checkModelSize(file.length);
   const model = reading("the model", () => {
+    const other = mistakenFile(file);
+    if (other) throw formatError(`it is ${other}`);
     const decoded = decode(MODEL, file);
     attachExternalData(decoded, files);
     return decoded;
