@@ -22,6 +22,9 @@ const ENTRIES = {
   schedule: "bindings/js/session/schedule.ts",
 };
 
+/** @param {string} id */
+const isWasm = (id) => id.startsWith("\0wasm:");
+
 /**
  * The modules that `import "lazygrad"` loads at once.
  * @param {import("rolldown").ChunkingContext} modules
@@ -37,10 +40,10 @@ function coreModules(modules) {
 async function bundleEntries() {
   /** @type {Set<string> | undefined} */
   let core;
-  /** @type {import("rolldown").CodeSplittingNameFunction} */
-  const chunkOf = (id, modules) => {
+  /** @type {(name: string, belongs: (id: string) => boolean) => import("rolldown").CodeSplittingNameFunction} */
+  const chunkOf = (name, belongs) => (id, modules) => {
     core ??= coreModules(modules);
-    return core.has(id) ? "core" : null;
+    return core.has(id) && belongs(id) ? name : null;
   };
   const { output } = await bundle({
     cwd: ROOT,
@@ -53,8 +56,10 @@ async function bundleEntries() {
     output: {
       dir: DIST,
       chunkFileNames: "chunks/[name]-[hash].js",
-      // The entries share the core, and so one engine and one default graph. As one file it compresses best.
-      codeSplitting: { groups: [{ name: chunkOf }] },
+      // The entries share the core, and so one engine and one default graph. Its code compresses best as one file.
+      codeSplitting: {
+        groups: [{ name: chunkOf("engine", isWasm), priority: 1 }, { name: chunkOf("core", () => true) }],
+      },
       // Functions and classes keep their names, so that stack traces and the console remain readable.
       minify: { compress: { target: "es2022", keepNames: NAMED }, mangle: { keepNames: NAMED } },
       sourcemap: true,
@@ -67,6 +72,23 @@ async function bundleEntries() {
     },
   });
   return output.filter((file) => file.type === "chunk");
+}
+
+/**
+ * Node prints the whole line that made an uncaught error, and a minified line fills many screens.
+ * @param {string[]} files
+ */
+async function breakLines(files) {
+  await build({
+    entryPoints: files,
+    outbase: DIST,
+    outdir: DIST,
+    allowOverwrite: true,
+    minifyWhitespace: true,
+    lineLimit: 200,
+    charset: "utf8",
+    sourcemap: true,
+  });
 }
 
 /**
@@ -95,6 +117,9 @@ export async function bundlePackage() {
   const chunks = await bundleEntries().catch((error) => {
     throw new ScriptError(`The package could not be bundled. ${error.message}`);
   });
+  // Breaks inside the text of an embedded module would only add bytes.
+  const code = chunks.filter(({ moduleIds }) => !moduleIds.some(isWasm));
+  await breakLines(code.map(({ fileName }) => join(DIST, fileName)));
   await convertToCommonJs(chunks.map(({ fileName }) => join(DIST, fileName)));
   const inputs = chunks.flatMap(({ moduleIds }) =>
     moduleIds.map((id) => relative(ROOT, id).replaceAll("\\", "/")),

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
+import { execFileSync, spawnSync } from "node:child_process";
 import { test } from "node:test";
 import * as lg from "lazygrad";
 import { fails, fresh } from "./helpers.mjs";
@@ -63,5 +63,16 @@ test("with source maps or without, a stack names the package's functions, and an
     assert.match(framesOf({ message })[0], /at build /);
     assert.match(stack, /at engineError .*at Session\.run /s);
     assert.match(stack, file);
+  }
+});
+
+test("an uncaught error does not bury its message under the package's code", () => {
+  for (const program of [
+    'import { add } from "lazygrad"; add([1, 2], [1, 2, 3]);',
+    'import { parseCsv } from "lazygrad/data"; parseCsv("");',
+  ]) {
+    const options = { cwd: import.meta.dirname, encoding: "utf8" };
+    const { stderr } = spawnSync(process.execPath, ["--input-type=module", "-e", program], options);
+    assert.match(stderr.slice(0, 1500), /LazygradError: /);
   }
 });
