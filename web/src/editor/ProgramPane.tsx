@@ -1,5 +1,6 @@
 import type { JSX } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
+import { ProgramOutput } from "../charts/ProgramFigure";
 import { trailText } from "../language/problem";
 import { text } from "../state/gestures";
 import { buildError, graph, imported, printed } from "../state/store";
@@ -14,8 +15,7 @@ function Output(): JSX.Element {
         // biome-ignore lint/a11y/noNoninteractiveTabindex: long output scrolls, and the keyboard must reach it
         <section class="printed" aria-label="Printed output" tabIndex={0}>
           <h2>Output</h2>
-          <pre>{printed.value.flatMap(({ text, figure }) => (figure ? [] : [text])).join("\n")}</pre>
-          {printed.value.map(({ figure }) => figure && <p class="muted small">{figure.text}</p>)}
+          <ProgramOutput />
         </section>
       )}
       {error && (

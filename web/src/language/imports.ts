@@ -21,8 +21,13 @@ async function standard(name: string): Promise<Maker> {
 const DOWNLOADS = new Map<string, (name: string) => Promise<Maker>>([
   ...STANDARD_MODULES.map((name) => [name, standard] as const),
   ["mini_tf", async () => (await import("./library/mini-tf.ts")).miniTfModule],
+  ["matplotlib", async () => (await import("./matplotlib/index.ts")).matplotlibModule],
   ["tensorflow", async () => (await import("./tensorflow/index.ts")).tensorflowModule],
+  ["_show", async () => (await import("./library/show.ts")).showFunction],
 ]);
+
+/** Parts that need no import, and the words of a program that call for them. */
+const MENTIONS = Object.entries({ _show: /(?<!plt\.)\bshow\b/ });
 
 export const DOWNLOADED_MODULES = [...DOWNLOADS.keys()];
 
@@ -45,8 +50,9 @@ export async function loadModules(names: string[]): Promise<void> {
 
 /** Downloads what `source` imports. Await it before `runProgram`. */
 export async function loadImports(source: string): Promise<void> {
+  const mentioned = MENTIONS.flatMap(([name, words]) => (words.test(source) ? name : []));
   try {
-    if (source.includes("import")) await loadModules(importedBy(parse(source)));
+    await loadModules([...mentioned, ...(source.includes("import") ? importedBy(parse(source)) : [])]);
   } catch (error) {
     // The run reports a fault in the text.
     if (!(error instanceof ProgramError || error instanceof RangeError)) throw error;
@@ -68,7 +74,8 @@ export function importer(
         `${name} cannot be imported here. There are ${offered.join(", ")}.`,
       );
     const maker =
-      downloaded.get(name) ?? fail(`${name} could not be downloaded. Check the connection, and press Reset.`);
+      downloaded.get(name) ??
+      fail(`${name.replace(/^_/, "")} could not be downloaded. Check the connection, and press Reset.`);
     return maker(world, page, interpreter());
   };
   return (name) => {

@@ -1,6 +1,7 @@
 // Runs a program's text and gathers what it built.
 import * as lg from "lazygrad";
 import type { Journal } from "./export/journal.ts";
+import type { Figure } from "./figures.ts";
 import { importer } from "./imports.ts";
 import { nodeOf } from "./library/convert.ts";
 import { Engine, type Float } from "./library/engine.ts";
@@ -45,7 +46,14 @@ type Locate = (range: Range) => Place;
 class Printer {
   readonly printed: Printed[] = [];
   #room: number = LIMITS.printedCharacters;
+  #figures = 0;
   #open: Printed | undefined;
+
+  draw(figure: Figure, line: number): void {
+    if (++this.#figures > LIMITS.figures + 1) return;
+    const cut: Figure = { kind: "note", text: `Only the first ${LIMITS.figures} figures are shown.` };
+    this.printed.push({ line, text: "", figure: this.#figures > LIMITS.figures ? cut : figure });
+  }
 
   write(text: string, line: number): void {
     if (this.#room <= 0) return;
@@ -72,9 +80,10 @@ function interpreterFor(
     "_native",
     nativeModule(() => interpreter, engine.settings.seed),
   );
+  world.module = importer(library, world, () => interpreter);
   const interpreter: Interpreter = new Interpreter({
     globals: library.globals,
-    module: importer(library, world, () => interpreter),
+    module: world.module,
     get site() {
       return engine.site;
     },
@@ -157,7 +166,7 @@ export function runProgram(source: string, options: RunOptions = {}, journal?: J
     const engine = new Engine({ dtype: options.dtype ?? "float32", seed: options.seed ?? 0 }, journal);
     world = new World(engine);
     const write = (text: string) => world?.lineOf || printer.write(text, locate(engine.site).line);
-    world.draw = (figure) => printer.printed.push({ line: locate(engine.site).line, text: "", figure });
+    world.draw = (figure) => world?.lineOf || printer.draw(figure, locate(engine.site).line);
     const interpreter = interpreterFor(world, write, options.globals ?? {});
     const names = withBudget(() => interpreter.run(statements), options.steps);
     world.lineOf = (range) => locate(range).line;

@@ -1,4 +1,5 @@
 // Plain data shared by the interpreter and the editor. All of it survives postMessage.
+import type { Figure } from "./figures.ts";
 
 /** Offsets into the program's text, as CodeMirror counts them. */
 export interface Range {
@@ -30,9 +31,6 @@ export interface Problem extends Trail {
   kind: "syntax" | "runtime" | "limit";
   message: string;
 }
-
-/** What a program shows beside its text. */
-export type Figure = { kind: "note"; text: string };
 
 /** The text of one `print` call, or with no text a figure. */
 export interface Printed {

@@ -54,6 +54,10 @@ const HELP: [signature: string, help: string][] = [
   ["eye(n, dtype=None)", "The identity matrix."],
   ["arange(start, stop, step=1)", "Evenly spaced values, without stop."],
   ["linspace(start, stop, num=50)", "Evenly spaced values, with stop."],
+  [
+    "show(root, inputs=None, order=None)",
+    "Draws a graph of your own objects, and checks your order of them.",
+  ],
   ["print(*values)", "Shows values under the program."],
   ["range(start, stop, step=1)", "Whole numbers to loop over."],
   ["len(items)", "The number of items."],

@@ -1,9 +1,10 @@
 import type { JSX } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
+import { ProgramFigure, stagedFigure } from "../charts/ProgramFigure";
 import { GraphCanvas } from "../graph/GraphCanvas";
 import { ViewTools } from "../graph/ViewTools";
 import { card } from "../state/gestures";
-import { buildError, embedded, graph, imported, opening } from "../state/store";
+import { buildError, doc, embedded, graph, imported, opening } from "../state/store";
 import { Button } from "../widgets/Button";
 import { AddForm } from "./AddForm";
 import { Alerts } from "./Alerts";
@@ -16,6 +17,8 @@ import { SelectionBar } from "./SelectionBar";
 import { Transport } from "./Transport";
 
 function emptyText(): string | null {
+  if (graph.value?.nodes.length === 0 && /^class /m.test(doc.value.program))
+    return "No nodes yet. To draw a graph of your own objects, end the program with show(result).";
   if (graph.value)
     return graph.value.nodes.length === 0 ? "No nodes yet. Type a program, or add a node." : null;
   return buildError.value ? "There is no graph until the error is mended." : "Starting the engine…";
@@ -65,7 +68,11 @@ export function Stage(): JSX.Element {
               {open?.kind === "edit" && <EditForm />}
               <div class="viewport">
                 <GraphCanvas />
-                {empty && <p class="empty">{empty}</p>}
+                {stagedFigure.value ? (
+                  <ProgramFigure figure={stagedFigure.value} />
+                ) : (
+                  empty && <p class="empty">{empty}</p>
+                )}
               </div>
             </div>
           </div>

@@ -92,6 +92,7 @@ export function createLibrary(world: World, write: (text: string) => void): Libr
     ...byName([...gradientFunctions(world), ...optimizers(world), ...sparseAndShardFunctions(world)]),
     ...byName([defineOpFunction(world), listed("Group", "group"), listed("AssignSub", "assign_sub")]),
     ["Operation", operationClass(world)],
+    ["show", new Builtin("show", (args) => callValue(world.module("_show"), args))],
   ]);
   const members = [...core, ...tensorflowSpellings(world, core)];
   const page = graphModule("lazygrad", members);

@@ -2,9 +2,10 @@
 
 import * as lg from "lazygrad";
 import { findOp } from "../catalogue.ts";
+import type { Figure } from "../figures.ts";
 import { fail, ProgramError } from "../problem.ts";
 import { isNumeric, Namespace, sequenceOf, type Value } from "../python/values.ts";
-import type { Figure, Range } from "../types.ts";
+import type { Range } from "../types.ts";
 import { nodeOf, toJs } from "./convert.ts";
 import type { Engine } from "./engine.ts";
 import { type Dialect, NodeValue } from "./node-value.ts";
@@ -41,6 +42,8 @@ export class World {
   readonly #notes = new Set<string>();
   /** Adds a figure to the program's output. */
   draw: (figure: Figure) => void = () => {};
+  /** Gives a module, as `import` does. */
+  module: (name: string) => Value = () => null;
   readonly #nextSuffix = new Map<string, number>();
   /** The ops, which nodes and arrays have as methods. */
   readonly methods = new Map<string, Value>();

@@ -14,6 +14,10 @@ export const LIMITS = {
   integerBits: 4096,
   arrayElements: 4_000_000,
   nodeElements: 32_000_000,
+  figures: 50,
+  /** Points of one plot, and nodes of one graph that `show` draws. */
+  plotted: 100_000,
+  shownNodes: 300,
   printedCharacters: 100_000,
 } as const;
 

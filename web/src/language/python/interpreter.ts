@@ -41,11 +41,14 @@ function* attempt(task: Task<Jump>): Task<Jump | PythonError> {
 export class Interpreter extends Definer {
   /** The errors whose `except` blocks are running, innermost last. */
   readonly #handling: PythonError[] = [];
+  /** The top-level names of the student's program. */
+  programNames = new Map<string, Value>();
 
   /** Runs the text of a module, and returns its names. The student's program is `__main__`. */
   run(statements: Statement[], name = "__main__"): Map<string, Value> {
     const scope = new Scope(null, { kind: "module", name });
     scope.names.set("__name__", name);
+    if (name === "__main__") this.programNames = scope.names;
     try {
       stray(finish(this.block(statements, scope)));
     } catch (error) {
