@@ -36,6 +36,7 @@ export type { Axes, ShapeArgument, Size } from "./ops/sizes.ts";
 export {
   constant,
   type NodeOptions,
+  type PlaceholderOptions,
   placeholder,
   sparsePlaceholder,
   type VariableOptions,
@@ -52,6 +53,8 @@ export {
   type Optimizer,
   RMSPropOptimizer,
 } from "./training/optimizers.ts";
+export { jvp, recompute } from "./training/transforms.ts";
+export type { TensorParts } from "./values/parts.ts";
 export type { PartialShape, Shape } from "./values/shape.ts";
 export { SparseTensor } from "./values/sparse.ts";
 export { type Nested, Tensor, type Value } from "./values/tensor.ts";

@@ -8,6 +8,8 @@ import { readDouble } from "./engine/memory.ts";
 import { stage, stageInts, staging } from "./engine/staging.ts";
 import type { Node } from "./graph/graph.ts";
 import { idIn } from "./graph/membership.ts";
+import type { Tensor } from "./values/tensor.ts";
+import { readTensor } from "./values/transfer.ts";
 
 export { checkBoolean, checkCount, checkOptions, isRecord } from "./base/arguments.ts";
 export { DTYPES, EXTREMES, isFloat } from "./base/dtype.ts";
@@ -48,6 +50,22 @@ export function withParts<T>(node: Node, output: number, use: (parts: Node[], va
     engine().lg_graph_truncate(graph.pointer, size);
     graph.forgetRemoved();
   }
+}
+
+/** A copy of a placeholder's default, if it has one. */
+export function defaultOf({ graph, id }: Node): Tensor | undefined {
+  const address = engine().lg_default_value(graph.pointer, id) >>> 0;
+  return address ? (readTensor(address) as Tensor) : undefined;
+}
+
+/** How many calls of recompute() a node is an inner node of. */
+export function recomputationsOf({ graph, id }: Node): number {
+  return engine().lg_recomputations(graph.pointer, id);
+}
+
+/** Sets that number on the newest node of its graph. */
+export function restoreRecomputations({ graph, id }: Node, count: number): void {
+  for (let mark = 0; mark < count; mark++) checkStatus(engine().lg_recompute(graph.pointer, id, 0, 0), graph);
 }
 
 /** Renames a node, which goes on counting as unnamed. */

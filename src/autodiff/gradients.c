@@ -1,6 +1,7 @@
 // Reverse-mode differentiation. Nothing is computed here: each rule adds the nodes that will compute it.
 #include "autodiff/gradients.h"
 
+#include "autodiff/recompute.h"
 #include "graph/composite.h"
 #include "graph/walk.h"
 #include "ops/ops.h"
@@ -17,6 +18,8 @@ typedef struct backprop {
   lg_id composite;         // the node whose parts are being differentiated in its place
   lg_ids order;            // the ys and all that they need
   LG_LIST(progress) nodes; // by id
+  lg_recomputer recomputer;
+  lg_ids inputs; // what the rule in hand reads
   lg_pool pool;
 } backprop;
 
@@ -98,27 +101,42 @@ static lg_id input_gradient(lg_graph *graph, lg_backward b) {
   return b.g == LG_ZERO ? LG_ZERO : op->gradient(graph, b);
 }
 
+// A node as the way back sees it: with inputs that may have been computed again. The list lasts until the
+// next call.
+static lg_status read_again(backprop *state, lg_id id, lg_node *node) {
+  *node = *lg_node_at(state->graph, id);
+  state->inputs.count = 0;
+  for (int32_t i = 0; i < node->input_count; i++) {
+    lg_id input = lg_value_on_way_back(&state->recomputer, node->inputs[i]);
+    LG_TRY(input == LG_FAILED ? lg_failure() : lg_ids_push(&state->inputs, input));
+  }
+  node->inputs = state->inputs.items;
+  return LG_OK;
+}
+
 // Applies a node's rule, which turns its gradient into a share of each input's.
 static lg_status apply_rule(backprop *state, lg_id id) {
   lg_graph *graph = state->graph;
   const lg_node *node = lg_node_at(graph, id);
-  lg_backward b = {.node = node,
-                   .x = node->inputs,
-                   .y = id,
+  lg_node again;
+  LG_TRY(read_again(state, id, &again));
+  lg_backward b = {.node = &again,
+                   .x = again.inputs,
+                   .y = lg_value_on_way_back(&state->recomputer, id),
                    .g = state->nodes.items[id].gradient,
                    .gs = state->nodes.items[id].of_outputs,
                    .tally = &(lg_tally){0}};
   lg_id *custom = NULL;
-  lg_status status = LG_OK;
+  lg_status status = b.y == LG_FAILED ? lg_failure() : LG_OK;
   for (b.input = 0; b.input < lg_operand_count(node) && !status; b.input++) {
-    if (!state->nodes.items[b.x[b.input]].depends_on_xs) continue;
+    if (!state->nodes.items[node->inputs[b.input]].depends_on_xs) continue;
     work_for(state, id);
     if (node->custom && b.g != LG_ZERO && !custom) {
       custom = lg_alloc((size_t)node->input_count, sizeof(lg_id));
       status = custom ? lg_custom_gradients(graph, b, custom) : LG_ERROR_MEMORY;
     }
     if (!status) {
-      status = accumulate(state, b.x[b.input], custom ? custom[b.input] : input_gradient(graph, b));
+      status = accumulate(state, node->inputs[b.input], custom ? custom[b.input] : input_gradient(graph, b));
     }
   }
   lg_free(custom);
@@ -142,6 +160,13 @@ static lg_status hand_to_whole(backprop *state, lg_id projection) {
 
 static lg_status pass_back(backprop *state, lg_id id);
 
+static lg_status mark_parts(lg_graph *graph, const lg_node *whole, lg_id first) {
+  int marks = whole->recomputations;
+  for (int32_t i = 0; i < whole->input_count && !marks; i++)
+    marks = lg_node_at(graph, whole->inputs[i])->recomputations;
+  return marks ? lg_recompute(graph, first, NULL, 0) : LG_OK;
+}
+
 // A composite with no rule of its own is built again from its parts, whose rules then serve. A plan merges
 // those parts with the ones that compute the composite's value.
 static lg_status pass_through_parts(backprop *state, lg_id id, int32_t output, lg_id g) {
@@ -152,6 +177,8 @@ static lg_status pass_through_parts(backprop *state, lg_id id, int32_t output, l
   lg_id value = lg_add_parts(graph, lg_node_at(graph, id), output);
   if (value == LG_FAILED) return lg_failure();
   lg_id end = graph->nodes.count;
+  // Parts that read the composite's inputs would keep them alive, so they count as its block's inner nodes.
+  LG_TRY(mark_parts(graph, lg_node_at(graph, id), first));
   LG_TRY(cover_all_nodes(state));
   for (lg_id part = first; part < end; part++) mark_path(state, part);
   if (state->nodes.items[value].depends_on_xs) LG_TRY(accumulate(state, value, g));
@@ -195,6 +222,7 @@ static lg_status differentiate(backprop *state, question q) {
   for (int32_t i = 0; i < q.x_count; i++) {
     const lg_type *type = lg_type_of(graph, q.xs[i]);
     state->nodes.items[q.xs[i]].depends_on_xs = lg_is_float(type->dtype) && !type->sparse;
+    LG_TRY(lg_keep_value(&state->recomputer, q.xs[i]));
   }
   for (int32_t i = 0; i < state->order.count; i++) mark_path(state, state->order.items[i]);
   for (int32_t i = 0; i < q.y_count; i++) {
@@ -216,13 +244,15 @@ static lg_status differentiate(backprop *state, question q) {
 static lg_status answer(lg_graph *graph, question q, lg_id *gradients) {
   int32_t size = graph->nodes.count;
   lg_id outer = graph->differentiating; // a rule may itself ask for gradients
-  backprop state = {.graph = graph, .first_new = size};
+  backprop state = {.graph = graph, .first_new = size, .recomputer = {.graph = graph}};
   lg_status status = differentiate(&state, q);
   for (int32_t i = 0; i < q.x_count && !status; i++) gradients[i] = state.nodes.items[q.xs[i]].gradient;
   graph->differentiating = outer;
   if (status) lg_undo(graph, size);
   lg_free(state.order.items);
   lg_free(state.nodes.items);
+  lg_free(state.inputs.items);
+  lg_free(state.recomputer.copies.items);
   lg_pool_free(&state.pool);
   return status;
 }

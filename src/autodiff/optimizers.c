@@ -78,9 +78,11 @@ static lg_id momentum_direction(const update *u) {
   lg_graph *graph = u->graph;
   double momentum = u->settings->momentum;
   lg_id state = state_of(u, "momentum");
-  lg_id sum = lg_binary(graph, &lg_op_add_flushing, lg_scale(graph, momentum, state), u->gradient);
+  double decay = u->settings->weight_decay;
+  lg_id gradient = decay == 0 ? u->gradient : lg_add(graph, u->gradient, lg_scale(graph, decay, u->variable));
+  lg_id sum = lg_binary(graph, &lg_op_add_flushing, lg_scale(graph, momentum, state), gradient);
   lg_id velocity = lg_binary(graph, &lg_op_assign, state, sum);
-  return u->settings->nesterov ? lg_add(graph, u->gradient, lg_scale(graph, momentum, velocity)) : velocity;
+  return u->settings->nesterov ? lg_add(graph, gradient, lg_scale(graph, momentum, velocity)) : velocity;
 }
 
 static lg_id rmsprop_direction(const update *u) {
@@ -219,8 +221,49 @@ static lg_status choose_variables(lg_graph *graph, lg_id loss, const lg_id *give
   return LG_OK;
 }
 
+static lg_id length_of(lg_graph *graph, lg_id x) {
+  return lg_add_op(graph, &lg_op_norm, &x, 1, LG_ATTRIBUTES(false, true));
+}
+
+// Multiplies every gradient by most / max(most, their common norm).
+static lg_status clip_together(lg_graph *graph, lg_id *gradients, int32_t count, double most) {
+  lg_id *lengths = lg_alloc((size_t)count, sizeof(lg_id));
+  if (!lengths) return LG_ERROR_MEMORY;
+  lg_dtype dtype = LG_FLOAT32;
+  for (int32_t i = 0; i < count; i++) {
+    if (gradients[i] != LG_NONE && lg_type_of(graph, gradients[i])->dtype == LG_FLOAT64) dtype = LG_FLOAT64;
+  }
+  int32_t found = 0;
+  for (int32_t i = 0; i < count; i++) {
+    if (gradients[i] != LG_NONE) lengths[found++] = lg_cast(graph, length_of(graph, gradients[i]), dtype);
+  }
+  lg_id factor = LG_NONE;
+  if (found) {
+    lg_id norm = length_of(graph, lg_add_op(graph, &lg_op_stack, lengths, found, LG_ATTRIBUTES(0)));
+    lg_id bound = lg_number(graph, norm, most);
+    factor = lg_div(graph, bound, lg_binary(graph, &lg_op_maximum, norm, bound));
+  }
+  lg_free(lengths);
+  for (int32_t i = 0; i < count; i++) {
+    if (gradients[i] == LG_NONE) continue;
+    gradients[i] =
+        lg_mul(graph, gradients[i], lg_cast(graph, factor, lg_type_of(graph, gradients[i])->dtype));
+    if (gradients[i] == LG_FAILED) return lg_failure();
+  }
+  return LG_OK;
+}
+
 lg_id lg_minimize(lg_graph *graph, const lg_optimizer *optimizer, lg_id loss, const lg_id *variables,
                   int32_t count) {
+  return lg_minimize_clipped(graph, optimizer, loss, variables, count, INFINITY);
+}
+
+lg_id lg_minimize_clipped(lg_graph *graph, const lg_optimizer *optimizer, lg_id loss, const lg_id *variables,
+                          int32_t count, double most) {
+  if (!(most > 0)) {
+    lg_set_error(LG_ERROR_ARGUMENT, "clipNorm must be above 0, got %g", most);
+    return LG_FAILED;
+  }
   if (lg_check_editable(graph) || lg_check_ids(graph, &loss, 1)) return LG_FAILED;
   int32_t size = graph->nodes.count;
   lg_ids chosen = {0};
@@ -228,7 +271,8 @@ lg_id lg_minimize(lg_graph *graph, const lg_optimizer *optimizer, lg_id loss, co
                          ? NULL
                          : lg_alloc((size_t)chosen.count, sizeof(lg_id));
   lg_id step = LG_FAILED;
-  if (gradients && lg_gradients(graph, loss, chosen.items, chosen.count, gradients) == LG_OK) {
+  if (gradients && lg_gradients(graph, loss, chosen.items, chosen.count, gradients) == LG_OK &&
+      (most > FLT_MAX || clip_together(graph, gradients, chosen.count, most) == LG_OK)) {
     step = lg_apply_gradients(graph, optimizer, gradients, chosen.items, chosen.count);
   }
   lg_free(gradients);

@@ -34,13 +34,15 @@ struct lg_node {
   lg_id gradient_of;
   lg_id origin; // the node that this one rewrites, else its own id. Effects happen in the order of origins.
 
-  void *data;    // a constant's value, or a variable's
-  void *initial; // a variable's first value; NULL if that is all zeros
+  void *data;                     // a constant's value, or a variable's
+  void *initial;                  // a variable's first value; NULL if that is all zeros
+  const lg_tensor *default_value; // of a placeholder that need not be fed
   struct lg_known *known;
   lg_symbol *symbols;                          // for each axis, once someone has asked
   const struct lg_assignment_map *assignments; // those it needs, once a reader has asked
   uint32_t visited;                            // the last walk that met this node
 
+  uint8_t recomputations; // how many calls of lg_recompute() it is an inner node of
   bool named;
   bool trainable;
   bool borrows_data;

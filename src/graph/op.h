@@ -177,6 +177,11 @@ static inline lg_role lg_role_of(const lg_op *op, int32_t input) {
   return op->inputs[op->arity == LG_VARIADIC ? 0 : input].role;
 }
 
+// Whether the op's value follows from its stream and its attributes alone.
+static inline bool lg_is_plain_draw(const lg_op *op) {
+  return (op->flags & LG_RANDOM) && op->arity == 0;
+}
+
 extern const lg_op lg_op_placeholder, lg_op_constant, lg_op_variable;
 
 #endif

@@ -47,6 +47,29 @@ lg_id lg_placeholder(lg_graph *graph, const lg_type *type, const char *name) {
   return lg_add_source(graph, draft, &(lg_tensor){*type, NULL});
 }
 
+static lg_status check_default(const lg_type *type, const lg_tensor *value) {
+  LG_TRY(lg_check_tensor(value));
+  lg_type merged = *type;
+  bool same_dtype = value->type.dtype == type->dtype && !value->type.sparse && !type->sparse;
+  if (same_dtype && lg_merge_shape(&merged, &value->type)) return LG_OK;
+  return lg_fail(same_dtype ? LG_ERROR_SHAPE : LG_ERROR_DTYPE, "the default must be dense %s %S, got %s %S",
+                 lg_dtype_name(type->dtype), type, lg_dtype_name(value->type.dtype), &value->type);
+}
+
+lg_id lg_placeholder_with_default(lg_graph *graph, const lg_type *type, const lg_tensor *value,
+                                  const char *name) {
+  lg_id id = lg_placeholder(graph, type, name);
+  if (id == LG_FAILED) return id;
+  lg_tensor *copy = check_default(type, value) ? NULL : lg_pool_copy(&graph->pool, value, 1, sizeof *value);
+  if (copy) copy->data = lg_pool_copy(&graph->pool, value->data, lg_bytes(&value->type), 1);
+  lg_node_at(graph, id)->default_value = copy;
+  return copy && copy->data ? id : lg_undo(graph, id);
+}
+
+const lg_tensor *lg_default_value(const lg_graph *graph, lg_id node) {
+  return lg_check_ids(graph, &node, 1) ? NULL : lg_node_at(graph, node)->default_value;
+}
+
 lg_id lg_constant(lg_graph *graph, const lg_tensor *value, const char *name) {
   return lg_add_source(graph, (lg_node){.op = &lg_op_constant, .name = name, .named = name != NULL}, value);
 }

@@ -36,3 +36,11 @@ lg_status lg_set_variable(lg_graph *graph, lg_id variable, const lg_tensor *valu
   lg_blame(variable, "cannot set %s: ", node->name);
   return lg_failure();
 }
+
+lg_status lg_set_trainable(lg_graph *graph, lg_id variable, int32_t trainable) {
+  LG_TRY(lg_check_ids(graph, &variable, 1));
+  lg_node *node = lg_node_at(graph, variable);
+  if (node->op != &lg_op_variable) return lg_fail(LG_ERROR_GRAPH, "%s is not a variable", node->name);
+  node->trainable = trainable != 0;
+  return LG_OK;
+}

@@ -117,6 +117,9 @@ LG_API void lg_pop_controls(lg_graph *graph);
 
 // `name` may be NULL. Values are copied.
 LG_API lg_id lg_placeholder(lg_graph *graph, const lg_type *type, const char *name);
+// A placeholder that has `value` in a run that does not feed it.
+LG_API lg_id lg_placeholder_with_default(lg_graph *graph, const lg_type *type, const lg_tensor *value,
+                                         const char *name);
 LG_API lg_id lg_constant(lg_graph *graph, const lg_tensor *value, const char *name);
 LG_API lg_id lg_variable(lg_graph *graph, const lg_tensor *value, const char *name, int32_t trainable);
 // Adds an op. docs/kinds.md lists each kind with its inputs and attributes.
@@ -160,6 +163,10 @@ LG_API lg_status lg_restore_unnamed(lg_graph *graph, lg_id node);
 // which only a run's feeds decide are NaN.
 LG_API lg_status lg_known_items(lg_graph *graph, lg_id node, double *items, int32_t count);
 LG_API lg_status lg_set_variable(lg_graph *graph, lg_id variable, const lg_tensor *value);
+// Decides whether train steps that are made from now on update the variable by default.
+LG_API lg_status lg_set_trainable(lg_graph *graph, lg_id variable, int32_t trainable);
+// A placeholder's default, or NULL for any other node.
+LG_API const lg_tensor *lg_default_value(const lg_graph *graph, lg_id node);
 
 // A random node's draws depend on nothing but its stream. Each successful run of the node adds 1 to
 // `counter`.
@@ -210,15 +217,26 @@ typedef struct lg_optimizer {
   double momentum; // also Adam's beta1
   double decay;    // RMSProp's decay, Adam's beta2
   double epsilon;
-  double weight_decay;
+  double weight_decay; // Adam takes it off the variable, as AdamW; momentum adds it to the gradient
 } lg_optimizer;
 
 // Both return the "train_step" group. With `variables` NULL, every trainable variable of `loss` is trained.
 LG_API lg_id lg_minimize(lg_graph *graph, const lg_optimizer *optimizer, lg_id loss, const lg_id *variables,
                          int32_t count);
+// lg_minimize(), with the gradients scaled down so that their norm, taken over them all, is at most `most`.
+LG_API lg_id lg_minimize_clipped(lg_graph *graph, const lg_optimizer *optimizer, lg_id loss,
+                                 const lg_id *variables, int32_t count, double most);
 // Gradients that are LG_NONE are skipped.
 LG_API lg_id lg_apply_gradients(lg_graph *graph, const lg_optimizer *optimizer, const lg_id *gradients,
                                 const lg_id *variables, int32_t count);
+
+// ---- Transforms ----
+
+// The derivative of y as each of the xs moves along its tangent, which must broadcast to it.
+LG_API lg_id lg_jvp(lg_graph *graph, lg_id y, const lg_id *xs, const lg_id *tangents, int32_t count);
+// Marks the nodes from id `first` on, but for `results`, as a block whose values are not kept for gradients.
+// Gradients that are made afterwards compute them again.
+LG_API lg_status lg_recompute(lg_graph *graph, int32_t first, const lg_id *results, int32_t count);
 
 // ---- Visible passes ----
 
@@ -245,8 +263,9 @@ typedef struct lg_feed {
 } lg_feed;
 
 enum {
-  LG_RUN_TRACE = 1,     // give the value of every evaluated node, in place of the fetches'
-  LG_RUN_NO_COMMIT = 2, // leave variables and random streams as they are
+  LG_RUN_TRACE = 1,          // give the value of every evaluated node, in place of the fetches'
+  LG_RUN_NO_COMMIT = 2,      // leave variables and random streams as they are
+  LG_RUN_CHECK_NUMERICS = 4, // fail at the first node whose value has a NaN or an infinity
 };
 
 typedef struct lg_request {

@@ -29,6 +29,7 @@ lg_node lg_redraft(const lg_node *node, const lg_id *inputs) {
       .gradient_of = node->gradient_of,
       .origin = node->origin,
       .distributed = node->distributed,
+      .recomputations = node->recomputations,
   };
 }
 

@@ -161,7 +161,7 @@ static const lg_report *run(lg_session *session, const lg_request *request, int3
   return &plan->report;
 }
 
-enum { PUBLIC_FLAGS = LG_RUN_TRACE | LG_RUN_NO_COMMIT };
+enum { PUBLIC_FLAGS = LG_RUN_TRACE | LG_RUN_NO_COMMIT | LG_RUN_CHECK_NUMERICS };
 
 const lg_report *lg_session_run(lg_session *session, const lg_request *request) {
   return run(session, request, PUBLIC_FLAGS);

@@ -45,7 +45,8 @@ lg_status lg_require_feeds(const lg_graph *graph, const lg_ids *needed, const in
   for (int32_t i = 0; i < needed->count; i++) {
     lg_id id = needed->items[i];
     const lg_node *node = lg_node_at(graph, id);
-    if (node->op != &lg_op_placeholder || feed_of[id] != LG_NONE || missing++ >= MISSING_SHOWN) continue;
+    bool is_missing = node->op == &lg_op_placeholder && feed_of[id] == LG_NONE && !node->default_value;
+    if (!is_missing || missing++ >= MISSING_SHOWN) continue;
     if (first == LG_NONE) first = id;
     length += lg_format(names + length, sizeof names - length, "%s%s (%s %S)", id == first ? "" : ", ",
                         node->name, lg_dtype_name(node->type.dtype), &node->type);

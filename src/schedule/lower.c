@@ -42,12 +42,14 @@ static lg_id add_for(lowering *state, lg_id id, lg_node *draft) {
 
 static lg_id lower_stored(lowering *state, lg_id id) {
   const lg_node *node = lg_node_at(state->request->graph, id);
-  lg_tensor value = {node->type, node->data};
+  lg_tensor stored = node->default_value ? *node->default_value : (lg_tensor){node->type, node->data};
+  lg_tensor value = stored;
   bool widens = state->out->graph->widens && node->type.dtype == LG_FLOAT32;
-  if (widens && lg_tensor_widen(&value, &(lg_tensor){node->type, node->data})) return LG_FAILED;
+  if (widens && lg_tensor_widen(&value, &stored)) return LG_FAILED;
   if (node->op == &lg_op_constant) state->rewriter.constant_bytes += (double)lg_tensor_bytes(&value);
+  const lg_op *op = node->default_value ? &lg_op_constant : node->op;
   return add_for(state, id,
-                 &(lg_node){.op = node->op, .type = value.type, .data = value.data, .borrows_data = !widens});
+                 &(lg_node){.op = op, .type = value.type, .data = value.data, .borrows_data = !widens});
 }
 
 static lg_id lower_feed(lowering *state, lg_id id) {
@@ -189,6 +191,20 @@ static lg_id lower_node(lowering *state, lg_id id) {
   return *effect;
 }
 
+// A number inside a call, as in maximum(x, -Infinity), is no fault until it gets into a result.
+static lg_status check_numerics(const lowering *state, lg_id id, lg_id value) {
+  const lg_node *node = lg_node_at(state->request->graph, id);
+  bool is_number = node->op == &lg_op_constant && node->type.rank == 0 && !node->named;
+  if (!lg_is_float(node->type.dtype) || node->type.sparse || is_number) return LG_OK;
+  lg_graph *graph = state->out->graph;
+  lg_node check = {.op = &lg_op_check_numerics,
+                   .type = *lg_type_of(graph, value),
+                   .inputs = &value,
+                   .input_count = 1,
+                   .origin = id};
+  return lg_append(graph, &check) == LG_FAILED ? lg_failure() : LG_OK;
+}
+
 static int ascending(const void *left, const void *right) {
   uint64_t a = *(const uint64_t *)left;
   uint64_t b = *(const uint64_t *)right;
@@ -250,6 +266,7 @@ static lg_status lower_all(lowering *state, lg_ids *order) {
     lg_id value = lower_node(state, order->items[i]);
     if (value == LG_FAILED) return lg_failure();
     state->entries[order->items[i]].value = value;
+    if (request->flags & LG_RUN_CHECK_NUMERICS) LG_TRY(check_numerics(state, order->items[i], value));
   }
   schedule->least_plain_bytes = lg_least_plain_bytes(request, order, state->plain_bytes, state->feed_of);
   if (request->flags & LG_RUN_NO_COMMIT) out->updates.count = schedule->streams.count = 0;

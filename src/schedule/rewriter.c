@@ -121,10 +121,17 @@ static lg_id add_optimized(lg_rewriter *state, lg_node draft, bool may_wait) {
   return equal;
 }
 
+// A stream does not move during a run, so a recomputation can make a draw again, and need not keep it.
+static void redraw(const lg_graph *graph, lg_node *draft) {
+  const lg_node *input = draft->op == &lg_op_recompute ? lg_node_at(graph, draft->inputs[0]) : NULL;
+  if (input && lg_is_plain_draw(input->op)) *draft = lg_redraft(input, input->inputs);
+}
+
 lg_id lg_rewrite(void *rewriter, lg_node *draft) {
   lg_rewriter *state = rewriter;
   bool may_wait = draft->folds_later;
   draft->folds_later = false;
+  redraw(state->lowered->graph, draft);
   draft->name = state->original->name;
   draft->origin = state->origin;
   bool may_fold = (draft->op->flags & LG_PROJECTS) && state->lowered->effort != LG_PLAIN;

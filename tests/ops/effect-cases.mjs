@@ -56,6 +56,16 @@ export const EFFECT_CASES = {
     assert.deepEqual(run(w.add(g)).toArray(), [0, smallestNormal / 2]);
   },
 
+  "a recomputed block's gradient uses the draws of its value"(run) {
+    const x = lg.variable(lg.ones([99]));
+    const y = lg.recompute((x) => x.dropout(0.5).square(), [x]);
+    const [values, slopes] = run([y, lg.gradients(y, [x])[0]]).map(({ data }) => data);
+    assert.deepEqual(
+      new Set(Array.from(values, (value, i) => `${value} ${slopes[i]}`)),
+      new Set(["0 0", "4 8"]),
+    );
+  },
+
   "randomUniform is uniform, and draws anew"(run) {
     const draws = lg.randomUniform([DRAWS], { low: -1, high: 3 });
     assertDistribution(run(draws), (x) => (x + 1) / 4);

@@ -14,6 +14,10 @@ export const OPTIMIZERS = [
     "SGD(p, 0.03125, momentum=0.7, nesterov=True)",
     (rate) => new lg.MomentumOptimizer(rate, { momentum: 0.7, nesterov: true }),
   ],
+  [
+    "SGD(p, 0.03125, momentum=0.7, nesterov=True, weight_decay=0.3)",
+    (rate) => new lg.MomentumOptimizer(rate, { momentum: 0.7, nesterov: true, weightDecay: 0.3 }),
+  ],
   ["RMSprop(p, 0.03125)", (rate) => new lg.RMSPropOptimizer(rate)],
   [
     "RMSprop(p, 0.03125, alpha=0.8, eps=0.1)",

@@ -14,6 +14,7 @@ export const MAX_SHARDS = 1024;
 export const MAX_CACHED_PLANS = 64;
 export const RUN_TRACE = 1;
 export const RUN_NO_COMMIT = 2;
+export const RUN_CHECK_NUMERICS = 4;
 export const STAGE_BYTES = 256 * 1024;
 
 // The byte offset of each field of a struct, and in SIZE the size of the whole.
@@ -114,6 +115,8 @@ export interface EngineExports {
   lg_push_controls(graph: Pointer, nodes: Pointer, count: number): Status;
   lg_pop_controls(graph: Pointer): void;
   lg_placeholder(graph: Pointer, type: Pointer, name: Pointer): Id;
+  lg_placeholder_with_default(graph: Pointer, type: Pointer, value: Pointer, name: Pointer): Id;
+  lg_default_value(graph: Pointer, node: Id): Pointer;
   lg_constant(graph: Pointer, value: Pointer, name: Pointer): Id;
   lg_variable(graph: Pointer, value: Pointer, name: Pointer, trainable: number): Id;
   lg_apply(graph: Pointer, kind: Pointer, inputs: Pointer, n: number, attributes: Pointer, m: number): Id;
@@ -129,10 +132,21 @@ export interface EngineExports {
   lg_restore_unnamed(graph: Pointer, node: Id): Status;
   lg_known_items(graph: Pointer, node: Id, items: Pointer, count: number): Status;
   lg_set_variable(graph: Pointer, variable: Id, value: Pointer): Status;
+  lg_set_trainable(graph: Pointer, variable: Id, trainable: number): Status;
   lg_stream_count(graph: Pointer): number;
   lg_stream_at(graph: Pointer, index: number): Pointer;
   lg_vjp(graph: Pointer, y: Id, upstream: Id, xs: Pointer, count: number, gradients: Pointer): Status;
-  lg_minimize(graph: Pointer, optimizer: Pointer, loss: Id, variables: Pointer, count: number): Id;
+  lg_jvp(graph: Pointer, y: Id, xs: Pointer, tangents: Pointer, count: number): Id;
+  lg_recompute(graph: Pointer, first: Id, results: Pointer, count: number): Status;
+  lg_recomputations(graph: Pointer, node: Id): number;
+  lg_minimize_clipped(
+    graph: Pointer,
+    optimizer: Pointer,
+    loss: Id,
+    variables: Pointer,
+    count: number,
+    most: number,
+  ): Id;
   lg_apply_gradients(
     graph: Pointer,
     optimizer: Pointer,

@@ -18,6 +18,7 @@ import { Handle, type MaybeDisposable } from "../engine/handles.ts";
 import { engine } from "../engine/instance.ts";
 import { readInt, readText, readUnsigned } from "../engine/memory.ts";
 import { stageText, staging } from "../engine/staging.ts";
+import { fromParts, type TensorParts } from "../values/parts.ts";
 import { countElements, type PartialShape, type Shape } from "../values/shape.ts";
 import type { Tensor, Value } from "../values/tensor.ts";
 import { readTensor, readType, stageTensor, type ValueType } from "../values/transfer.ts";
@@ -245,6 +246,11 @@ export class Node {
     return this.type.shape;
   }
 
+  /** The number of its axes, or null if the feeds decide that. */
+  get rank(): number | null {
+    return this.shape?.length ?? null;
+  }
+
   /** The type of its elements. A group has no value, and gives null. */
   get dtype(): DType {
     return this.type.dtype as DType;
@@ -282,9 +288,14 @@ export class Node {
     return this.describe((info) => readInt(info + NODE_INFO.custom) !== 0);
   }
 
-  /** Whether it is a variable that optimizers update. */
+  /** Whether it is a variable that optimizers update. Setting it affects only train steps made afterwards. */
   get trainable(): boolean {
     return this.describe((info) => readInt(info + NODE_INFO.trainable) !== 0);
+  }
+
+  set trainable(trainable: boolean) {
+    this.#needVariable("a trainable flag");
+    engine().lg_set_trainable(this.graph.pointer, this.id, Number(checkBoolean(trainable, "trainable")));
   }
 
   /** A copy of a variable's or a constant's value. Setting a variable's copies the new value in. */
@@ -293,11 +304,11 @@ export class Node {
     return this.describe((info) => readTensor(info + NODE_INFO.value) as Tensor);
   }
 
-  set value(value: Value) {
+  set value(value: Value | TensorParts) {
     this.#needVariable("a value that can be set");
     refuseInCallback("set a variable");
     staging(() => {
-      const tensor = stageTensor(value, this.dtype, `The new value of ${show(this.name)}`);
+      const tensor = stageTensor(fromParts(value), this.dtype, `The new value of ${show(this.name)}`);
       checkStatus(engine().lg_set_variable(this.graph.pointer, this.id, tensor), this.graph);
     });
   }

@@ -31,6 +31,8 @@ export interface NodeRecord {
   /** For optimizer state: the index of its variable, and what it holds. Without them, its name tells. */
   stateOf?: number;
   role?: string;
+  /** How many calls of recompute() it is an inner node of. */
+  recomputations?: number;
   named?: boolean;
   trainable?: boolean;
   sparse?: boolean;
@@ -51,6 +53,7 @@ const CHECKS: Record<keyof NodeRecord, (value: unknown) => boolean> = {
   gradientOf: isCount,
   stateOf: isCount,
   role: isText,
+  recomputations: (value) => isCount(value) && (value as number) < 256,
   named: isFlag,
   trainable: isFlag,
   sparse: isFlag,

@@ -10,6 +10,7 @@ import { allOrNothing, graphAmong } from "../graph/building.ts";
 import { defaultFloat, inferDtype } from "../graph/default-graph.ts";
 import { Node } from "../graph/graph.ts";
 import { allocateData, flatten, toTensor } from "../values/flatten.ts";
+import { fromParts, type TensorParts } from "../values/parts.ts";
 import { checkShape, checkSize, requireElements, type Shape } from "../values/shape.ts";
 import { checkSparseType, SparseTensor } from "../values/sparse.ts";
 import { makeTensor, type Tensor, type Value } from "../values/tensor.ts";
@@ -43,11 +44,12 @@ function splitOptions(
  * Makes a tensor from a copy of `values`. With `shape`, the values are flat, in row-major order.
  * @example tensor([1, 2, 3, 4], { shape: [2, 2], dtype: "int32" })
  */
-export function tensor(values: Value, options?: { shape?: Shape; dtype?: DType }): Start {
+export function tensor(values: Value | TensorParts, options?: { shape?: Shape; dtype?: DType }): Start {
   checkCount("tensor", arguments, 2);
   const given = checkOptions(options, ["shape", "dtype"], "tensor");
   const what = "The value of tensor";
-  const made = toTensor(values, optionalDtype(given.dtype, "tensor") ?? inferDtype(values, what), what);
+  const value = fromParts(values);
+  const made = toTensor(value, optionalDtype(given.dtype, "tensor") ?? inferDtype(value, what), what);
   if (given.shape === undefined) return made;
   const shape = checkShape(given.shape, "tensor");
   requireElements(shape, made.dtype, made.size);

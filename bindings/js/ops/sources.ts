@@ -10,6 +10,7 @@ import { addConstant, building } from "../graph/building.ts";
 import { defaultGraph, inferDtype } from "../graph/default-graph.ts";
 import { Node } from "../graph/graph.ts";
 import { Session } from "../session/session.ts";
+import { fromParts, type TensorParts } from "../values/parts.ts";
 import { checkPartialShape, type PartialShape } from "../values/shape.ts";
 import { SparseTensor } from "../values/sparse.ts";
 import type { Tensor, Value } from "../values/tensor.ts";
@@ -20,6 +21,11 @@ export interface NodeOptions {
   name?: string;
   /** By default the value's own, and for plain numbers the graph's float type. */
   dtype?: DType;
+}
+
+export interface PlaceholderOptions extends NodeOptions {
+  /** Its value in a run that does not feed it. */
+  default?: Value | TensorParts;
 }
 
 export interface VariableOptions extends NodeOptions {
@@ -37,7 +43,7 @@ function nameAndDtype({ name, dtype }: NodeOptions, owner: string): NodeOptions 
 function addPlaceholder(
   owner: string,
   shape: unknown,
-  options: NodeOptions | undefined,
+  options: PlaceholderOptions | undefined,
   sparse: boolean,
 ): Node {
   if (isRecord(shape)) {
@@ -45,12 +51,18 @@ function addPlaceholder(
     throw new LazygradError("argument", `${owner} takes a shape before its options: ${example}.`);
   }
   const sizes = checkPartialShape(shape, owner);
-  const { name, dtype } = nameAndDtype(checkOptions(options, ["name", "dtype"], owner), owner);
+  const given = checkOptions(options, sparse ? ["name", "dtype"] : ["name", "dtype", "default"], owner);
+  const { name, dtype: asked } = nameAndDtype(given, owner);
+  const [value, what] = [fromParts(given.default), "The default of placeholder"];
   const graph = defaultGraph();
   return building(graph, () => {
     const type = stage(TYPE.SIZE);
-    writeType(type, dtype ?? graph.dtype, sizes, sparse);
-    return graph.nodeAt(engine().lg_placeholder(graph.pointer, type, stageText(name)));
+    const dtype = asked ?? (value === undefined ? graph.dtype : inferDtype(value, what));
+    writeType(type, dtype, sizes, sparse);
+    if (value === undefined)
+      return graph.nodeAt(engine().lg_placeholder(graph.pointer, type, stageText(name)));
+    const tensor = stageTensor(value, dtype, what);
+    return graph.nodeAt(engine().lg_placeholder_with_default(graph.pointer, type, tensor, stageText(name)));
   });
 }
 
@@ -58,7 +70,7 @@ function addPlaceholder(
  * An input, whose value each run is fed. A null size is any size, and no shape is any rank.
  * @example const x = placeholder([null, 784], { name: "x" });
  */
-export function placeholder(shape?: PartialShape | null, options?: NodeOptions): Node {
+export function placeholder(shape?: PartialShape | null, options?: PlaceholderOptions): Node {
   checkCount("placeholder", arguments, 2);
   return addPlaceholder("placeholder", shape, options, false);
 }
@@ -70,13 +82,14 @@ export function sparsePlaceholder(shape?: PartialShape | null, options?: NodeOpt
 }
 
 /** A node that always has a copy of `value`. */
-export function constant(value: Value | SparseTensor, options?: NodeOptions): Node {
+export function constant(value: Value | TensorParts | SparseTensor, options?: NodeOptions): Node {
   checkCount("constant", arguments, 2);
   const { name, dtype } = nameAndDtype(checkOptions(options, ["name", "dtype"], "constant"), "constant");
   const what = "The value of constant";
-  const chosen = dtype ?? (value instanceof SparseTensor ? value.dtype : inferDtype(value, what));
+  const whole = fromParts(value);
+  const chosen = dtype ?? (whole instanceof SparseTensor ? whole.dtype : inferDtype(whole, what));
   const graph = defaultGraph();
-  return building(graph, () => addConstant(graph, value, chosen, what, name));
+  return building(graph, () => addConstant(graph, whole, chosen, what, name));
 }
 
 function evaluateOnce(node: Node): Tensor {
@@ -92,14 +105,14 @@ function evaluateOnce(node: Node): Tensor {
  * A value that lasts from run to run. It starts as a copy of `value`; a node is evaluated once, now.
  * @example const w = variable(randomNormal([784, 10], { std: 0.05 }), { name: "w" });
  */
-export function variable(value: Value | Node, options?: VariableOptions): Node {
+export function variable(value: Value | TensorParts | Node, options?: VariableOptions): Node {
   checkCount("variable", arguments, 2);
   const given = checkOptions(options, ["name", "dtype", "trainable"], "variable");
   const { name, dtype } = nameAndDtype(given, "variable");
   const trainable = checkBoolean(given.trainable ?? true, "The option trainable");
   const what = "The value of variable";
   const graph = value instanceof Node ? value.graph : defaultGraph();
-  const start = value instanceof Node ? evaluateOnce(value) : value;
+  const start = value instanceof Node ? evaluateOnce(value) : fromParts(value);
   if (value instanceof Node) graph.startingValues.push(value);
   return building(graph, () => {
     const tensor = stageTensor(start, dtype ?? inferDtype(start, what), what);

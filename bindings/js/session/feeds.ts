@@ -1,6 +1,5 @@
 // Feeds, from the forms that users write to an array of lg_feed.
 import { isRecord } from "../base/arguments.ts";
-import { dtypeOfArray, type TensorData } from "../base/dtype.ts";
 import { LazygradError, mustBe, show } from "../base/errors.ts";
 import { FEED, type Pointer } from "../engine/abi.ts";
 import { writeInt } from "../engine/memory.ts";
@@ -8,16 +7,13 @@ import { stage } from "../engine/staging.ts";
 import type { Graph } from "../graph/graph.ts";
 import { Node } from "../graph/graph.ts";
 import { idIn } from "../graph/membership.ts";
-import { checkShape, requireElements, type Shape } from "../values/shape.ts";
+import { fromParts, type TensorParts } from "../values/parts.ts";
 import type { SparseTensor } from "../values/sparse.ts";
-import { makeTensor, Tensor, type Value } from "../values/tensor.ts";
+import type { Value } from "../values/tensor.ts";
 import { writeTensor } from "../values/transfer.ts";
 
 /** A flat typed array and its shape. Unlike tensor(), it makes no copy of its own on the way to the engine. */
-export interface FlatFeed {
-  readonly data: ArrayBufferView & ArrayLike<number | bigint>;
-  readonly shape: Shape;
-}
+export type FlatFeed = TensorParts;
 
 /** What a node can be fed. */
 export type FeedValue = Value | SparseTensor | FlatFeed;
@@ -70,17 +66,6 @@ export function flattenFeeds(graph: Graph, feeds: unknown): FlatFeeds {
   return { nodes, values };
 }
 
-/** A flat feed as a tensor that borrows its array until it is staged. Any other value as it is. */
-function borrowed(value: unknown): unknown {
-  if (value instanceof Tensor || Array.isArray(value) || !isRecord(value) || !("data" in value)) return value;
-  const { data, shape } = value;
-  const dtype = dtypeOfArray(data);
-  if (!dtype) throw mustBe("the data of { data, shape }", "a typed array", data);
-  const sizes = checkShape(shape, "{ data, shape }");
-  requireElements(sizes, dtype, (data as TensorData).length);
-  return makeTensor(data as TensorData, sizes, dtype);
-}
-
 /** Stages the feeds, each converted to its node's dtype. The engine checks their shapes. */
 export function stageFeeds(graph: Graph, { nodes, values }: FlatFeeds): Pointer {
   const feeds = stage(FEED.SIZE * nodes.length);
@@ -90,7 +75,7 @@ export function stageFeeds(graph: Graph, { nodes, values }: FlatFeeds): Pointer 
     writeInt(feed + FEED.node, idIn(graph, node));
     try {
       if (!node.dtype) throw new LazygradError("feed", `a ${node.kind} has no value.`);
-      writeTensor(feed + FEED.value, borrowed(values[index]), node.dtype, "the value");
+      writeTensor(feed + FEED.value, fromParts(values[index]), node.dtype, "the value");
     } catch (error) {
       if (!(error instanceof LazygradError)) throw error;
       const code = ["limit", "memory", "deleted"].includes(error.code) ? error.code : "feed";

@@ -1,6 +1,13 @@
-import { checkCount, soleFlag } from "../base/arguments.ts";
+import { checkBoolean, checkCount, checkOptions, soleFlag } from "../base/arguments.ts";
 import { LazygradError } from "../base/errors.ts";
-import { MAX_CACHED_PLANS, type Pointer, REPORT, RUN_NO_COMMIT, RUN_TRACE } from "../engine/abi.ts";
+import {
+  MAX_CACHED_PLANS,
+  type Pointer,
+  REPORT,
+  RUN_CHECK_NUMERICS,
+  RUN_NO_COMMIT,
+  RUN_TRACE,
+} from "../engine/abi.ts";
 import { engineError } from "../engine/failure.ts";
 import { Handle, type MaybeDisposable } from "../engine/handles.ts";
 import { engine } from "../engine/instance.ts";
@@ -65,16 +72,24 @@ export interface Session extends MaybeDisposable {}
 // biome-ignore lint/suspicious/noUnsafeDeclarationMerging: the interface above describes Handle's Symbol.dispose.
 export class Session extends Handle {
   readonly #optimize: boolean;
+  readonly #flags: number;
   readonly #factsByPlan = new Map<number, PlanFacts>();
   #lastFacts: PlanFacts | undefined;
   #lastGraph: WeakRef<Graph> | undefined;
   #lastMs = 0;
 
-  /** With `optimize: false`, every op is its own kernel and nothing is rewritten. */
-  constructor(options?: { optimize?: boolean }) {
+  /**
+   * With `optimize: false`, every op is its own kernel and nothing is rewritten. With `checkNumerics`, a run fails
+   * at its first NaN or infinity, and names the node.
+   */
+  constructor(options?: { optimize?: boolean; checkNumerics?: boolean }) {
     super("session");
     checkCount("Session", arguments, 1);
-    this.#optimize = soleFlag(options, "optimize", true, "Session");
+    const { optimize, checkNumerics } = checkOptions(options, ["optimize", "checkNumerics"], "Session");
+    this.#optimize = checkBoolean(optimize ?? true, "The option optimize of Session");
+    this.#flags = checkBoolean(checkNumerics ?? false, "The option checkNumerics of Session")
+      ? RUN_CHECK_NUMERICS
+      : 0;
   }
 
   /** The number of nodes that the last run needed, placeholders, variables and constants included. */
@@ -196,7 +211,7 @@ export class Session extends Handle {
     feeds: FlatFeeds,
     flags: number,
   ): Pointer {
-    const request = stageRequest(graph, fetches, feeds, flags);
+    const request = stageRequest(graph, fetches, feeds, flags | this.#flags);
     // The engine's session is made on first use, so that init() may come after new Session().
     const session = this.pointer || this.adopt(engine().lg_session_new_yielding(Number(this.#optimize)));
     const report = engine()[call](session, request) >>> 0;

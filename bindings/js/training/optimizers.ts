@@ -50,16 +50,27 @@ export abstract class Optimizer {
     this.#settings = settings;
   }
 
-  /** Adds gradients and updates for `variables`, by default all trainable ones of `loss`. Run the result to step. */
-  minimize(loss: Node, options?: { variables?: Node | readonly Node[] }): Group {
+  /**
+   * Adds gradients and updates for `variables`, by default all trainable ones of `loss`. Run the result to step.
+   * With `clipNorm`, the gradients are scaled down so that their norm, taken over them all, is at most that.
+   */
+  minimize(loss: Node, options?: { variables?: Node | readonly Node[]; clipNorm?: number }): Group {
     checkCount("minimize", arguments, 2);
     const { graph } = checkNode(loss, "The loss of minimize");
-    const { variables } = checkOptions(options, ["variables"], "minimize");
+    const { variables, clipNorm = Infinity } = checkOptions(options, ["variables", "clipNorm"], "minimize");
+    if (clipNorm !== Infinity) checkNumber(clipNorm, "The option clipNorm");
     const ids =
       variables === undefined ? null : idsIn(graph, checkNodes(variables, "The variables of minimize"));
     return addTrainStep(graph, () => {
       const list = ids ? stageInts(ids) : 0;
-      return engine().lg_minimize(graph.pointer, this.#stage(graph), loss.id, list, ids?.length ?? 0);
+      return engine().lg_minimize_clipped(
+        graph.pointer,
+        this.#stage(graph),
+        loss.id,
+        list,
+        ids?.length ?? 0,
+        clipNorm,
+      );
     });
   }
 
@@ -110,18 +121,22 @@ export class GradientDescentOptimizer extends Optimizer {
   }
 }
 
-/** Steps along a running sum of gradients, which fades by `momentum` (default 0.9). */
+/** Steps along a running sum of gradients, which fades by `momentum` (default 0.9). `weightDecay` adds to each gradient. */
 export class MomentumOptimizer extends Optimizer {
-  constructor(rate: number | Node, options?: { momentum?: number; nesterov?: boolean }) {
+  constructor(
+    rate: number | Node,
+    options?: { momentum?: number; nesterov?: boolean; weightDecay?: number },
+  ) {
     checkCount("MomentumOptimizer", arguments, 2);
-    const { momentum = 0.9, nesterov = false } = checkOptions(
-      options,
-      ["momentum", "nesterov"],
-      "MomentumOptimizer",
-    );
+    const {
+      momentum = 0.9,
+      nesterov = false,
+      weightDecay = 0,
+    } = checkOptions(options, ["momentum", "nesterov", "weightDecay"], "MomentumOptimizer");
     super("MomentumOptimizer", rate, {
       momentum: checkNumber(momentum, "The option momentum", 0),
       nesterov: checkBoolean(nesterov, "The option nesterov"),
+      weightDecay: checkNumber(weightDecay, "The option weightDecay", 0),
     });
   }
 }

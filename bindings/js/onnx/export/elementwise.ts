@@ -114,6 +114,7 @@ export const ELEMENTWISE: Rules = {
   greater: ordering("Greater"),
   greater_equal: ordering("GreaterOrEqual"),
   identity: same("Identity"),
+  recompute: same("Identity"),
   is_nan: byDType(onFloats, same("IsNaN"), (b) => differs(b, b.inputs[0], b.inputs[0])),
   leaky_relu: (b) =>
     b.op("Where", [b.op("Greater", [b.inputs[0], b.scalar(0)]), b.inputs[0], b.op("Mul", b.inputs)]),

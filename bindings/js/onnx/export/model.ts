@@ -7,7 +7,15 @@ import {
   type SparseTensor,
   type Tensor,
 } from "../../index.ts";
-import { ownershipOf, rawNode, readStreams, SOURCE_KINDS, type Stream } from "../../internal.ts";
+import {
+  defaultOf,
+  ownershipOf,
+  rawNode,
+  readStreams,
+  recomputationsOf,
+  SOURCE_KINDS,
+  type Stream,
+} from "../../internal.ts";
 import {
   ATTRIBUTE,
   AttributeType,
@@ -129,6 +137,7 @@ class ModelWriter {
       gradientOf: node.gradientOf ? this.indices.get(node.gradientOf) : undefined,
       stateOf: ownership && this.indices.get(ownership.owner),
       role: ownership?.role,
+      recomputations: recomputationsOf(node) || undefined,
       named: named || undefined,
       trainable: node.trainable || undefined,
       sparse: sparse || undefined,
@@ -140,8 +149,12 @@ class ModelWriter {
   private addSource(node: Node): void {
     const { name, kind, controlInputs } = node;
     const metadata = controlInputs.length ? [] : this.record(node);
-    if (kind === "placeholder") this.graph.inputs.push({ ...valueInfo(node, name), metadata });
-    else if (kind === "variable")
+    if (kind === "placeholder") {
+      this.graph.inputs.push({ ...valueInfo(node, name), metadata });
+      // In ONNX, an input's default is an initializer of the same name.
+      const value = defaultOf(node);
+      if (value) this.graph.initializers.push(writeTensor(value, name));
+    } else if (kind === "variable")
       this.graph.initializers.push({ ...writeTensor(node.value, name), metadata });
     else {
       const value = node.value as Tensor | SparseTensor;

@@ -40,7 +40,10 @@ function checkedGraph({ graph, opsets }: ModelProto): GraphProto {
 }
 
 function interfaceOf({ inputs, outputs, initializers }: GraphProto, values: Map<string, Node>) {
-  const stored = new Set(initializers.map(({ name }) => name));
+  // An initializer that nothing reads has no node. One that is a placeholder's default is an input all the same.
+  const stored = new Set(
+    initializers.map(({ name }) => name).filter((name) => values.get(name)?.kind !== "placeholder"),
+  );
   const nodeOf = ({ name }: ValueInfoProto) => {
     const node = values.get(name);
     if (!node) throw formatError(`it lists "${name}" as an input or output, but does not define it`);

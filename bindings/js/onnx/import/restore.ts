@@ -13,6 +13,7 @@ import {
   rawNode,
   restoreLinks,
   restoreName,
+  restoreRecomputations,
   SOURCE_KINDS,
   setOwnership,
   writeStream,
@@ -90,6 +91,7 @@ class Restorer {
       throw formatError(`"${record.kind}" is not a kind of node`);
 
     restoreLinks(node, this.byIndex.get(record.gradientOf ?? -1) ?? null, versions);
+    restoreRecomputations(node, record.recomputations ?? 0);
     if (record.named) node.named(name);
     else restoreName(node, name);
     if (node.kind === "variable") this.restoreOwnership(node, record);
@@ -119,7 +121,9 @@ class Restorer {
       const { shape, dtype } = declaredType(input);
       const pinned = this.pins.get(name);
       if (pinned) return constant(sparse ? pinned.toSparse() : pinned);
-      return sparse ? sparsePlaceholder(shape, { dtype }) : placeholder(shape, { dtype });
+      if (sparse) return sparsePlaceholder(shape, { dtype });
+      const stored = this.initializers.get(name);
+      return placeholder(shape, { dtype, default: stored && readTensor(stored) });
     }
     const initializer = kind === "variable" && this.initializers.get(name);
     if (initializer) return variable(readTensor(initializer), { trainable });
