@@ -5,7 +5,7 @@ python scripts/fit-coefficients.py | clang-format > src/kernels/simd/coefficient
 
 from collections.abc import Callable
 
-from mpmath import atanh, chebyfit, cos, coth, erf, erfc, exp, log, mp, mpf, pi, sin, sqrt
+from mpmath import atan, atanh, chebyfit, cos, cot, coth, erf, erfc, exp, log, mp, mpf, pi, sin, sqrt
 
 mp.prec = 1400
 TWO_OVER_PI = int(2 / pi * 2 ** (32 * 38))
@@ -68,6 +68,8 @@ fit_even(
 )
 fit_even("sin_terms", "sin(r) = r + r^3 P(r^2)", lambda r: (sin(r) - r) / r**3, pi / 4, 3, 6)
 fit_even("cos_terms", "cos(r) = 1 + r^2 P(r^2)", lambda r: (cos(r) - 1) / r**2, pi / 4, 4, 7)
+fit_even("cot_terms", "r cot(r) = 1 + r^2 P(r^2)", lambda r: (r * cot(r) - 1) / r**2, pi / 4, 0, 9)
+fit_even("atan_terms", "atan(t) = t + t^3 P(t^2), up to 1/2", lambda t: (atan(t) - t) / t**3, mpf(0.5), 0, 13)
 fit_even("erf_terms", "erf(x) = x + x P(x^2), up to 1", lambda x: erf(x) / x - 1, mpf(1), 7, 13)
 fit(
     "tail_terms",

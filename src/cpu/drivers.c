@@ -21,6 +21,8 @@ static const lg_driver drivers[LG_KIND_COUNT] = {
     LANES(negative), LANES(abs), LANES(sign), LANES(square), LANES(floor), LANES(relu), LANES(step),
     LANES(reciprocal), LANES(sqrt), LANES(exp), LANES(log), LANES(log1p), LANES(sin), LANES(cos), LANES(tanh),
     LANES(erf), LANES(sigmoid), LANES(softplus), LANES(gelu), LANES(leaky_relu), LANES(clip),
+    LANES(round), LANES(expm1), LANES(sinh), LANES(cosh), LANES(silu),
+    LANES(tan), LANES(asin), LANES(acos), LANES(atan), LANES(atan2),
     LANES(add), LANES(subtract), LANES(multiply), LANES(divide), LANES(pow), LANES(floor_divide), LANES(mod),
     LANES(maximum), LANES(minimum), LANES(mask), LANES(add_flushing), LANES(dropout),
     LANES(sigmoid_cross_entropy),

@@ -49,6 +49,23 @@ static lg_id erf_gradient(lg_graph *graph, lg_backward b) {
   return lg_mul(graph, b.g, lg_scale(graph, TWO_OVER_ROOT_PI, bell));
 }
 
+static lg_id expm1_gradient(lg_graph *graph, lg_backward b) {
+  return lg_mul(graph, b.g, lg_unary(graph, &lg_op_exp, b.x[0]));
+}
+
+// Each of sinh and cosh is the other's slope.
+static lg_id hyperbolic_gradient(lg_graph *graph, lg_backward b) {
+  return lg_mul(graph, b.g, lg_unary(graph, b.node->op == &lg_op_sinh ? &lg_op_cosh : &lg_op_sinh, b.x[0]));
+}
+
+static lg_id decompose_ceil(lg_graph *graph, lg_forward f) {
+  return lg_neg(graph, lg_unary(graph, &lg_op_floor, lg_neg(graph, f.x[0])));
+}
+
+static lg_id decompose_rsqrt(lg_graph *graph, lg_forward f) {
+  return lg_unary(graph, &lg_op_reciprocal, lg_unary(graph, &lg_op_sqrt, f.x[0]));
+}
+
 static lg_status infer_cast(const lg_inputs *inputs, lg_type *out) {
   lg_take_shape(out, &inputs->in[0]);
   return lg_read_dtype(inputs->attributes.at[0], LG_ALL_DTYPES, &out->dtype);
@@ -71,6 +88,13 @@ const lg_op lg_op_log1p = {LG_KIND(log1p), LG_UNARY(LG_FLOATS), .gradient = log1
 const lg_op lg_op_sin = {LG_KIND(sin), LG_UNARY(LG_FLOATS), .gradient = sin_gradient};
 const lg_op lg_op_cos = {LG_KIND(cos), LG_UNARY(LG_FLOATS), .gradient = cos_gradient};
 const lg_op lg_op_erf = {LG_KIND(erf), LG_UNARY(LG_FLOATS), .gradient = erf_gradient};
+const lg_op lg_op_expm1 = {LG_KIND(expm1), LG_UNARY(LG_FLOATS), .gradient = expm1_gradient};
+const lg_op lg_op_sinh = {LG_KIND(sinh), LG_UNARY(LG_FLOATS), .gradient = hyperbolic_gradient};
+const lg_op lg_op_cosh = {LG_KIND(cosh), LG_UNARY(LG_FLOATS), .gradient = hyperbolic_gradient};
+const lg_op lg_op_round = {LG_KIND(round), LG_UNARY(LG_NUMBERS), .gradient = lg_zero_gradient};
+const lg_op lg_op_ceil = {LG_KIND(ceil), LG_UNARY(LG_NUMBERS), .gradient = lg_zero_gradient,
+                          .decompose = decompose_ceil};
+const lg_op lg_op_rsqrt = {LG_KIND(rsqrt), LG_UNARY(LG_FLOATS), .decompose = decompose_rsqrt};
 
 const lg_op lg_op_cast = {
     LG_KIND(cast),           .attributes = "dtype#", LG_INPUTS(LG_VALUE(x)),    .dtypes = LG_ALL_DTYPES,

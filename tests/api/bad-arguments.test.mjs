@@ -35,7 +35,7 @@ function rightCalls() {
       "matmul sumToShapeOf broadcastLike softmaxCrossEntropy sigmoidCrossEntropy assign assignAdd assignSub",
       [[w, w]],
     ),
-    ...each("logicalAnd logicalOr", [[true, true]]),
+    ...each("logicalAnd logicalOr logicalXor", [[true, true]]),
     ...each("logicalNot", [[true]]),
     ...each("sum mean max min prod logSumExp norm", [[w], [0, { keepDims: true }]]),
     ...each("argMax argMin", [[[1, 2]], [0, { keepDims: true }]]),

@@ -114,6 +114,8 @@ fresh("the index that map adds is not taken for a setting", () => {
     lg.softmax,
     lg.logSoftmax,
     lg.leakyRelu,
+    lg.elu,
+    lg.gelu,
     lg.squeeze,
     lg.expandDims,
     lg.normalize,

@@ -17,6 +17,10 @@ static long double gelu(long double x) {
   return x < -1000 ? -0.0L : x * erfcl(-x / sqrtl(2)) / 2;
 }
 
+static long double silu(long double x) {
+  return x < -1000 ? -0.0L : x * sigmoid(x);
+}
+
 typedef struct function {
   const char *name;
   const lg_lanes *kernels;
@@ -33,6 +37,15 @@ static const function functions[] = {
     {"erf", lg_lanes_erf, erfl, 4},
     {"sin", lg_lanes_sin, sinl, 4},
     {"cos", lg_lanes_cos, cosl, 4},
+    {"tan", lg_lanes_tan, tanl, 4},
+    {"asin", lg_lanes_asin, asinl, 4},
+    {"acos", lg_lanes_acos, acosl, 4},
+    {"atan", lg_lanes_atan, atanl, 4},
+    {"expm1", lg_lanes_expm1, expm1l, 4},
+    {"sinh", lg_lanes_sinh, sinhl, 4},
+    {"cosh", lg_lanes_cosh, coshl, 4},
+    {"silu", lg_lanes_silu, silu, 4},
+    {"round", lg_lanes_round, rintl, 0},
     {"softplus", lg_lanes_softplus, softplus, 4},
     {"gelu", lg_lanes_gelu, gelu, 8},
 };
@@ -201,6 +214,35 @@ static double measure_pow(lg_dtype dtype, size_t samples) {
   return worst;
 }
 
+// Every pair of special values, then points at any distance: in any direction, and near the diagonals.
+static double measure_atan2(lg_dtype dtype, size_t samples) {
+  if (!can_judge(dtype)) return NAN;
+  const size_t kinds = 2 * COUNT_OF(specials);
+  void *y = elements(dtype, BLOCK), *x = elements(dtype, BLOCK), *z = elements(dtype, BLOCK);
+  double worst = 0;
+  for (size_t first = 0; first < samples; first += BLOCK) {
+    for (size_t i = 0; i < BLOCK; i++) {
+      bool is_special = first + i < kinds * kinds;
+      long double across = is_special ? special(first + i) : any_float(dtype);
+      long double up = i % 4 ? across * random_between(-3, 3) : any_float(dtype);
+      put(dtype, x, i, across);
+      put(dtype, y, i, is_special ? special((first + i) / kinds) : up);
+    }
+    lg_lanes_atan2[dtype](z, y, x, NULL, BLOCK);
+    if (first < kinds * kinds * 2) check_position(lg_lanes_atan2[dtype], dtype, y, x, z);
+    for (size_t i = 0; i < BLOCK; i++) {
+      long double up = get(dtype, y, i), across = get(dtype, x, i);
+      double error = ulp_error(dtype, get(dtype, z, i), atan2l(up, across));
+      EXPECT(error <= 4, "atan2(%a, %a) is %g ulp off", (double)up, (double)across, error);
+      worst = fmax(worst, error);
+    }
+  }
+  free(x);
+  free(y);
+  free(z);
+  return worst;
+}
+
 // Every whole and half exponent near those that are multiplied out, alone in a block and among others.
 static double measure_small_powers(lg_dtype dtype, size_t samples) {
   if (!can_judge(dtype)) return NAN;
@@ -241,7 +283,9 @@ int main(int argc, char **argv) {
     if (argc > 2) single = measure_every_float(f, single);
     printf("| %s | %.2f | %.2f |\n", f->name, single, measure(f, LG_FLOAT64, samples));
   }
-  double single = measure_pow(LG_FLOAT32, samples);
+  double single = measure_atan2(LG_FLOAT32, samples);
+  printf("| atan2 | %.2f | %.2f |\n", single, measure_atan2(LG_FLOAT64, samples));
+  single = measure_pow(LG_FLOAT32, samples);
   printf("| pow | %.2f | %.2f |\n", single, measure_pow(LG_FLOAT64, samples));
   single = measure_small_powers(LG_FLOAT32, samples);
   printf("| pow, small exponents | %.2f | %.2f |\n", single, measure_small_powers(LG_FLOAT64, samples));

@@ -45,7 +45,7 @@ const CASES = [
     ({ a }) => byName[camel(name)](a, 0),
   ]),
   ...words("concat stack").map((name) => [`${name}([a, b], axis=1)`, ({ a, b }) => byName[name]([a, b], 1)]),
-  ...words("logical_and logical_or").map((name) => [
+  ...words("logical_and logical_or logical_xor").map((name) => [
     `${name}(yes, b > 1)`,
     ({ yes, b }) => byName[camel(name)](yes, b.greater(1)),
   ]),

@@ -53,8 +53,24 @@ const REFERENCES = {
   erf,
   sin: unlessTiny((x) => angle(x).sin()),
   cos: (x) => (x.abs().lt(1e-25) ? ONE : angle(x).cos()),
+  tan: unlessTiny((x) => angle(x).sin().div(angle(x).cos())),
+  asin: unlessTiny((x) => new Decimal(x).asin()),
+  acos: (x) => TURN.div(4).minus(REFERENCES.asin(x)),
+  atan: unlessTiny((x) => (x.abs().gt(1e25) ? TURN.div(4 * x.s) : new Decimal(x).atan())),
+  expm1: unlessTiny((x) => exp(x).minus(1)),
+  sinh: unlessTiny((x) => exp(x).minus(exp(x.neg())).div(2)),
+  cosh: (x) => exp(x).plus(exp(x.neg())).div(2),
+  silu: (x) => (x.lt(-800) ? new Decimal(0) : REFERENCES.sigmoid(x).times(x)),
+  rsqrt: (x) => ONE.div(Decimal.sqrt(x)),
 };
-const DOMAINS = { log: (x) => x > 0, log1p: (x) => x > -1 };
+const upToOne = (x) => Math.abs(x) <= 1;
+const DOMAINS = {
+  log: (x) => x > 0,
+  log1p: (x) => x > -1,
+  asin: upToOne,
+  acos: upToOne,
+  rsqrt: (x) => x > 0,
+};
 
 // Sizes across the whole range, subnormals included, then more where the functions bend and where they underflow.
 function samples({ array, fractionBits, minExponent, maxExponent }) {
@@ -92,6 +108,15 @@ const AT_SPECIALS = {
   erf: [0, -0, 1, -1, NaN],
   sin: [0, -0, NaN, NaN, NaN],
   cos: [1, 1, NaN, NaN, NaN],
+  tan: [0, -0, NaN, NaN, NaN],
+  asin: [0, -0, NaN, NaN, NaN],
+  acos: [Math.PI / 2, Math.PI / 2, NaN, NaN, NaN],
+  atan: [0, -0, Math.PI / 2, -Math.PI / 2, NaN],
+  expm1: [0, -0, Infinity, -1, NaN],
+  sinh: [0, -0, Infinity, -Infinity, NaN],
+  cosh: [1, 1, Infinity, Infinity, NaN],
+  silu: [0, -0, Infinity, -0, NaN],
+  rsqrt: [Infinity, -Infinity, 0, NaN, NaN],
 };
 
 for (const [dtype, format] of Object.entries(FORMATS)) {
@@ -108,7 +133,36 @@ for (const [dtype, format] of Object.entries(FORMATS)) {
     test(`${dtype} ${name} keeps zeros, infinities and NaN in every lane`, () => {
       const repeat = (values) => Array.from({ length: 83 }, (_, i) => values[i % values.length]);
       const results = lg.tensor(format.array.from(repeat(SPECIALS)))[name]().data;
-      assert.deepEqual([...results], repeat(AT_SPECIALS[name]));
+      assert.deepEqual([...results], repeat([...format.array.from(AT_SPECIALS[name])]));
     });
   }
+
+  test(`${dtype} atan2 of zeros, infinities and NaN is that of Math.atan2`, () => {
+    const sides = [...SPECIALS, 1, -1];
+    const results = lg.atan2(lg.tensor(sides, { dtype, shape: [sides.length, 1] }), sides).data;
+    const expected = format.array.from(sides.flatMap((y) => sides.map((x) => Math.atan2(y, x))));
+    assert.deepEqual([...results], [...expected]);
+  });
+
+  test(`${dtype} atan2 has a gradient at any distance, and 0 at the origin`, () => {
+    const far = 2 ** (format.maxExponent - 20);
+    const [y, x] = [3, 4].map((side) => lg.variable([side * far, side / far, 0], { dtype }));
+    const [byY, byX] = new lg.Session().run(lg.gradients(y.atan2(x), [y, x]));
+    const rescaled = (slopes) =>
+      slopes
+        .mul([25 * far, 25 / far, 1])
+        .round()
+        .abs()
+        .toArray();
+    assert.deepEqual([byY, byX].map(rescaled), [
+      [4, 4, 0],
+      [3, 3, 0],
+    ]);
+  });
+
+  test(`${dtype} ceil and round keep the sign of a zero`, () => {
+    const x = lg.tensor([...SPECIALS, -0.5, 0.5], { dtype });
+    assert.deepEqual([...x.ceil().data], [...SPECIALS, -0, 1]);
+    assert.deepEqual([...x.round().data], [...SPECIALS, -0, 0]);
+  });
 }

@@ -7,6 +7,8 @@
 //   result     the result's dtype, where it is not that of the inputs
 //   precision  the float type whose tolerance applies, where it is not that of the inputs
 //   orders     how many times it is differentiated, where that is less than three
+
+import elementary from "./cases/elementary.mjs";
 import elementwise from "./cases/elementwise.mjs";
 import layout from "./cases/layout.mjs";
 import network from "./cases/network.mjs";
@@ -44,6 +46,12 @@ function expand({ inputs: inputLists, dtypes = FLOATS, orders = 3, ...entry }) {
 }
 
 /** For each family, a case for each list of inputs and each dtype. */
-export const FAMILIES = Object.entries({ elementwise, reductions, layout, order, products, network }).map(
-  ([family, entries]) => [family, entries.flatMap(expand)],
-);
+export const FAMILIES = Object.entries({
+  elementwise,
+  reductions,
+  elementary,
+  layout,
+  order,
+  products,
+  network,
+}).map(([family, entries]) => [family, entries.flatMap(expand)]);

@@ -1,5 +1,6 @@
 // Ops that work element by element. Those with several operands broadcast them as NumPy does.
 
+import { soleFlag } from "../base/arguments.ts";
 import { checkDtype, type DType, EXTREMES } from "../base/dtype.ts";
 import { LazygradError } from "../base/errors.ts";
 import { inferDtype } from "../graph/default-graph.ts";
@@ -30,8 +31,12 @@ export const sign: Op = unary("sign");
 export const square: Op = unary("square");
 /** The square root. */
 export const sqrt: Op = unary("sqrt");
+/** `1 / sqrt(x)`. */
+export const rsqrt: Op = unary("rsqrt");
 /** e to the power of each element. */
 export const exp: Op = unary("exp");
+/** `exp(x) - 1`, accurate near 0. */
+export const expm1: Op = unary("expm1");
 /** The natural logarithm. */
 export const log: Op = unary("log");
 /** `log(1 + x)`, accurate near 0. */
@@ -40,12 +45,30 @@ export const log1p: Op = unary("log1p");
 export const sin: Op = unary("sin");
 /** The cosine, in radians. */
 export const cos: Op = unary("cos");
+/** The tangent, in radians. */
+export const tan: Op = unary("tan");
+/** The angle from -π/2 to π/2 that has this sine. */
+export const asin: Op = unary("asin");
+/** The angle from 0 to π that has this cosine. */
+export const acos: Op = unary("acos");
+/** The angle from -π/2 to π/2 that has this tangent. */
+export const atan: Op = unary("atan");
+/** The angle from -π to π of the point `(x, y)`. `y` comes first. */
+export const atan2: Op<[x: Operand]> = binary("atan2");
+/** The hyperbolic sine. */
+export const sinh: Op = unary("sinh");
+/** The hyperbolic cosine. */
+export const cosh: Op = unary("cosh");
 /** The hyperbolic tangent. */
 export const tanh: Op = unary("tanh");
 /** The error function. */
 export const erf: Op = unary("erf");
 /** Rounds down to a whole number. */
 export const floor: Op = unary("floor");
+/** Rounds up to a whole number. */
+export const ceil: Op = unary("ceil");
+/** Rounds to the nearest whole number, and a half to the even one. */
+export const round: Op = unary("round");
 /** `1 / (1 + exp(-x))`. */
 export const sigmoid: Op = unary("sigmoid");
 /** `maximum(x, 0)`. */
@@ -54,11 +77,18 @@ export const relu: Op = unary("relu");
 export const step: Op = unary("step");
 /** `log(1 + exp(x))`, with no overflow. */
 export const softplus: Op = unary("softplus");
-/** `x * (1 + erf(x / sqrt(2))) / 2`. */
-export const gelu: Op = unary("gelu");
+/** `x * sigmoid(x)`. */
+export const silu: Op = unary("silu");
+/** `x * (1 + erf(x / sqrt(2))) / 2`, or with `approximate` the form that uses tanh. */
+export const gelu: Op<[options?: { approximate?: boolean }]> = op("gelu", (x, options) =>
+  apply(soleFlag(options, "approximate", false, "gelu") ? "gelu_tanh" : "gelu", [x]),
+);
 /** True where an element is NaN. */
 // biome-ignore lint/suspicious/noShadowRestrictedNames: it is the name that users expect.
 export const isNaN: Op = unary("isNaN", "is_nan");
+/** True where an element is neither infinite nor NaN. */
+// biome-ignore lint/suspicious/noShadowRestrictedNames: it is the name that users expect.
+export const isFinite: Op = unary("isFinite");
 
 /** `a + b`. */
 export const add: Binary = binary("add");
@@ -95,6 +125,8 @@ export const greaterEqual: Binary = binary("greaterEqual");
 export const logicalAnd: Binary = binary("logicalAnd");
 /** True where either is. */
 export const logicalOr: Binary = binary("logicalOr");
+/** True where exactly one is. */
+export const logicalXor: Binary = binary("logicalXor");
 /** True where `x` is false. */
 export const logicalNot: Op = unary("logicalNot");
 
@@ -107,6 +139,9 @@ export const where: Op<[a: Operand, b: Operand]> = op("where", (condition, a, b)
 export const leakyRelu: Op<[alpha?: Operand]> = op("leakyRelu", (x, alpha) =>
   apply("leaky_relu", [x, alpha ?? 0.01]),
 );
+
+/** `x` where it is positive, and `alpha * (exp(x) - 1)` elsewhere. `alpha` is 1 by default. */
+export const elu: Op<[alpha?: Operand]> = op("elu", (x, alpha) => apply("elu", [x, alpha ?? 1]));
 
 /** Limits each element to the range from `low` to `high`. Null or an infinity leaves that end open. */
 export const clip: Op<[low: Operand | null, high: Operand | null]> = op("clip", (x, low, high) => {

@@ -78,7 +78,7 @@ export function kindOf(name: string): string {
 
 /** Whether an op's second parameter is a setting, which `nodes.map(softmax)` must not give the index to. */
 function hasSetting(name: string): boolean {
-  return name === "leakyRelu" || signatureOf(kindOf(name))?.inputs.length === 1;
+  return name === "leakyRelu" || name === "elu" || signatureOf(kindOf(name))?.inputs.length === 1;
 }
 
 /** Names `body`, and refuses more arguments than it has parameters, which must have no default values. */

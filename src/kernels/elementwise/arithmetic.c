@@ -24,6 +24,7 @@ lg_lanes_table lg_lanes_negative = {FOR_NUMBERS(negative)};
 lg_lanes_table lg_lanes_abs = {FOR_NUMBERS(abs)};
 lg_lanes_table lg_lanes_sign = {FOR_NUMBERS(sign)};
 lg_lanes_table lg_lanes_floor = {FOR_NUMBERS(floor)};
+lg_lanes_table lg_lanes_round = {FOR_FLOATS(round), FOR_INTEGERS(floor)};
 lg_lanes_table lg_lanes_relu = {FOR_NUMBERS(relu)};
 lg_lanes_table lg_lanes_mod = {FOR_NUMBERS(mod)};
 lg_lanes_table lg_lanes_floor_divide = {FOR_NUMBERS(floor_divide)};

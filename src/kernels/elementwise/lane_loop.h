@@ -36,6 +36,20 @@
     for (size_t i = 0; i < count; i++) ((T *)out)[i] = function(((const T *)a)[i], ((const T *)b)[i]);       \
   }
 
+// For functions that training seldom waits for. One float64 function of x and y serves both float types.
+typedef f64x2 (*lg_wide_function)(f64x2 x, f64x2 y);
+void lg_map_wide_f32(void *out, const void *a, const void *b, lg_wide_function function, size_t count);
+void lg_map_wide_f64(void *out, const void *a, const void *b, lg_wide_function function, size_t count);
+
+#define WIDE_TABLE(name, arity, function)                                                                    \
+  KERNEL(name##_lanes_f32) {                                                                                 \
+    lg_map_wide_f32(out, a, (arity) > 1 ? b : a, function, count);                                           \
+  }                                                                                                          \
+  KERNEL(name##_lanes_f64) {                                                                                 \
+    lg_map_wide_f64(out, a, (arity) > 1 ? b : a, function, count);                                           \
+  }                                                                                                          \
+  lg_lanes_table lg_lanes_##name = {FOR_FLOATS(name)}
+
 // The entries of a table.
 #define FOR_FLOATS(name) [LG_FLOAT32] = name##_lanes_f32, [LG_FLOAT64] = name##_lanes_f64
 #define FOR_INTEGERS(name) [LG_INT32] = name##_lanes_i32, [LG_INT64] = name##_lanes_i64

@@ -19,6 +19,8 @@ extern lg_lanes_table lg_lanes_negative, lg_lanes_abs, lg_lanes_sign, lg_lanes_s
 extern lg_lanes_table lg_lanes_reciprocal, lg_lanes_sqrt, lg_lanes_exp, lg_lanes_log, lg_lanes_log1p,
     lg_lanes_sin, lg_lanes_cos, lg_lanes_tanh, lg_lanes_erf, lg_lanes_sigmoid, lg_lanes_softplus,
     lg_lanes_gelu;
+extern lg_lanes_table lg_lanes_round, lg_lanes_expm1, lg_lanes_sinh, lg_lanes_cosh, lg_lanes_silu,
+    lg_lanes_tan, lg_lanes_asin, lg_lanes_acos, lg_lanes_atan, lg_lanes_atan2;
 extern lg_lanes_table lg_lanes_add, lg_lanes_subtract, lg_lanes_multiply, lg_lanes_divide, lg_lanes_pow,
     lg_lanes_floor_divide, lg_lanes_mod, lg_lanes_maximum, lg_lanes_minimum;
 extern lg_lanes_table lg_lanes_clip, lg_lanes_leaky_relu, lg_lanes_sigmoid_cross_entropy, lg_lanes_mask,

@@ -5,6 +5,13 @@ MAP(log, 1, COLD, NAME(log)(x))
 MAP(log1p, 1, COLD, NAME(log1p)(x))
 MAP(erf, 1, COLD, NAME(erf)(x))
 MAP(gelu, 1, COLD, NAME(gelu)(x))
+MAP(silu, 1, COLD, NAME(silu)(x))
+
+LG_NOINLINE V NAME(expm1_times)(V x, T factor) {
+  return NAME(scaled_expm1)(x, v_splat(factor));
+}
+
+MAP(expm1, 1, COLD, NAME(expm1_times)(x, 1))
 
 // softplus(logit) - logit * label, as relu(logit) - logit * label + log1p(exp(-|logit|)), in which nothing
 // overflows. Without labels it is softplus.

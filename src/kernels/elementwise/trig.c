@@ -1,5 +1,6 @@
-// Sine and cosine. An angle is written as n pi / 2 + r, with |r| <= pi / 4, and only n modulo 4 matters.
-// Near a multiple of pi / 2 most digits cancel, so the reduction needs far more of pi than a float holds.
+// Sine, cosine and tangent. An angle is written as n pi / 2 + r, with |r| <= pi / 4, and only n modulo 4
+// matters. Near a multiple of pi / 2 most digits cancel, so the reduction needs far more of pi than a float
+// holds.
 #include "kernels/elementwise/lane_loop.h"
 #include "kernels/simd/vector_math.h"
 
@@ -76,3 +77,14 @@ LG_INLINE f32x4 reduce_angle_f32(f32x4 x, u32x4 *quadrant) {
 
 lg_lanes_table lg_lanes_sin = {FOR_FLOATS(sin)};
 lg_lanes_table lg_lanes_cos = {FOR_FLOATS(cos)};
+
+// tan(r) = r / (r cot(r)), and a quarter turn on it is minus the reciprocal.
+static f64x2 tangent(f64x2 x, UNUSED f64x2 y) {
+  u64x2 quadrant;
+  f64x2 r = reduce_angle_f64(v_abs(x), &quadrant);
+  f64x2 d = 1 + r * r * polynomial_f64(cot_terms_f64, sizeof cot_terms_f64 / sizeof(double), r * r);
+  u64x2 turned = -(quadrant & 1);
+  return v_xor(v_select(turned, -d, r) / v_select(turned, r, d), v_xor(x, v_abs(x)));
+}
+
+WIDE_TABLE(tan, 1, tangent);

@@ -40,6 +40,18 @@ static const double cos_terms_f64[] = {-0x1.8ff9d439a204ap-37,
                                        0x1.5555555555551p-5,
                                        -0x1p-1};
 
+// r cot(r) = 1 + r^2 P(r^2)
+static const double cot_terms_f64[] = {-0x1.9c9fed4576d1dp-29, -0x1.6de36255fe538p-26, -0x1.d81df74c650adp-23,
+                                       -0x1.2278eb73af379p-19, -0x1.66a9261a08d97p-16, -0x1.bbd7786d0137p-13,
+                                       -0x1.1566abc0d0affp-9,  -0x1.6c16c16c16338p-6,  -0x1.5555555555556p-2};
+
+// atan(t) = t + t^3 P(t^2), up to 1/2
+static const double atan_terms_f64[] = {-0x1.2dfbaab9786efp-7, 0x1.99b4e0c058248p-6,  -0x1.37d750492dd9bp-5,
+                                        0x1.7b20b751c966ap-5,  -0x1.ad44da04adea3p-5, 0x1.e1a7b2562efc5p-5,
+                                        -0x1.110ea50256abfp-4, 0x1.3b138e6372dcap-4,  -0x1.745d16026efd7p-4,
+                                        0x1.c71c71c01b24cp-4,  -0x1.2492492488296p-3, 0x1.99999999998e1p-3,
+                                        -0x1.5555555555555p-2};
+
 // erf(x) = x + x P(x^2), up to 1
 static const float erf_terms_f32[] = {0x1.4a569p-14, -0x1.a45088p-11, 0x1.54127p-8, -0x1.b7fabap-6,
                                       0x1.ce2d1p-4,  -0x1.81273ep-2,  0x1.06eba8p-3};

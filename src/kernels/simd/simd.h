@@ -100,6 +100,7 @@ LG_INLINE void store_up_to(void *to, u8x16 lanes, size_t bytes) {
 #define LG_BY_FLOAT(x, name) _Generic((x), f32x4 : name##_f32, f64x2 : name##_f64)
 #define v_sqrt(x) LG_BY_FLOAT(x, sqrt)(x)
 #define v_floor(x) LG_BY_FLOAT(x, floor)(x)
+#define v_round(x) LG_BY_FLOAT(x, round)(x) // a tie goes to the even neighbour
 #define v_abs(x) LG_BY_FLOAT(x, abs)(x)
 // `b < a ? b : a` and `a < b ? b : a`, so a NaN in `a` is kept and one in `b` is ignored. Each is one
 // instruction on x64, where the NaN-propagating minimum and maximum take eight.
@@ -218,6 +219,8 @@ LG_UNARY_INTRINSIC(sqrt_f32, f32x4, wasm_f32x4_sqrt, sqrtf)
 LG_UNARY_INTRINSIC(sqrt_f64, f64x2, wasm_f64x2_sqrt, sqrt)
 LG_UNARY_INTRINSIC(floor_f32, f32x4, wasm_f32x4_floor, floorf)
 LG_UNARY_INTRINSIC(floor_f64, f64x2, wasm_f64x2_floor, floor)
+LG_UNARY_INTRINSIC(round_f32, f32x4, wasm_f32x4_nearest, rintf)
+LG_UNARY_INTRINSIC(round_f64, f64x2, wasm_f64x2_nearest, rint)
 LG_UNARY_INTRINSIC(abs_f32, f32x4, wasm_f32x4_abs, fabsf)
 LG_UNARY_INTRINSIC(abs_f64, f64x2, wasm_f64x2_abs, fabs)
 LG_BINARY_INTRINSIC(pmin_f32, f32x4, wasm_f32x4_pmin, v_select(b < a, b, a))

@@ -55,6 +55,26 @@ LG_INLINE V NAME(boosted_exp)(V x, V extra) {
          NAME(power_of_two)(rounded);
 }
 
+// factor (exp(x) - 1) = factor 2^n (exp(r) - 1 + 1 - 2^-n). Near zero n is 0, so nothing cancels.
+LG_INLINE V NAME(scaled_expm1)(V x, V factor) {
+  V rounder = HELD(ROUNDER + 2 * EXPONENT_BIAS);
+  V bounded = v_pmin(v_pmax(x, HELD(-40)), HELD(BY_WIDTH(90, 711)));
+  V rounded = bounded * HELD(1 / LN2) + rounder;
+  V r = NAME(minus_ln2_times)(bounded, rounded - rounder);
+  V bend = r - NAME(exp_curve)(r);
+  V rest = HELD(1) - NAME(power_of_two)(HELD(ROUNDER + EXPONENT_BIAS) - v_pmin(rounded - rounder, HELD(60)));
+  V sum = rest + r + r * bend / (HELD(2) - bend);
+  return v_or(NAME(scale_widely)(sum * factor, rounded), v_keep(HELD(-0.0), x));
+}
+
+// x sigmoid(x) = x / (1 + exp(-x)). Below zero both sides are multiplied by exp(x), so that nothing
+// overflows.
+LG_INLINE V NAME(silu)(V x) {
+  V boosted = NAME(boosted_exp)(-v_abs(x), HELD(-0.0));
+  V above = v_select(x < 0, v_pmax(x, HELD(-1000)) * boosted * HELD(UNBOOST), x);
+  return above / (HELD(1) + boosted * HELD(UNBOOST));
+}
+
 // 1 / (1 + exp(-x)) = (d + r) / (d + r + 2^-n (d - r)), which shares the exponential's division.
 // Both sides are scaled down, so that 2^-n is finite for as long as the result is above zero.
 LG_INLINE V NAME(sigmoid)(V x) {

@@ -1,6 +1,7 @@
 // How each kind of node is written.
 import { signatureOf } from "../../internal.ts";
 import type { AnyRule } from "./body.ts";
+import { ELEMENTARY } from "./elementary.ts";
 import { ELEMENTWISE } from "./elementwise.ts";
 import { LAYOUT } from "./layout.ts";
 import { topK } from "./order.ts";
@@ -12,6 +13,7 @@ import { WINDOWS } from "./windows.ts";
 const RULES: ReadonlyMap<string, AnyRule> = new Map(
   Object.entries<AnyRule>({
     ...ELEMENTWISE,
+    ...ELEMENTARY,
     ...LAYOUT,
     ...REDUCTIONS,
     ...SELECTIONS,

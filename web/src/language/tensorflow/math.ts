@@ -8,11 +8,12 @@ import { type Context, stated, type Table } from "./context.ts";
 /** Rows of TensorFlow's name for the node, its function, and the page's op where that has another name. */
 const UNARY =
   "Neg negative, Abs abs, Sign sign, Square square, Sqrt sqrt, Exp exp, Log log, Log1p log1p, Sin sin, Cos cos, Tanh tanh, " +
+  "Tan tan, Asin asin, Acos acos, Atan atan, Sinh sinh, Cosh cosh, Expm1 expm1, Rsqrt rsqrt, Ceil ceil, Round round, IsFinite is_finite, " +
   "Erf erf, Floor floor, Reciprocal reciprocal, Sigmoid sigmoid, Softplus softplus, IsNan is_nan, LogicalNot logical_not";
 const BINARY =
   "Add add, Sub subtract, Mul multiply, Pow pow, FloorMod mod, FloorMod floormod mod, floordiv floordiv floor_divide, " +
   "Equal equal, NotEqual not_equal, Less less, LessEqual less_equal, Greater greater, GreaterEqual greater_equal, " +
-  "LogicalAnd logical_and, LogicalOr logical_or, LogicalXor logical_xor not_equal";
+  "LogicalAnd logical_and, LogicalOr logical_or, LogicalXor logical_xor";
 const REDUCTIONS =
   "Sum reduce_sum sum, Prod reduce_prod prod, Max reduce_max max, Min reduce_min min, Any reduce_any max, All reduce_all min, ReduceLogSumExp reduce_logsumexp log_sum_exp";
 const REDUCING = "input_tensor, axis?, keepdims?, name?, reduction_indices?, keep_dims?";
@@ -41,7 +42,6 @@ function extreme(tf: Context, losing: "less" | "greater", a: Value, b: Value): V
 }
 
 export function mathFunctions(tf: Context): Table {
-  const { world } = tf;
   const mean = (given: Value, axis: Value, keep: Value) => {
     const x = tf.tensor(given);
     const average = tf.op("mean", [isFloat(x.handle.dtype) ? x : tf.op("cast", [x], "float64")], axis, keep);
@@ -91,16 +91,7 @@ export function mathFunctions(tf: Context): Table {
       const [x, y] = tf.alike([a, b]);
       return tf.op(isFloat(x.handle.dtype) ? "divide" : "floor_divide", [x, y]);
     },
-    "Rsqrt rsqrt(x)": (x) => tf.op("reciprocal", [tf.op("sqrt", [x])]),
-    "Ceil ceil(x)": (x) => tf.op("negative", [tf.op("floor", [tf.op("negative", [x])])]),
-    "Round round(x)": (given) => {
-      const x = tf.tensor(given);
-      if (!isFloat(x.handle.dtype)) return x;
-      const below = tf.op("floor", [x]);
-      const [rest, isOdd] = [tf.op("subtract", [x, below]), tf.op("equal", [tf.op("mod", [below, 2]), 1])];
-      const up = world.op("where", isOdd, tf.op("greater_equal", [rest, 0.5]), tf.op("greater", [rest, 0.5]));
-      return world.op("where", up, tf.op("add", [below, 1]), below);
-    },
+    "Atan2 atan2(y, x)": (y, x) => tf.op("atan2", [y, x]),
     "SquaredDifference squared_difference(x, y)": (x, y) => tf.op("square", [tf.op("subtract", [x, y])]),
     "AddN add_n(inputs)": (terms) =>
       listOf(terms).length > 0

@@ -61,15 +61,7 @@ export function nnFunctions(tf: Context, random: Randomness): Table {
     "Softplus softplus(features)": unary("softplus"),
     "Relu6 relu6(features)": (x) => tf.op("relu", [tf.op("clip", [x], null, 6)]),
     "LeakyRelu leaky_relu(features, alpha?)": (x, alpha) => tf.op("leaky_relu", [x], alpha ?? 0.2),
-    "Elu elu(features)": (given) => {
-      const x = tf.tensor(given);
-      return tf.world.op(
-        "where",
-        tf.op("greater", [x, 0]),
-        x,
-        tf.op("subtract", [tf.op("exp", [tf.op("clip", [x], null, 0)]), 1]),
-      );
-    },
+    "Elu elu(features)": (x) => tf.op("elu", [x, 1]),
     "Softmax softmax(logits, axis?, name?, dim?)": (x, axis, dim) => tf.op("softmax", [x], axis ?? dim),
     "LogSoftmax log_softmax(logits, axis?, name?, dim?)": (x, axis, dim) =>
       tf.op("log_softmax", [x], axis ?? dim),
