@@ -7,12 +7,12 @@ set(WASM_FEATURES -msimd128 -mbulk-memory -mnontrapping-fptoint)
 set_source_files_properties(${KERNEL_SOURCES} PROPERTIES COMPILE_OPTIONS -O3)
 # These unroll their hot loops themselves. Unrolling the rest too would add 7 KB after gzip, and no speed.
 set(VECTOR_SOURCES ${KERNEL_SOURCES})
-list(FILTER VECTOR_SOURCES INCLUDE REGEX "/(elementwise|reduce|random)/[^/]+$|/(copy|untiled|pool)\\.c$")
+list(FILTER VECTOR_SOURCES INCLUDE REGEX "/(attention|elementwise|reduce|random)/[^/]+$|/(copy|untiled|pool)\\.c$")
 set_source_files_properties(${VECTOR_SOURCES} PROPERTIES COMPILE_OPTIONS "-O2;-fno-unroll-loops;-fno-vectorize")
 
 # What runs once, when a graph is built or a run is planned, is made as small as it can be.
 set(PLANNING_SOURCES ${ENGINE_SOURCES})
-list(FILTER PLANNING_SOURCES INCLUDE REGEX "/src/(graph|ops|autodiff|passes|schedule|runtime)/[^/]+$|/cpu/bind\\.c$")
+list(FILTER PLANNING_SOURCES INCLUDE REGEX "/src/(graph|ops|autodiff|passes|schedule|runtime)/[^/]+$|/cpu/(bind|attention)\\.c$")
 list(FILTER PLANNING_SOURCES EXCLUDE REGEX "/evaluate\\.c$")
 set_source_files_properties(${PLANNING_SOURCES} PROPERTIES COMPILE_OPTIONS -Oz)
 

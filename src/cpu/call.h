@@ -10,7 +10,8 @@ typedef struct lg_call {
   lg_view *in; // contiguous without LG_READS_STRIDES; an input read only for its shape has no data
   int32_t count;
   lg_view out; // contiguous, not empty, uninitialised, and overlaps no input but the first of an LG_AMENDS op
-  lg_view *later_out; // the second of several outputs, and those after it
+  lg_view
+      *later_out; // the second of several outputs, and those after it. Any but one of them all may be empty.
   lg_attributes attributes;
   int32_t variant;            // from the driver
   const lg_stream *stream;    // of a random op

@@ -32,6 +32,8 @@ static const lg_driver drivers[LG_KIND_COUNT] = {
 
     DRIVER(matmul, lg_run_matmul, .prepare = lg_prepare_matmul, .abilities = LG_READS_STRIDES | LG_TAKES_EPILOGUE),
     DRIVER(sparse_matmul, lg_run_sparse_matmul, .prepare = lg_prepare_sparse_matmul),
+    DRIVER(attention, lg_run_attention, .prepare = lg_prepare_attention, STRIDED),
+    DRIVER(attention_gradient, lg_run_attention, .prepare = lg_prepare_attention, STRIDED),
 
     DRIVER(conv2d, lg_run_conv, .prepare = lg_prepare_window, .abilities = LG_TAKES_EPILOGUE),
     DRIVER(conv2d_input_gradient, lg_run_conv_input_gradient, .prepare = lg_prepare_window),

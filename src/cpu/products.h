@@ -12,4 +12,8 @@ lg_status lg_run_matmul(const lg_call *call);
 lg_status lg_prepare_sparse_matmul(lg_call *call, lg_pool *pool);
 lg_status lg_run_sparse_matmul(const lg_call *call);
 
+// Attention or its gradient, on inputs with any strides.
+lg_status lg_prepare_attention(lg_call *call, lg_pool *pool);
+lg_status lg_run_attention(const lg_call *call);
+
 #endif

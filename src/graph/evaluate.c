@@ -32,15 +32,16 @@ static lg_status compute(lg_graph *graph, const lg_node *node, lg_view *views, l
   }
   if (lg_needs_check(graph, node)) LG_TRY(lg_check_known_input(graph, node));
   lg_view *outputs = views + count;
-  bool by_parts = !lg_host_computes(node->op);
+  bool by_parts = !lg_host_computes(node->op), is_empty = true;
   for (int32_t i = 0; i < lg_output_count(node->op); i++) {
     lg_type type;
     LG_TRY(lg_output_type(graph, node, i, &type));
     LG_TRY(by_parts ? lg_evaluate_by_parts(graph, node, views, i, &results[i])
                     : lg_tensor_alloc(&results[i], &type));
     outputs[i] = lg_view_of(&type, results[i].data);
+    is_empty &= lg_size(&type) == 0;
   }
-  return by_parts || lg_size(&results[0].type) == 0 ? LG_OK : lg_compute_on_host(node, views, outputs);
+  return by_parts || is_empty ? LG_OK : lg_compute_on_host(node, views, outputs);
 }
 
 // Frees the data of all results but one, which may be LG_NONE.

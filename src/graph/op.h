@@ -17,6 +17,7 @@ typedef enum lg_role {
   LG_ROLE_CONDITION, // bool
   LG_ROLE_LABELS,    // probabilities of the values' dtype, or integer classes
   LG_ROLE_LIKE,      // read only for its shape
+  LG_ROLE_MASK,      // bool, or of the values' dtype
 } lg_role;
 
 typedef struct lg_input {
@@ -32,6 +33,7 @@ enum { LG_VARIADIC = -1 };
 #define LG_CONDITION(name) {#name, LG_ROLE_CONDITION}
 #define LG_LABELS(name) {#name, LG_ROLE_LABELS}
 #define LG_LIKE(name) {#name, LG_ROLE_LIKE}
+#define LG_MASK(name) {#name, LG_ROLE_MASK}
 // clang-format on
 
 // These fill a descriptor's first fields.
@@ -146,7 +148,7 @@ struct lg_op {
   uint32_t flags;
   int16_t kind; // its place in the registry
   int16_t arity;
-  uint8_t output_count; // 0 unless it has several. No kernel runs if the first is empty, so then all must be.
+  uint8_t output_count; // 0 unless it has several. No kernel runs if all are empty.
   uint8_t dtypes;       // the set that its values' shared dtype must be in
   uint8_t checked_input;
   uint8_t checked_dtypes;

@@ -180,6 +180,13 @@ static lg_status add_program(lg_scheduler *scheduler, lg_id root, lg_step *step)
   return LG_OK;
 }
 
+static bool writes_nothing(const lg_scheduler *scheduler, lg_id id) {
+  for (int32_t i = 0; i < lg_output_count(lg_lowered_node(scheduler, id)->op); i++) {
+    if (lg_size(&lg_lowered_node(scheduler, first_value_of(scheduler, id) + i)->type)) return false;
+  }
+  return true;
+}
+
 static lg_status place_empty(lg_scheduler *scheduler, lg_id id) {
   for (int32_t i = 0; i < lg_output_count(lg_lowered_node(scheduler, id)->op); i++) {
     LG_TRY(lg_place_value(scheduler, first_value_of(scheduler, id) + i, LG_HOME_ARENA, 0));
@@ -189,7 +196,7 @@ static lg_status place_empty(lg_scheduler *scheduler, lg_id id) {
 
 lg_status lg_add_group(lg_scheduler *scheduler, lg_id root) {
   const lg_node *node = lg_lowered_node(scheduler, root);
-  if (lg_size(first_output_type(scheduler, root)) == 0 && !node->custom) return place_empty(scheduler, root);
+  if (writes_nothing(scheduler, root) && !node->custom) return place_empty(scheduler, root);
   bool has_program = node->op->flags & LG_PER_ELEMENT;
   lg_id kernel = has_program ? scheduler->fusion[root].product : root;
   lg_step step = begin_step(scheduler, LG_STEP_PROGRAM, node);

@@ -230,6 +230,17 @@ static void train_on_pieces(void) {
       &(lg_feed){x, sample((lg_type){LG_FLOAT32, 0, 3, {4, 2, 1}})}, 0);
 }
 
+static void train_attention(void) {
+  lg_id x = variable(matrix(3, 4), "x"), mask = variable(matrix(3, 3), "mask"), slope;
+  lg_id y = apply("rms_norm", IDS(x), ATTRIBUTES(1e-6, -1));
+  y = apply("attention", IDS(y, x, x, mask), ATTRIBUTES(1, 1, 1));
+  lg_id labels = apply("arg_max", IDS(x), ATTRIBUTES(0, 0, 1));
+  lg_id loss = mean(apply("smoothed_cross_entropy", IDS(y, labels), ATTRIBUTES(0.1, 1, 2)));
+  run(IDS(loss, minimize(LG_GRADIENT_DESCENT, loss)), NULL, 0);
+  INSIST(lg_gradients(graph, y, &x, 1, &slope) == LG_OK);
+  INSIST(lg_gradients(graph, slope, &x, 1, &slope) == LG_OK);
+}
+
 // The second plan finds the first one's folded and packed weights.
 static void share_constants(void) {
   static float weights[40 * 40] = {1, 2, 3};
@@ -306,6 +317,7 @@ int main(void) {
   fail_each_allocation("several outputs", rank_rows);
   fail_each_allocation("sparse product", multiply_sparse);
   fail_each_allocation("pieces", train_on_pieces);
+  fail_each_allocation("attention", train_attention);
   fail_each_allocation("shared constants", share_constants);
   fail_each_allocation("custom op", call_back);
   return EXIT_SUCCESS;

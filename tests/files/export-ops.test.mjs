@@ -93,7 +93,6 @@ const NOT_HERE = {
     "random_uniform",
     "random_normal",
     "dropout",
-    "range",
     "add_flushing",
   ],
 };

@@ -137,7 +137,8 @@ static lg_id draw_input(lg_graph *graph, const lg_signature *op, const op_call *
   lg_role role = op->inputs[op->arity == LG_VARIADIC ? 0 : index].role;
   if (role == LG_ROLE_INDICES || (role == LG_ROLE_LABELS && draw(2)))
     return new_source(graph, draw_small_type(draw(2) ? LG_INT64 : LG_INT32), false);
-  if (role == LG_ROLE_CONDITION) return new_source(graph, draw_small_type(LG_BOOL), false);
+  if (role == LG_ROLE_CONDITION || (role == LG_ROLE_MASK && draw(2)))
+    return new_source(graph, draw_small_type(LG_BOOL), false);
   return draw_value(graph, op, dtype, has_first ? &first.value.type : NULL);
 }
 

@@ -82,6 +82,15 @@ const CASES = [
   ["take_along_axis(a, arg_sort(b), axis=1)", ({ a, b }) => a.takeAlongAxis(b.argSort(), 1)],
   ["one_hot(arg_max(a, 1), depth=3)", ({ a }) => lg.oneHot(a.argMax(1), 3)],
   ["layer_norm(a, axis=0, epsilon=0.5)", ({ a }) => lg.layerNorm(a, 0, { epsilon: 0.5 })],
+  ["attention(a, b, a, mask=yes, scale=2)", ({ a, b, yes }) => a.attention(b, a, { mask: yes, scale: 2 })],
+  [
+    "attention(q=a, k=b, v=a, mask=np.array([0.5, 2]), causal=True)",
+    ({ a, b }) => a.attention(b, a, { mask: [0.5, 2], causal: true }),
+  ],
+  [
+    "softmax_cross_entropy(a, np.array([1, -1]), ignore_index=-1, label_smoothing=0.1)",
+    ({ a }) => a.softmaxCrossEntropy([1, -1], { ignoreIndex: -1, labelSmoothing: 0.1 }),
+  ],
   ["softmax_cross_entropy(a, labels=np.array([1, 0]))", ({ a }) => lg.softmaxCrossEntropy(a, [1, 0])],
   ["softmax_cross_entropy(a, np.array([[0, 1], [1, 0]]))", ({ a }) => lg.softmaxCrossEntropy(a, [1, 0])],
   [

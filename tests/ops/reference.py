@@ -48,6 +48,24 @@ def layer_norm(a: Tensor, axis: int, epsilon: float) -> Tensor:
     return result
 
 
+def rms_norm(a: Tensor, axis: int, epsilon: float) -> Tensor:
+    return F.rms_norm(a.movedim(axis, -1), [a.shape[axis]], eps=epsilon).movedim(-1, axis)
+
+
+def attention(
+    q: Tensor, k: Tensor, v: Tensor, mask: Tensor | None = None, causal: bool = False, scale: float | None = None
+) -> Tensor:
+    """PyTorch's own is_causal lines up the first query with the first key, and its fast kernels have one gradient."""
+    bias = torch.zeros(q.shape[-2], k.shape[-2])
+    if mask is not None:
+        bias = bias + mask if mask.is_floating_point() else torch.where(mask, bias, -math.inf)
+    if causal:
+        bias = torch.where(torch.ones_like(bias).tril(k.shape[-2] - q.shape[-2]).bool(), bias, -math.inf)
+    batch = torch.broadcast_shapes(*(x.shape[:-2] for x in (q, k, v, bias)))
+    with torch.nn.attention.sdpa_kernel(torch.nn.attention.SDPBackend.MATH):
+        return F.scaled_dot_product_attention(*(x.expand(*batch, -1, -1) for x in (q, k, v)), bias, scale=scale)
+
+
 def pair(value: Pair) -> list[int]:
     return [value, value] if isinstance(value, int) else list(value)
 

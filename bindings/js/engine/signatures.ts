@@ -7,7 +7,7 @@ import { readInt, readText, readUnsigned } from "./memory.ts";
 import { stageText, staging } from "./staging.ts";
 
 /** In the order of lg_role. */
-const ROLES = ["value", "indices", "condition", "labels", "like"] as const;
+const ROLES = ["value", "indices", "condition", "labels", "like", "mask"] as const;
 export type Role = (typeof ROLES)[number];
 
 export interface Signature {

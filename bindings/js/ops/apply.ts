@@ -60,12 +60,17 @@ function areClasses(kind: string, inputs: readonly unknown[], index: number): bo
   return shapeOfValue(inputs[index], inputName(kind, inputs, index)).length < (shape?.length ?? 2);
 }
 
+function isBool(input: unknown, what: string): boolean {
+  return (dtypeOf(input) ?? plainDtype([input], "float32", what)) === "bool";
+}
+
 /** The role that decides the dtype of a plain value at each input. */
 function rolesOf(kind: string, inputs: readonly unknown[], signature: Signature | undefined): Role[] {
   const takesOnlyBool = signature?.dtypes.length === 1 && signature.dtypes[0] === "bool";
   return inputs.map((_, index) => {
     const role = signature?.inputs[signature.variadic ? 0 : index]?.role ?? "indices";
     if (role === "labels") return areClasses(kind, inputs, index) ? "indices" : "value";
+    if (role === "mask") return isBool(inputs[index], inputName(kind, inputs, index)) ? "condition" : "value";
     return role === "value" && takesOnlyBool ? "condition" : role;
   });
 }

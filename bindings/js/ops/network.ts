@@ -1,6 +1,6 @@
 // The layers and losses of neural networks.
 
-import { checkInteger, checkNumber, checkOptions } from "../base/arguments.ts";
+import { checkBoolean, checkInteger, checkNumber, checkOptions } from "../base/arguments.ts";
 import { mustBe } from "../base/errors.ts";
 import type { Settings } from "../graph/settings.ts";
 import { apply } from "./apply.ts";
@@ -24,6 +24,7 @@ export interface ConvOptions extends WindowOptions {
   groups?: number;
 }
 
+type Norm = Op<[axis?: Axes, options?: { epsilon?: number }]>;
 type Pool = Op<[window: Pair, options?: WindowOptions]>;
 
 /** `exp(x)`, scaled to sum to 1 along `axis` (default -1). */
@@ -36,25 +37,54 @@ export const logSoftmax: Op<[axis?: number]> = op("logSoftmax", (x, axis) =>
   apply("log_softmax", [x], { axis: checkAxis(axis ?? -1, "logSoftmax") }),
 );
 
-/** One loss for each row of logits. Labels are probabilities of the same shape, or classes of one rank less. */
-export const softmaxCrossEntropy: Op<[labels: Operand]> = op("softmaxCrossEntropy", (logits, labels) =>
-  apply("softmax_cross_entropy", [logits, labels]),
-);
+/**
+ * One loss for each row of logits. Labels are probabilities of the same shape, or classes of one rank less. A row of
+ * the class `ignoreIndex` has a loss of 0, and `labelSmoothing` (default 0) is spread evenly over all classes.
+ */
+export const softmaxCrossEntropy: Op<
+  [labels: Operand, options?: { ignoreIndex?: number; labelSmoothing?: number }]
+> = op("softmaxCrossEntropy", (logits, labels, options) => {
+  const given = checkOptions(options, ["ignoreIndex", "labelSmoothing"], "softmaxCrossEntropy");
+  const labelSmoothing = checkNumber(given.labelSmoothing ?? 0, "The option labelSmoothing", 0, 1);
+  const ignoreIndex = checkInteger(given.ignoreIndex ?? 0, "The option ignoreIndex");
+  const ignores = (given.ignoreIndex ?? null) !== null;
+  return ignores || labelSmoothing > 0
+    ? apply("smoothed_cross_entropy", [logits, labels], { labelSmoothing, ignores, ignoreIndex })
+    : apply("softmax_cross_entropy", [logits, labels]);
+});
 
 /** The loss of `sigmoid(logits)` against labels from 0 to 1, element by element. */
 export const sigmoidCrossEntropy: Op<[labels: Operand]> = op("sigmoidCrossEntropy", (logits, labels) =>
   apply("sigmoid_cross_entropy", [logits, labels]),
 );
 
+function norm(name: string, kind: string, usualEpsilon: number): Norm {
+  return op(name, (x, axis, options) => {
+    const { epsilon = usualEpsilon } = checkOptions(options, ["epsilon"], name);
+    const axes = checkAxes(axis ?? -1, name);
+    return apply(kind, [x], { epsilon: checkNumber(epsilon, `The epsilon of ${name}`, 0), axes });
+  });
+}
+
 /** Scales to mean 0 and variance 1 along `axis` (default -1). `epsilon` (default 1e-5) is added to the variance. */
-export const layerNorm: Op<[axis?: Axes, options?: { epsilon?: number }]> = op(
-  "layerNorm",
-  (x, axis, options) => {
-    const { epsilon = 1e-5 } = checkOptions(options, ["epsilon"], "layerNorm");
-    const axes = checkAxes(axis ?? -1, "layerNorm");
-    return apply("layer_norm", [x], { epsilon: checkNumber(epsilon, "The epsilon of layerNorm", 0), axes });
-  },
-);
+export const layerNorm: Norm = norm("layerNorm", "layer_norm", 1e-5);
+/** Scales to a mean square of 1 along `axis` (default -1). `epsilon` (default 1e-6) is added to that mean. */
+export const rmsNorm: Norm = norm("rmsNorm", "rms_norm", 1e-6);
+
+/**
+ * `softmax(scale * q @ kᵀ) @ v`, on `[..., tokens, width]`. A bool `mask` keeps where it is true, and a float one is
+ * added. `causal` hides the keys after each query. Unless given, `scale` is 1 over the root of the width.
+ */
+export const attention: Op<
+  [k: Operand, v: Operand, options?: { mask?: Operand; causal?: boolean; scale?: number }]
+> = op("attention", (q, k, v, options) => {
+  const { mask, causal, scale } = checkOptions(options, ["mask", "causal", "scale"], "attention");
+  return apply("attention", [q, k, v, mask ?? true], {
+    causal: checkBoolean(causal ?? false, "The option causal of attention"),
+    perWidth: (scale ?? null) === null,
+    scale: checkNumber(scale ?? 1, "The scale of attention"),
+  });
+});
 
 function isPair(value: unknown): value is [unknown, unknown] {
   return Array.isArray(value) && value.length === 2;

@@ -40,6 +40,8 @@ typedef struct lg_gemm_part {
 
 // Chooses the method, from the sizes and strides alone. `b_is_reused` allows LG_PREPACKED.
 void lg_gemm_plan(lg_gemm *gemm, bool b_is_reused);
+// The most scratch memory that a product can be planned to need, if none of its sizes is above `longest`.
+size_t lg_gemm_most_scratch(lg_dtype dtype, size_t longest);
 void lg_gemm_prepack(const lg_gemm *gemm, char *out, const char *b);
 // Where element (row, column) of B is, prepacked or not. `column` is a multiple of LG_GEMM_COLUMN_UNIT.
 ptrdiff_t lg_gemm_b_offset(const lg_gemm *gemm, size_t row, size_t column);

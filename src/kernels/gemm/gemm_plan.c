@@ -77,3 +77,9 @@ void lg_gemm_plan(lg_gemm *gemm, bool b_is_reused) {
   if (gemm->dots) gemm->scratch_bytes = as->n * lg_min_size(as->k, DOTS_DEPTH) * size;
   else plan_tiles(gemm, as, b_is_reused && !gemm->transposed);
 }
+
+size_t lg_gemm_most_scratch(lg_dtype dtype, size_t longest) {
+  size_t line = lg_min_size(longest, DEPTH_BLOCK) * lg_dtype_size(dtype);
+  size_t b_block = longest < B_BLOCK_BYTES / line ? longest * line : B_BLOCK_BYTES;
+  return b_block + (ROW_BLOCK + LG_GEMM_COLUMN_UNIT) * line;
+}

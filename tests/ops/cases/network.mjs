@@ -1,5 +1,5 @@
 import * as lg from "lazygrad";
-import { BROADCASTS, exactly, indices, positive, python } from "../inputs.mjs";
+import { BROADCASTS, exactly, flags, indices, positive, python } from "../inputs.mjs";
 
 const ALONG_AN_AXIS = [
   [undefined, [[1]], [[19]], [[3, 5]], [[0, 3]], [[2, 67]]],
@@ -86,6 +86,51 @@ const POOLS = [
   [exactly([1, 1, 0, 1, 1, 1, 0, 0, 0], [1, 3, 3, 1]), 2, { strides: 1 }],
 ];
 
+/** Shapes for q, k and v. */
+const heads = (batch, queries, keys, width, valueWidth) => [
+  [...batch, queries, width],
+  [...batch, keys, width],
+  [...batch, keys, valueWidth],
+];
+const SOME_ROWS_EMPTY = { ...exactly([1, 0, 1, 0, 0, 0, 0, 0, 0, 1, 0, 0], [3, 4]), dtype: "bool" };
+const HIDING = exactly([0.5, -Infinity, 1, -Infinity, -Infinity, -Infinity], [2, 3]);
+
+const ATTENTIONS = [
+  [
+    {},
+    heads([], 3, 5, 4, 2),
+    heads([2, 2], 2, 3, 5, 3),
+    heads([], 1, 1, 1, 1),
+    [
+      [2, 3, 2, 4],
+      [2, 1, 3, 4],
+      [3, 2],
+    ],
+    [
+      [2, 4],
+      [3, 4],
+      [2, 3, 2],
+    ],
+    heads([0], 2, 3, 2, 2),
+    heads([], 0, 3, 2, 2),
+    heads([], 2, 0, 2, 2),
+    [...heads([], 3, 4, 2, 3), SOME_ROWS_EMPTY],
+    [...heads([2, 2], 3, 5, 2, 3), flags([2, 1, 1, 5])],
+    [...heads([], 3, 5, 2, 3), [2, 3, 5]],
+    [...heads([], 2, 3, 2, 3), HIDING],
+  ],
+  [
+    { causal: true },
+    heads([2], 4, 4, 3, 3),
+    heads([], 2, 5, 3, 2),
+    heads([], 5, 2, 3, 2),
+    heads([], 1, 19, 17, 5),
+    [...heads([], 4, 4, 3, 3), flags([4])],
+    [...heads([], 4, 4, 3, 3), [4, 1]],
+  ],
+  [{ scale: 0.25 }, heads([], 3, 5, 4, 2), heads([], 2, 3, 0, 2)],
+];
+
 export default [
   ...[
     ["softmax", "softmax"],
@@ -103,6 +148,34 @@ export default [
     inputs,
   })),
   { call: (a) => a.layerNorm(-1, { epsilon: 0.5 }), torch: "layer_norm(a, -1, 0.5)", inputs: [[[3, 5]]] },
+  ...ALONG_AN_AXIS.map(([axis, ...inputs]) => ({
+    call: (a) => a.rmsNorm(axis),
+    torch: `rms_norm(a, ${axis ?? -1}, 1e-6)`,
+    inputs,
+  })),
+  {
+    call: (a) => a.rmsNorm([0, 2], { epsilon: 0.5 }),
+    torch: "F.rms_norm(a.transpose(0, 1), [2, 4], eps=0.5).transpose(0, 1)",
+    inputs: [[[2, 3, 4]], [exactly(Array(8).fill(0), [2, 1, 4])]],
+  },
+  ...[
+    [{ ignoreIndex: 2 }, "ignore_index=2", indices([9], 4)],
+    [{ ignoreIndex: -100 }, "ignore_index=-100", { ...exactly([3, -100, 0]), dtype: "int64" }],
+    [{ labelSmoothing: 0.25 }, "label_smoothing=0.25", indices([3], 4)],
+    [{ labelSmoothing: 0.25 }, "label_smoothing=0.25", positive([3, 4])],
+    [{ ignoreIndex: 0, labelSmoothing: 0.5 }, "ignore_index=0, label_smoothing=0.5", indices([9], 4)],
+  ].map(([options, torch, labels]) => ({
+    call: (a, b) => a.softmaxCrossEntropy(b, options),
+    torch: `F.cross_entropy(a, b if b.dim() > 1 else b.long(), reduction="none", ${torch})`,
+    inputs: [[[labels.shape[0], 4], labels]],
+  })),
+  ...ATTENTIONS.map(([options, ...inputs]) => ({
+    call: (a, b, c, mask) => a.attention(b, c, mask ? { ...options, mask } : options),
+    torch: `attention(*inputs, **${python(options)})`,
+    inputs,
+    // The third order has thousands of nodes, which onnxruntime takes seconds to load.
+    orders: options.scale ? 3 : 2,
+  })),
   {
     call: (a, b) => lg.softmaxCrossEntropy(a, b.div(8)),
     torch: "-(a.log_softmax(-1) * b / 8).sum(-1)",
