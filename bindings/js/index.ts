@@ -31,7 +31,13 @@ export {
 } from "./ops/makers.ts";
 export type { Op, Operand, Output, Shard, Start } from "./ops/op.ts";
 export { sparseMatmul } from "./ops/products.ts";
-export { type RandomOptions, randomNormal, randomUniform } from "./ops/random.ts";
+export {
+  type RandomOptions,
+  randomInteger,
+  randomNormal,
+  randomUniform,
+  truncatedNormal,
+} from "./ops/random.ts";
 export type { Axes, ShapeArgument, Size } from "./ops/sizes.ts";
 export {
   constant,

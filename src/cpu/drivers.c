@@ -55,6 +55,7 @@ static const lg_driver drivers[LG_KIND_COUNT] = {
     REDUCTION(arg_max, LG_REDUCE_ARG_MAX),
     REDUCTION(arg_min, LG_REDUCE_ARG_MIN),
     DRIVER(prod_gradient, lg_run_prod_gradient, .prepare = lg_prepare_prod_gradient),
+    DRIVER(cum_sum, lg_run_running), DRIVER(cum_prod, lg_run_running), DRIVER(linear_recurrence, lg_run_running),
     DRIVER(all_reduce, lg_run_all_reduce, .prepare = lg_prepare_all_reduce, STRIDED),
 
     ROWS(softmax), ROWS(log_softmax), ROWS(softmax_gradient), ROWS(softmax_cross_entropy),
@@ -71,6 +72,8 @@ static const lg_driver drivers[LG_KIND_COUNT] = {
     DRIVER(gather, lg_run_gather),
     DRIVER(scatter_add, lg_run_scatter, .prepare = lg_prepare_scatter),
     DRIVER(scatter_into, lg_run_scatter, .prepare = lg_prepare_scatter),
+    DRIVER(index_add, lg_run_scatter, .prepare = lg_prepare_scatter),
+    DRIVER(update_slice, lg_run_update_slice),
     DRIVER(one_hot, lg_run_one_hot),
     DRIVER(top_k, lg_run_top_k, .prepare = lg_prepare_top_k),
     DRIVER(take_along_axis, lg_run_take_along_axis),

@@ -79,6 +79,17 @@ lg_status lg_run_add_into_view(const lg_call *call) {
   return LG_OK;
 }
 
+lg_status lg_run_update_slice(const lg_call *call) {
+  start_from_input(call);
+  lg_view part = call->out;
+  part.type = call->in[1].type;
+  size_t start = (size_t)lg_read(call->in[2].data, call->in[2].type.dtype, 0);
+  size_t stride = (size_t)part.strides[lg_axis_index(call->attributes.at[0], part.type.rank)];
+  part.data = (char *)part.data + start * stride * lg_dtype_size(part.type.dtype);
+  if (lg_size(&part.type) > 0) lg_copy_view(&part, &call->in[1]);
+  return LG_OK;
+}
+
 static lg_indexing indexing_of(const lg_call *call, const lg_type *table) {
   int axis = lg_axis_index(call->attributes.at[0], table->rank);
   const lg_view *indices = &call->in[1];
@@ -109,9 +120,11 @@ lg_status lg_run_scatter(const lg_call *call) {
   bool from_zeros = call->kind == LG_KIND_scatter_add;
   if (from_zeros) memset(call->out.data, 0, lg_bytes(&call->out.type));
   else start_from_input(call);
-  double factor = from_zeros ? 1 : lg_read(call->in[3].data, indexing.dtype, 0);
-  lg_scatter_add_rows(&indexing, call->out.data, call->in[from_zeros ? 0 : 2].data, factor,
-                      call->shared_scratch);
+  double factor = call->kind == LG_KIND_scatter_into ? lg_read(call->in[3].data, indexing.dtype, 0) : 1;
+  const void *rows = call->in[from_zeros ? 0 : 2].data;
+  if (lg_is_float(indexing.dtype))
+    lg_scatter_add_rows(&indexing, call->out.data, rows, factor, call->shared_scratch);
+  else lg_scatter_add_integers(&indexing, call->out.data, rows);
   return LG_OK;
 }
 

@@ -10,6 +10,7 @@ lg_status lg_run_pad(const lg_call *call);
 // The gradient of a slice or a split: zeros, with in[0] where that would look.
 lg_status lg_run_into_view(const lg_call *call);
 lg_status lg_run_add_into_view(const lg_call *call);
+lg_status lg_run_update_slice(const lg_call *call);
 lg_status lg_run_gather(const lg_call *call);
 lg_status lg_prepare_scatter(lg_call *call, lg_pool *pool);
 lg_status lg_run_scatter(const lg_call *call);

@@ -5,6 +5,9 @@
 #include "cpu/axes.h"
 #include "cpu/parallel.h"
 #include "kernels/reduce/product.h"
+#include "kernels/reduce/running.h"
+#include "ops/attributes.h"
+#include "ops/ops.h"
 
 typedef struct reduction_state {
   lg_reduction reduction;
@@ -96,6 +99,23 @@ lg_status lg_run_prod_gradient(const lg_call *call) {
     }
   }
   if (span->reordered) lg_restore_order(&call->out, out, span->axes);
+  return LG_OK;
+}
+
+lg_status lg_run_running(const lg_call *call) {
+  enum { AXIS, REVERSE, EXCLUSIVE };
+  const lg_type *x = &call->out.type;
+  const double *at = call->attributes.at;
+  int axis = lg_axis_index(at[AXIS], x->rank);
+  lg_run_totals(&(lg_running){.dtype = x->dtype,
+                              .reverse = at[REVERSE] != 0,
+                              .exclusive = call->kind == LG_KIND_linear_recurrence || at[EXCLUSIVE] != 0,
+                              .outer = lg_size_between(x, 0, axis),
+                              .length = (size_t)x->dims[axis],
+                              .inner = lg_size_between(x, axis + 1, x->rank),
+                              .factors = call->kind == LG_KIND_cum_sum ? NULL : call->in[0].data,
+                              .terms = call->kind == LG_KIND_cum_prod ? NULL : call->in[call->count - 1].data,
+                              .out = call->out.data});
   return LG_OK;
 }
 

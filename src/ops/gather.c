@@ -42,14 +42,43 @@ static lg_id scatter_add_gradient(lg_graph *graph, lg_backward b) {
 
 const lg_op lg_op_scatter_add = {
     LG_KIND(scatter_add),       LG_INPUTS(LG_VALUE(g), LG_INDICES(indices), LG_LIKE(like)),
-    .dtypes = LG_FLOATS,        LG_INDEXED,
+    .dtypes = LG_NUMBERS,       LG_INDEXED,
     .infer = infer_scatter_add, .gradient = scatter_add_gradient,
 };
 
+// An addition for each element of the rows, and a multiplication too if there is a factor.
 static double scatter_into_flops(const lg_inputs *inputs, const lg_type *out) {
   (void)out;
-  return 2 * (double)lg_size(&inputs->in[2]);
+  return (inputs->count - 2) * (double)lg_size(&inputs->in[2]);
 }
+
+static lg_status infer_index_add(const lg_inputs *inputs, lg_type *out) {
+  lg_type updates = inputs->in[2];
+  LG_TRY(infer_gather(inputs, out));
+  LG_TRY(lg_require_shape(&updates, out, "the updates"));
+  return lg_infer_same(inputs, out);
+}
+
+static lg_id index_add_gradient(lg_graph *graph, lg_backward b) {
+  return b.input == 0 ? b.g : scatter_add_gradient(graph, b);
+}
+
+static lg_id decompose_index_add(lg_graph *graph, lg_forward f) {
+  lg_id inputs[] = {f.x[2], f.x[1], f.x[0]};
+  return lg_add(graph, f.x[0], lg_add_op(graph, &lg_op_scatter_add, inputs, 3, f.node->attributes));
+}
+
+const lg_op lg_op_index_add = {
+    LG_KIND(index_add),
+    LG_INPUTS(LG_VALUE(x), LG_INDICES(indices), LG_VALUE(updates)),
+    .dtypes = LG_NUMBERS,
+    .flags = LG_AMENDS,
+    LG_INDEXED,
+    .infer = infer_index_add,
+    .gradient = index_add_gradient,
+    .decompose = decompose_index_add,
+    .flops = scatter_into_flops,
+};
 
 // Only the planner makes this: table + factor · scatter_add(g, indices), at the cost of the picked rows. The
 // scatter_add that it stands for has the indices checked.

@@ -1,7 +1,7 @@
 // Putting each line of a tensor in order. One op does the work: a sort is a top_k that keeps everything.
 #include <math.h>
 
-#include "ops/rules.h"
+#include "ops/positions.h"
 
 enum { AXIS, DESCENDING, K };
 enum { VALUES, INDICES };
@@ -32,8 +32,9 @@ static lg_status infer_top_k(const lg_inputs *inputs, lg_type *out) {
 
 // Each value's gradient goes back to where the value came from.
 static lg_id top_k_gradient(lg_graph *graph, lg_backward b) {
-  lg_id inputs[] = {b.gs[VALUES], lg_output(graph, b.y, INDICES), b.x[0]};
-  return lg_add_op(graph, &lg_op_scatter_along_axis, inputs, 3, LG_ATTRIBUTES(b.node->attributes.at[AXIS]));
+  lg_id indices = lg_output(graph, b.y, INDICES);
+  return lg_on_axis(graph, &lg_op_scatter_along_axis, b.gs[VALUES], indices, b.x[0],
+                    b.node->attributes.at[AXIS]);
 }
 
 const lg_op lg_op_top_k = {
@@ -50,12 +51,8 @@ const lg_op lg_op_top_k = {
 
 static lg_id decompose_sort(lg_graph *graph, lg_forward f) {
   const double *at = f.node->attributes.at;
-  int32_t length = lg_dim(lg_type_of(graph, f.x[0]), (int)at[AXIS]);
-  bool measures = length == LG_UNKNOWN;
-  lg_id inputs[] = {f.x[0], LG_NONE};
-  if (measures) inputs[1] = lg_add_op(graph, &lg_op_size_of, f.x, 1, LG_ATTRIBUTES(false, at[AXIS]));
-  lg_id ordered = lg_add_op(graph, &lg_op_top_k, inputs, 1 + measures,
-                            LG_ATTRIBUTES(at[AXIS], at[DESCENDING], measures ? NAN : (double)length));
+  lg_id inputs[] = {f.x[0], lg_axis_length(graph, f.x[0], at[AXIS])};
+  lg_id ordered = lg_add_op(graph, &lg_op_top_k, inputs, 2, LG_ATTRIBUTES(at[AXIS], at[DESCENDING], NAN));
   return lg_output(graph, ordered, f.node->op == &lg_op_sort ? VALUES : INDICES);
 }
 

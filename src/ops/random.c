@@ -1,5 +1,6 @@
-// Random draws and dropout.
+// Random draws, dropout and sampling.
 
+#include <float.h>
 #include <math.h>
 
 #include "graph/evaluate.h"
@@ -67,24 +68,41 @@ const lg_op lg_op_dropout = {
     .checked_dtypes = LG_FLOATS,
 };
 
+// Uniform draws from `low` up to 1, one for each element of `like`.
+static lg_id noise_like(lg_graph *graph, lg_id like, double seed, double low) {
+  const lg_type *x = lg_type_of(graph, like);
+  // Any float will do for an x of the wrong dtype, so that the error is about x and not about the noise.
+  double draws[SHAPE + LG_MAX_RANK] = {lg_is_float(x->dtype) ? x->dtype : LG_FLOAT32, seed, low, 1, NAN};
+  bool known = lg_is_known(x);
+  for (int axis = 0; known && axis < x->rank; axis++) draws[SHAPE + axis] = x->dims[axis];
+  lg_id shape = known ? LG_NONE : lg_unary(graph, &lg_op_shape_of, like);
+  return lg_add_op(graph, &lg_op_random_uniform, &shape, !known,
+                   (lg_attributes){draws, SHAPE + (known ? x->rank : 1)});
+}
+
 static lg_id build_dropout(lg_graph *graph, const lg_id *inputs, lg_attributes attributes) {
-  const lg_type *x = lg_type_of(graph, inputs[0]);
   const lg_node *rate = lg_node_at(graph, inputs[1]);
   if (rate->op == &lg_op_constant && !rate->type.sparse && lg_check_bounds(&RATES, &rate->type, rate->data)) {
     return LG_FAILED;
   }
-
-  // Any float will do for an x of the wrong dtype, so that the error is about x and not about the noise.
-  double draws[SHAPE + LG_MAX_RANK] = {lg_is_float(x->dtype) ? x->dtype : LG_FLOAT32, attributes.at[0], 0, 1,
-                                       NAN};
-  bool known = lg_is_known(x);
-  for (int axis = 0; known && axis < x->rank; axis++) draws[SHAPE + axis] = x->dims[axis];
-  lg_id shape = known ? LG_NONE : lg_unary(graph, &lg_op_shape_of, inputs[0]);
-  lg_id noise = lg_add_op(graph, &lg_op_random_uniform, &shape, !known,
-                          (lg_attributes){draws, SHAPE + (known ? x->rank : 1)});
+  lg_id noise = noise_like(graph, inputs[0], attributes.at[0], 0);
   return lg_ternary(graph, &lg_op_dropout, inputs[0], noise, inputs[1]);
 }
 
 const lg_op lg_op_random_dropout = {LG_KIND(random_dropout), .attributes = "seed",
                                     LG_INPUTS(LG_VALUE(x), LG_VALUE(rate)), .dtypes = LG_FLOATS,
                                     .recipe = build_dropout};
+
+// The Gumbel trick: with -log(-log(noise)) added to each logit, each is the largest with its probability.
+static lg_id build_categorical(lg_graph *graph, const lg_id *inputs, lg_attributes attributes) {
+  // Noise of 0 would make a class impossible, and beside huge logits all noise would be rounded away.
+  lg_id noise = noise_like(graph, inputs[0], attributes.at[0], FLT_MIN);
+  lg_id logits = lg_sub(graph, inputs[0], lg_reduce_keeping(graph, &lg_op_max, inputs[0], LG_ATTRIBUTES(-1)));
+  lg_id waits = lg_neg(graph, lg_unary(graph, &lg_op_log, noise));
+  lg_id scores = lg_sub(graph, logits, lg_unary(graph, &lg_op_log, waits));
+  return lg_add_op(graph, &lg_op_arg_max, &scores, 1, LG_ATTRIBUTES(false, false, -1));
+}
+
+const lg_op lg_op_random_categorical = {LG_KIND(random_categorical), .attributes = "seed",
+                                        LG_INPUTS(LG_VALUE(logits)), .dtypes = LG_FLOATS,
+                                        .recipe = build_categorical};

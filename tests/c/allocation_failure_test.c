@@ -197,6 +197,22 @@ static void rank_rows(void) {
   }
 }
 
+static void rearrange_and_sample(void) {
+  lg_id x = variable(matrix(2, 3), "x");
+  lg_id rows = apply("size_of", IDS(x), ATTRIBUTES(0, 0));
+  lg_id drawn = apply("random_categorical", IDS(x), ATTRIBUTES(1));
+  lg_id y =
+      apply("index_add",
+            IDS(x, apply("min", IDS(drawn), ATTRIBUTES(0, 1)), apply("diagonal", IDS(x), NO_ATTRIBUTES)),
+            ATTRIBUTES(1));
+  y = apply("update_slice", IDS(apply("tile", IDS(x, rows), ATTRIBUTES(NAN, 1)), y, rows), ATTRIBUTES(0));
+  y = apply("pad_reflect", IDS(apply("roll", IDS(y, rows), ATTRIBUTES(1))), ATTRIBUTES(0, 0, 1, 0));
+  y = apply("cum_prod", IDS(apply("flip", IDS(apply("tril", IDS(y), ATTRIBUTES(1))), ATTRIBUTES(1))),
+            ATTRIBUTES(1, 0, 0));
+  lg_id loss = apply("std", IDS(y), ATTRIBUTES(1, 0, 1));
+  run(IDS(loss, apply("any", IDS(y), ATTRIBUTES(0, 1)), minimize(LG_GRADIENT_DESCENT, loss)), NULL, 0);
+}
+
 static void multiply_sparse(void) {
   struct {
     int32_t count, padding;
@@ -315,6 +331,7 @@ int main(void) {
   fail_each_allocation("second derivative", differentiate_twice);
   fail_each_allocation("assignments and passes", assign_and_rewrite);
   fail_each_allocation("several outputs", rank_rows);
+  fail_each_allocation("rearranging and sampling", rearrange_and_sample);
   fail_each_allocation("sparse product", multiply_sparse);
   fail_each_allocation("pieces", train_on_pieces);
   fail_each_allocation("attention", train_attention);

@@ -95,14 +95,26 @@ test("random nodes draw from their distributions", async () => {
     lg.randomUniform(x.shapeOf(), { low: 2, high: 4 }),
     lg.randomNormal([20_000], { mean: -1, std: 3 }),
     lg.dropout(x, 0.2),
+    lg.truncatedNormal([20_000], { mean: 1 }),
+    lg.randomInteger([20_000], { high: 2 }),
+    x
+      .expandDims(1)
+      .mul([Math.log(4), 0])
+      .randomCategorical(),
   ];
   const results = await runInOnnxRuntime(exportOnnx(draws), { x: lg.ones([20_000]) });
   [
     [3, Math.sqrt(1 / 3)],
     [-1, 3],
     [1, 0.5],
+    [1, 0.8796],
+    [0.5, 0.5],
+    [0.2, 0.4],
   ].forEach(([mean, deviation], i) => {
-    const measured = [results[i].mean().item(), results[i].sub(mean).square().mean().sqrt().item()];
+    const measured = [
+      results[i].mean().item(),
+      results[i].cast("float64").sub(mean).square().mean().sqrt().item(),
+    ];
     assert.ok(
       Math.abs(measured[0] - mean) < deviation / 25 && Math.abs(measured[1] - deviation) < deviation / 25,
       `${measured}`,

@@ -92,6 +92,7 @@ const NOT_HERE = {
     "variable",
     "random_uniform",
     "random_normal",
+    "truncated_quantile",
     "dropout",
     "add_flushing",
   ],

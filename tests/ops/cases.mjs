@@ -14,7 +14,9 @@ import layout from "./cases/layout.mjs";
 import network from "./cases/network.mjs";
 import order from "./cases/order.mjs";
 import products from "./cases/products.mjs";
+import rearrange from "./cases/rearrange.mjs";
 import reductions from "./cases/reductions.mjs";
+import running from "./cases/running.mjs";
 import { describeInput, FLOATS, makeInput } from "./inputs.mjs";
 
 /** One reference serves both float types, and one both integer types. */
@@ -50,7 +52,9 @@ export const FAMILIES = Object.entries({
   elementwise,
   reductions,
   elementary,
+  running,
   layout,
+  rearrange,
   order,
   products,
   network,

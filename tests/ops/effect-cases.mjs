@@ -12,6 +12,19 @@ function assertDistribution(tensor, cdf) {
   assert.ok(distance < 1.95 / Math.sqrt(DRAWS), `the distance is ${distance}`);
 }
 
+/** Each count is within 3.5 deviations of its share, and there are no other classes. */
+function assertShares({ data, dtype }, shares) {
+  assert.equal(dtype, "int32");
+  const counts = shares.map((_, index) => data.filter((drawn) => drawn === index).length);
+  assert.equal(
+    counts.reduce((sum, count) => sum + count),
+    DRAWS,
+  );
+  const fits = (share, i) =>
+    Math.abs(counts[i] - DRAWS * share) <= 3.5 * Math.sqrt(DRAWS * share * (1 - share));
+  assert.ok(shares.every(fits), `the counts are ${counts}`);
+}
+
 /** Abramowitz and Stegun's formula 26.2.18, good to 2.5e-4. */
 function normalCdf(z) {
   const polynomial = [0.019527, 0.000344, 0.115194, 0.196854, 1].reduce((sum, c) => sum * Math.abs(z) + c, 0);
@@ -74,6 +87,27 @@ export const EFFECT_CASES = {
 
   "randomNormal is normal"(run) {
     assertDistribution(run(lg.randomNormal([DRAWS], { mean: 5, std: 2 })), (x) => normalCdf((x - 5) / 2));
+  },
+
+  "truncatedNormal is normal within two deviations, and never beyond"(run) {
+    const draws = run(lg.truncatedNormal([DRAWS], { mean: 5, std: 2 }));
+    assertDistribution(draws, (x) => (normalCdf((x - 5) / 2) - normalCdf(-2)) / (1 - 2 * normalCdf(-2)));
+    assert.ok(draws.min().item() >= 1 && draws.max().item() <= 9);
+  },
+
+  "randomInteger gives each number its share"(run) {
+    assertShares(run(lg.randomInteger([DRAWS], { low: -2, high: 2 })).add(2), [0.25, 0.25, 0.25, 0.25]);
+    const wide = run(lg.randomInteger([DRAWS], { low: -(2 ** 31), high: 2 ** 31 }));
+    assertShares(wide.mod(2), [0.5, 0.5]);
+    assertDistribution(wide, (x) => x / 2 ** 32 + 0.5);
+  },
+
+  "randomCategorical follows the softmax, however large the logits"(run) {
+    const draw = (logits) => run(lg.constant(logits).broadcastTo([DRAWS, logits.length]).randomCategorical());
+    const shares = [0, 0.1, 0.6, 0, 0.3];
+    assertShares(draw(shares.map((share) => Math.log(share) + 3)), shares);
+    assertShares(draw([-1e30, -1e30]), [0.5, 0.5]);
+    assertShares(draw([0, Infinity, 0]), [0, 1, 0]);
   },
 
   "dropout keeps its share, and its gradients use the same draws"(run) {

@@ -5,6 +5,7 @@ import math
 import sys
 from typing import Any, Callable
 
+import numpy as np
 import torch
 import torch.nn.functional as F
 from torch import Tensor
@@ -34,6 +35,30 @@ def norm(a: Tensor, axis: int) -> Tensor:
 
 def gather(a: Tensor, indices: Tensor, axis: int) -> Tensor:
     return a[(slice(None),) * (axis % a.dim()) + (indices.long(),)]
+
+
+def scatter_add(a: Tensor, indices: Tensor, updates: Tensor, axis: int) -> Tensor:
+    shape = list(a.shape)
+    shape[axis] = indices.numel()
+    return a.index_add(axis, indices.long().flatten() % a.shape[axis], updates.reshape(shape))
+
+
+def running(total: str, a: Tensor, axis: int, exclusive: bool = False, reverse: bool = False) -> Tensor:
+    """Step by step, since the higher derivatives of torch.cumprod fail at zeros."""
+    a = a.flip(axis) if reverse else a
+    result = getattr(a, "cum" + total)(axis)
+    if a.shape[axis]:
+        totals = [a.select(axis, 0) * 0 + int(total == "prod")]
+        for item in a.unbind(axis):
+            totals.append(totals[-1] * item if total == "prod" else totals[-1] + item)
+        torch.testing.assert_close(torch.stack(totals[1:], axis), result)
+        result = torch.stack(totals[:-1] if exclusive else totals[1:], axis)
+    return result.flip(axis) if reverse else result
+
+
+def pad(a: Tensor, amounts: list[list[int]], mode: str) -> Tensor:
+    """NumPy pads the elements' positions, since F.pad cannot go round more than once."""
+    return a.flatten()[torch.from_numpy(np.pad(np.arange(a.numel()).reshape(a.shape), amounts, mode))]
 
 
 def dense(rows: list[int], cols: list[int], values: list[float], shape: list[int]) -> Tensor:

@@ -28,8 +28,7 @@ for (const [name, check] of Object.entries(EFFECT_CASES)) {
 }
 
 test("every kind in the engine's registry has a case", () => {
-  // The cases of arange() run this kind at once, so it leaves no node to be found.
-  const covered = new Set(["range"]);
+  const covered = new Set();
   for (const check of Object.values(EFFECT_CASES)) {
     for (const { kind } of runCheck(check, "float64", true)) covered.add(kind);
   }

@@ -21,6 +21,19 @@ const reduction = (names) => (b) => {
   if (name === "sum" || sizeOf(x.shape) > 0) b.apply((t) => t[name](axes, { keepDims }), x);
 };
 
+/** An op that works in place where it can, here with an update that is a view of its own input. */
+function amendment(b, axis, shape) {
+  const [from, to] = [b.below(shape[axis] + 1), b.below(shape[axis] + 1)];
+  const count = shape[axis] - Math.max(from, to);
+  const part = (x) => x.slice([axis], [[from, from + count]]);
+  const places = Int32Array.from({ length: count }, (_, i) => to + (i >> 1));
+  const change = b.oneOf([(x) => x, (x) => x.neg()]);
+  return b.oneOf([
+    (x) => x.updateSlice(change(part(x)), axis, to),
+    (x) => x.scatterAdd(places, change(part(x)), axis),
+  ]);
+}
+
 function shuffled(b, list) {
   const rest = [...list];
   return list.map(() => rest.splice(b.below(rest.length), 1)[0]);
@@ -165,6 +178,24 @@ export const PRODUCTS = {
     b.apply((t) => lg.sparseMatmul(sparse, t), x);
   },
   sum: reduction(["sum"]),
+  rearrange: alongAxis((b, axis, shape) => {
+    const [count, options] = [b.below(4), { exclusive: b.below(2) === 1, reverse: b.below(2) === 1 }];
+    const amounts = shape.map((size, i) => (i === axis && size > 0 ? [count, 1] : [0, 0]));
+    const mode = b.oneOf(["reflect", "edge", "wrap"]);
+    return b.oneOf([
+      (x) => x.cumSum(axis, options),
+      (x) => x.flatten(axis),
+      (x) => x.flip(axis),
+      (x) => x.roll(count, axis),
+      (x) => x.tile([count % 3]),
+      (x) => x.pad(amounts, mode),
+      ...(shape.length > 1 ? [(x) => x.tril(1 - count), (x) => x.diagonal()] : []),
+    ]);
+  }),
+  amend: alongAxis((b, axis, shape) => {
+    const op = amendment(b, axis, shape);
+    return (x) => op(x.add(1));
+  }),
   unbroadcast(b) {
     const x = b.pick();
     b.apply(lg.sumToShapeOf, x, b.partner(x.shape, true));
@@ -208,7 +239,7 @@ export const SMOOTH = {
     (x) => x.square().add(1).log(),
   ]),
   ratio: binary([(x, y) => x.div(y.square().add(1)), (x, y) => lg.sigmoidCrossEntropy(x, y.sigmoid())]),
-  average: reduction(["mean", "logSumExp"]),
+  average: reduction(["mean", "logSumExp", "variance"]),
   rows: alongAxis((b, axis, shape) => {
     const ops = [
       (x) => x.softmax(axis),
@@ -273,6 +304,7 @@ export const STATE = {
       () => node.transpose(),
       () => node.slice([0], [[null, null, -1]]),
       () => node.slice([1], [[0, 1]]).broadcastTo(node.shape),
+      () => amendment(b, b.below(2), node.shape)(node),
       () => node.matmul(node).clip(-3, 3),
       () => node.transpose().matmul(node.clip(-1, 1)),
     ];

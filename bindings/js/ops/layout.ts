@@ -1,6 +1,6 @@
 // Ops that move, select or repeat elements.
 
-import { checkInteger, checkList, checkOptions } from "../base/arguments.ts";
+import { checkChoice, checkInteger, checkList, checkOptions } from "../base/arguments.ts";
 import { optionalDtype } from "../base/dtype.ts";
 import { mustBe } from "../base/errors.ts";
 import { allOrNothing, graphAmong } from "../graph/building.ts";
@@ -125,11 +125,14 @@ export const split: Op<[countOrSizes: number | readonly Size[], axis?: number], 
   },
 );
 
+const PAD_MODES = ["reflect", "edge", "wrap"] as const;
+export type PadMode = (typeof PAD_MODES)[number];
+
 /**
- * Adds cells of `value` (default 0) before and after each axis.
+ * Adds cells of `value` (default 0) before and after each axis. "reflect", "edge" or "wrap" fills them from x.
  * @example pad(x, [[0, 0], [1, 2]])
  */
-export const pad: Op<[amounts: readonly (readonly Size[])[], value?: Operand]> = op(
+export const pad: Op<[amounts: readonly (readonly Size[])[], value?: Operand | PadMode]> = op(
   "pad",
   (x, amounts, value) => {
     const what = "The amounts of pad";
@@ -139,18 +142,14 @@ export const pad: Op<[amounts: readonly (readonly Size[])[], value?: Operand]> =
       if (!Array.isArray(pair) || pair.length !== 2) throw mustBe(what, needed, pair);
       sizes.push(sizeOf(pair[0], "Each amount of pad"), sizeOf(pair[1], "Each amount of pad"));
     }
-    return apply("pad", [x, value ?? 0], { amounts: sizes });
+    if (typeof value !== "string") return apply("pad", [x, value ?? 0], { amounts: sizes });
+    return apply(`pad_${checkChoice(value, PAD_MODES, "The mode of pad")}`, [x], { amounts: sizes });
   },
 );
 
 /** Picks the items at `indices` along `axis` (default 0). A negative index counts from the end. */
 export const gather: Op<[indices: Operand, axis?: number]> = op("gather", (x, indices, axis) =>
   apply("gather", [x, indices], { axis: checkAxis(axis ?? 0, "gather") }),
-);
-
-/** Picks along `axis`, with indices of its own for each line. They have x's rank, and the other axes broadcast. */
-export const takeAlongAxis: Op<[indices: Operand, axis: number]> = op("takeAlongAxis", (x, indices, axis) =>
-  apply("take_along_axis", [x, indices], { axis: checkAxis(axis, "takeAlongAxis") }),
 );
 
 /** Turns each index into a row of `depth` zeros with a 1 at that index. */

@@ -15,9 +15,9 @@ import { checkShape, checkSize, requireElements, type Shape } from "../values/sh
 import { checkSparseType, SparseTensor } from "../values/sparse.ts";
 import { makeTensor, type Tensor, type Value } from "../values/tensor.ts";
 import { readTensor, stageTensor } from "../values/transfer.ts";
-import { apply } from "./apply.ts";
+import { apply, floatAmong } from "./apply.ts";
 import type { Output, Start } from "./op.ts";
-import { type ShapeArgument, sizesOf } from "./sizes.ts";
+import { amountOf, type ShapeArgument, type Size, sizeOf, sizesOf } from "./sizes.ts";
 
 /** The options of a function that makes a tensor. */
 export interface DTypeOption {
@@ -56,6 +56,8 @@ export function tensor(values: Value | TensorParts, options?: { shape?: Shape; d
   return makeTensor(made.data, shape, made.dtype);
 }
 
+/** A size that is no node. */
+type Fixed = number | Tensor;
 type Filled<Args extends readonly unknown[]> = Output<Args, Node, Start>;
 
 function filled<S>(owner: string, shape: S, value: unknown, options?: DTypeOption): Filled<[S]> {
@@ -97,30 +99,48 @@ export function full<S extends ShapeArgument, V extends Scalar | Tensor | Node>(
   return allOrNothing([value], fill) as Filled<[S, V]>;
 }
 
-/** A matrix with ones on its diagonal. It is square unless `columns` is given. */
-export function eye(rows: number, options?: DTypeOption): Start;
-export function eye(rows: number, columns: number, options?: DTypeOption): Start;
-export function eye(...args: unknown[]): Start {
+/** A matrix with ones on its diagonal. It is square unless `columns` is given, and a node if a size is one. */
+export function eye(rows: Fixed, options?: DTypeOption): Start;
+export function eye(rows: Fixed, columns: Fixed, options?: DTypeOption): Start;
+export function eye(rows: Size, options?: DTypeOption): Node;
+export function eye(rows: Size, columns: Size, options?: DTypeOption): Node;
+export function eye(...args: unknown[]): Node | Start {
   const [[rows, columns], options] = splitOptions("eye", args, 2);
-  const shape = [checkSize(rows, "The rows of eye"), checkSize(columns ?? rows, "The columns of eye")];
-  const dtype = dtypeOption(options, "eye") ?? defaultFloat();
+  const sizes = [sizeOf(rows, "The rows of eye"), sizeOf(columns ?? rows, "The columns of eye")];
+  const dtype = dtypeOption(options, "eye") ?? floatAmong(sizes);
+  if (graphAmong(sizes)) {
+    return allOrNothing(
+      sizes,
+      () =>
+        filled("eye", sizes, dtype === "bool" || 1, { dtype })
+          .tril()
+          .triu() as Node,
+    );
+  }
+  const shape = sizes as number[];
   const data = allocateData(shape, dtype, "The result of eye");
   for (let row = 0; row < Math.min(...shape); row++) data[row * (shape[1] + 1)] = dtype === "int64" ? 1n : 1;
   return makeTensor(data, shape, dtype);
 }
 
-/** The numbers from `start` (default 0) up to but not including `stop`, `step` (default 1) apart. */
-export function arange(stop: number, options?: DTypeOption): Start;
-export function arange(start: number, stop: number, options?: DTypeOption): Start;
-export function arange(start: number, stop: number, step: number, options?: DTypeOption): Start;
-export function arange(...args: unknown[]): Start {
+/** The numbers from `start` (default 0) up to but not including `stop`, `step` (default 1) apart. Each may be a size node. */
+export function arange(stop: Fixed, options?: DTypeOption): Start;
+export function arange(start: Fixed, stop: Fixed, options?: DTypeOption): Start;
+export function arange(start: Fixed, stop: Fixed, step: Fixed, options?: DTypeOption): Start;
+export function arange(stop: Size, options?: DTypeOption): Node;
+export function arange(start: Size, stop: Size, options?: DTypeOption): Node;
+export function arange(start: Size, stop: Size, step: Size, options?: DTypeOption): Node;
+export function arange(...args: unknown[]): Node | Tensor {
   const [[first, second, third = 1], options] = splitOptions("arange", args, 3);
-  const dtype = dtypeOption(options, "arange") ?? defaultFloat();
-  const start = second === undefined ? 0 : checkNumber(first, "The start of arange");
-  const stop = checkNumber(second === undefined ? first : second, "The stop of arange");
-  const step = checkNumber(third, "The step of arange");
-  toTensor([start, step], dtype, "The start or step of arange"); // refuses a fraction in an integer dtype
-  return apply("range", [], { dtype, start, stop, step }) as Tensor;
+  const dtype = dtypeOption(options, "arange") ?? floatAmong(args);
+  const bound = (value: unknown, name: string) =>
+    amountOf(value, (number) => checkNumber(number, `The ${name} of arange`));
+  const start = second === undefined ? 0 : bound(first, "start");
+  const stop = bound(second === undefined ? first : second, "stop");
+  const step = bound(third, "step");
+  // This refuses a fraction in an integer dtype.
+  if (!graphAmong([start, step])) toTensor([start, step], dtype, "The start or step of arange");
+  return apply("range", [], { dtype, start, stop, step });
 }
 
 /** `count` evenly spaced numbers (default 50) from `start` to `stop`, both included. */

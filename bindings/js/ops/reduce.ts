@@ -1,19 +1,34 @@
 // Ops that combine the elements along axes. No axes, or null, means all of them.
 
-import { isRecord, soleFlag } from "../base/arguments.ts";
+import { checkBoolean, checkNumber, checkOptions, soleFlag } from "../base/arguments.ts";
 import { type DType, type FloatDType, isFloat } from "../base/dtype.ts";
-import { LazygradError } from "../base/errors.ts";
 import { allOrNothing } from "../graph/building.ts";
 import type { Settings } from "../graph/settings.ts";
 import { apply, floatAmong, inputDtypes } from "./apply.ts";
 import { type Op, type Operand, op } from "./op.ts";
-import { type Axes, checkAxes, checkAxis } from "./sizes.ts";
+import { type Axes, checkAxis, overAxes } from "./sizes.ts";
 
 export interface ReduceOptions {
   /** Keeps each reduced axis, with size 1. False by default. */
   keepDims?: boolean;
 }
 
+export interface SpreadOptions {
+  /** Keeps each reduced axis, with size 1. False by default. */
+  keepDims?: boolean;
+  /** Is taken from the count that divides: 0 by default, and 1 for the estimate from a sample. */
+  correction?: number;
+}
+
+export interface RunningOptions {
+  /** Leaves each element out of its own total. False by default. */
+  exclusive?: boolean;
+  /** Starts from the end. False by default. */
+  reverse?: boolean;
+}
+
+type Spread = Op<[axes?: Axes | null, options?: SpreadOptions]>;
+type Running = Op<[axis?: number, options?: RunningOptions]>;
 type Reduction = Op<[axes?: Axes | null, options?: ReduceOptions]>;
 type Search = Op<[axis?: number | null, options?: ReduceOptions]>;
 
@@ -28,17 +43,6 @@ function applyPromoted(kind: string, x: Operand, settings: Settings, promote: Pr
   const needed = promote(dtype, floatAmong([x]));
   if (needed === dtype) return apply(kind, [x], settings);
   return allOrNothing([x], () => apply(kind, [apply("cast", [x], { dtype: needed })], settings));
-}
-
-function overAxes(axes: unknown, name: string): { all: boolean; axes: number[] } {
-  if (isRecord(axes)) {
-    throw new LazygradError(
-      "argument",
-      `${name} takes its axes before any options, as in ${name}(x, 0) or ${name}(x, null).`,
-    );
-  }
-  const all = axes === undefined || axes === null;
-  return { all, axes: all ? [] : checkAxes(axes, name) };
 }
 
 function keepsDims(options: ReduceOptions | undefined, name: string): boolean {
@@ -61,6 +65,32 @@ function search(name: string, kind: string): Search {
   });
 }
 
+function spread(kind: string): Spread {
+  return op(kind, (x, axes, options) => {
+    const { correction, ...rest } = checkOptions(options, ["keepDims", "correction"], kind);
+    const settings = {
+      ...overAxes(axes, kind),
+      keepDims: keepsDims(rest, kind),
+      correction: checkNumber(correction ?? 0, `The correction of ${kind}`),
+    };
+    return applyPromoted(kind, x, settings, inFloats);
+  });
+}
+
+function running(name: string, kind: string): Running {
+  return op(name, (x, axis, options) => {
+    const given = checkOptions(options, ["exclusive", "reverse"], name);
+    const flag = (key: keyof RunningOptions) =>
+      checkBoolean(given[key] ?? false, `The option ${key} of ${name}`);
+    const settings = {
+      axis: checkAxis(axis ?? 0, name),
+      exclusive: flag("exclusive"),
+      reverse: flag("reverse"),
+    };
+    return applyPromoted(kind, x, settings, boolsCount);
+  });
+}
+
 /** The sum. Integers keep their dtype, and bools count as int32. */
 export const sum: Reduction = reduction("sum", "reduce_sum", boolsCount);
 /** The product. Integers keep their dtype, and bools count as int32. */
@@ -75,6 +105,18 @@ export const min: Reduction = reduction("min", "min", unchanged);
 export const logSumExp: Reduction = reduction("logSumExp", "log_sum_exp", inFloats);
 /** The L2 norm, `sqrt(sum(x * x))`. */
 export const norm: Reduction = reduction("norm", "norm", inFloats);
+/** The mean of the squared distances from the mean. */
+export const variance: Spread = spread("variance");
+/** The standard deviation: the square root of the variance. */
+export const std: Spread = spread("std");
+/** Whether any element is true, or not 0. */
+export const any: Reduction = reduction("any", "any", unchanged);
+/** Whether every element is true, or not 0. */
+export const all: Reduction = reduction("all", "all", unchanged);
+/** The running sum along `axis` (default 0). */
+export const cumSum: Running = running("cumSum", "cum_sum");
+/** The running product along `axis` (default 0). */
+export const cumProd: Running = running("cumProd", "cum_prod");
 /** The int32 index of the first largest element. Above rank 1 the axis is required. */
 export const argMax: Search = search("argMax", "arg_max");
 /** The int32 index of the first smallest element. Above rank 1 the axis is required. */

@@ -2,7 +2,7 @@
 
 import { checkInteger, isRecord } from "../base/arguments.ts";
 import { dtypeOfArray } from "../base/dtype.ts";
-import { mustBe } from "../base/errors.ts";
+import { LazygradError, mustBe } from "../base/errors.ts";
 import { MAX_RANK } from "../engine/abi.ts";
 import { Node } from "../graph/graph.ts";
 import type { Amount } from "../graph/settings.ts";
@@ -39,6 +39,18 @@ export function checkAxes(axes: unknown, owner: string): number[] {
   const list = asList(axes, what);
   if (list.length > MAX_RANK) throw mustBe(what, `at most ${MAX_RANK}`, axes);
   return list.map((axis) => checkAxis(axis, owner));
+}
+
+/** The settings of an op that takes all axes unless some are named. */
+export function overAxes(axes: unknown, name: string): { all: boolean; axes: number[] } {
+  if (isRecord(axes)) {
+    throw new LazygradError(
+      "argument",
+      `${name} takes its axes before any options, as in ${name}(x, 0) or ${name}(x, null).`,
+    );
+  }
+  const all = axes === undefined || axes === null;
+  return { all, axes: all ? [] : checkAxes(axes, name) };
 }
 
 /** A node as it is, and otherwise a number that passes `check`. */

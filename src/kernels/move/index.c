@@ -6,18 +6,12 @@
 
 enum { SUMS_AT_ONCE = 64, END_OF_CHAIN = -1 };
 
-static size_t table_row(const lg_indexing *indexing, size_t slice, size_t i) {
-  int64_t index = indexing->index_dtype == LG_INT32 ? ((const int32_t *)indexing->indices)[i]
-                                                    : ((const int64_t *)indexing->indices)[i];
-  return slice * indexing->length + (size_t)(index < 0 ? index + (int64_t)indexing->length : index);
-}
-
 void lg_gather_rows(const lg_indexing *indexing, void *picked, const void *table) {
   size_t bytes = indexing->inner * lg_dtype_size(indexing->dtype);
   char *to = picked;
   for (size_t slice = 0; slice < indexing->outer; slice++) {
     for (size_t i = 0; i < indexing->count; i++, to += bytes) {
-      const char *from = (const char *)table + table_row(indexing, slice, i) * bytes;
+      const char *from = (const char *)table + lg_table_row(indexing, slice, i) * bytes;
       // With a constant size, a single element is a load and a store, and no call.
       if (bytes == sizeof(float)) memcpy(to, from, sizeof(float));
       else memcpy(to, from, bytes);
@@ -40,7 +34,7 @@ static size_t slot_count(const lg_indexing *indexing) {
 static int32_t *slot_of(const lg_indexing *indexing, chains picks, size_t row) {
   if (picks.slots == indexing->length) return &picks.first[row];
   size_t slot = (size_t)((uint64_t)(uint32_t)(row * 2654435761U) * picks.slots >> 32);
-  while (picks.first[slot] != END_OF_CHAIN && table_row(indexing, 0, (size_t)picks.first[slot]) != row) {
+  while (picks.first[slot] != END_OF_CHAIN && lg_table_row(indexing, 0, (size_t)picks.first[slot]) != row) {
     slot = slot + 1 < picks.slots ? slot + 1 : 0;
   }
   return &picks.first[slot];
@@ -50,7 +44,7 @@ static chains chain_picks(const lg_indexing *indexing, int32_t *scratch) {
   chains picks = {scratch, scratch + slot_count(indexing), slot_count(indexing)};
   for (size_t slot = 0; slot < picks.slots; slot++) picks.first[slot] = END_OF_CHAIN;
   for (size_t pick = indexing->count; pick-- > 0;) {
-    int32_t *first = slot_of(indexing, picks, table_row(indexing, 0, pick));
+    int32_t *first = slot_of(indexing, picks, lg_table_row(indexing, 0, pick));
     picks.next[pick] = *first;
     *first = (int32_t)pick;
   }
@@ -97,7 +91,7 @@ void lg_scatter_add_rows(const lg_indexing *indexing, void *table, const void *p
     for (size_t slot = 0; slot < picks.slots; slot++) {
       int32_t first = picks.first[slot];
       if (first == END_OF_CHAIN) continue;
-      size_t to = table_row(indexing, slice, (size_t)first) * inner;
+      size_t to = lg_table_row(indexing, slice, (size_t)first) * inner;
       if (indexing->dtype == LG_FLOAT32) {
         add_floats((float *)table + to, (const float *)picked + from, inner, first, picks.next,
                    (float)factor);

@@ -7,13 +7,17 @@ export function snakeCase(name: string): string {
 
 /** Where the palette's word is not the name of the wrapper's file. */
 const FAMILY_OF_FILE: Record<string, string> = {
+  indexing: "layout",
   network: "networks",
+  order: "layout",
   products: "arithmetic",
+  rearrange: "layout",
   reduce: "reductions",
 };
 
 /** Where an op's name is not its kind. */
 const KINDS = new Map([
+  ["scatter_add", "index_add"],
   ["sum", "reduce_sum"],
   ["sum_to_shape_of", "sum_to_shape"],
 ]);

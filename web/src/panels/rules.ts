@@ -9,6 +9,7 @@ const OTHER_RULES = new Map(
     split: "dx = g in this piece, 0 elsewhere",
     all_reduce: "every shard gets g",
     all_gather: "each shard gets its slice of g",
+    index_add: "dx = g, dupdates = the rows of g at the indices",
     assign: "dvalue = g",
     assign_add: "dvariable = g, dvalue = g",
     assign_sub: "dvariable = g, dvalue = −g",

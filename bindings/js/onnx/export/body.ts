@@ -13,14 +13,15 @@ export type Rule = (body: Body) => Value;
 export type Rules = Record<string, Rule>;
 /** A kind with several outputs gives a value for each. */
 export type AnyRule = (body: Body) => Value | Value[];
-type Attribute = number | number[] | string | { float: number };
+type Attribute = number | number[] | string | { float: number } | { graph: Uint8Array };
 
 function attributeProto(name: string, value: Attribute): AttributeProto {
   const typed = (type: keyof typeof AttributeType, fields: Partial<AttributeProto>) =>
     create(ATTRIBUTE, { name, type: AttributeType[type], ...fields });
   if (typeof value === "number") return typed("int", { int: BigInt(value) });
   if (typeof value === "string") return typed("string", { string: new TextEncoder().encode(value) });
-  return Array.isArray(value) ? typed("ints", { ints: value.map(BigInt) }) : typed("float", value);
+  if (Array.isArray(value)) return typed("ints", { ints: value.map(BigInt) });
+  return typed("graph" in value ? "graph" : "float", value);
 }
 
 export function constantNode(output: Value, value: Tensor): NodeProto {

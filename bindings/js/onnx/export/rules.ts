@@ -7,6 +7,7 @@ import { LAYOUT } from "./layout.ts";
 import { topK } from "./order.ts";
 import { writeParts } from "./parts.ts";
 import { REDUCTIONS } from "./reductions.ts";
+import { RUNNING } from "./running.ts";
 import { SELECTIONS } from "./selections.ts";
 import { WINDOWS } from "./windows.ts";
 
@@ -16,6 +17,7 @@ const RULES: ReadonlyMap<string, AnyRule> = new Map(
     ...ELEMENTARY,
     ...LAYOUT,
     ...REDUCTIONS,
+    ...RUNNING,
     ...SELECTIONS,
     ...WINDOWS,
     top_k: topK,

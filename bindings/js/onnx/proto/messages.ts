@@ -27,7 +27,16 @@ export interface SparseTensorProto {
   dims: bigint[];
 }
 
-export const AttributeType = { float: 1, int: 2, string: 3, tensor: 4, floats: 6, ints: 7, sparse: 11 };
+export const AttributeType = {
+  float: 1,
+  int: 2,
+  string: 3,
+  tensor: 4,
+  graph: 5,
+  floats: 6,
+  ints: 7,
+  sparse: 11,
+};
 
 export interface AttributeProto {
   name: string;
@@ -35,6 +44,8 @@ export interface AttributeProto {
   int?: bigint;
   string?: Uint8Array;
   tensor?: TensorProto;
+  /** An encoded graph, since no schema may contain itself. */
+  graph?: Uint8Array;
   floats: number[];
   ints: bigint[];
   type: number;
@@ -126,6 +137,7 @@ export const ATTRIBUTE: Schema<AttributeProto> = {
   int: [3, "int64", "optional"],
   string: [4, "bytes", "optional"],
   tensor: [5, TENSOR, "optional"],
+  graph: [6, "bytes", "optional"],
   floats: [7, "float", "repeated"],
   ints: [8, "int64", "repeated"],
   type: [20, "int32"],
@@ -148,13 +160,13 @@ const DIMENSION = { value: [1, "int64", "optional"], symbol: [2, "string", "opti
 const SHAPE = { dims: [1, DIMENSION, "repeated"] } as const;
 const TENSOR_TYPE = { dataType: [1, "int32"], shape: [2, SHAPE, "optional"] } as const;
 
-const VALUE_INFO: Schema<ValueInfoProto> = {
+export const VALUE_INFO: Schema<ValueInfoProto> = {
   name: [1, "string"],
   type: [2, { tensor: [1, TENSOR_TYPE, "optional"] }, "optional"],
   metadata: [4, ENTRY, "repeated"],
 };
 
-const GRAPH: Schema<GraphProto> = {
+export const GRAPH: Schema<GraphProto> = {
   nodes: [1, NODE, "repeated"],
   name: [2, "string"],
   initializers: [5, TENSOR, "repeated"],

@@ -22,7 +22,7 @@ export interface Library {
 }
 
 /** The names of both a function of Python and an op. */
-const SHARED_NAMES = ["abs", "max", "min", "pow", "slice", "sum"];
+const SHARED_NAMES = ["abs", "all", "any", "max", "min", "pow", "slice", "sum"];
 
 /** Python's function, except on a node, with an axis, or on an array that Python's would not take. */
 function shared(world: World, name: string, python: Value, op: Value): Builtin {

@@ -28,7 +28,9 @@ function rankOf(value: Value): number | undefined {
 
 /** Whether an operand's dtype is its own affair, and not the one that the op's values share. */
 function isApart({ kind, parameters }: OpDefinition, { parameter, value }: Operand, first: Value): boolean {
-  const index = parameters.findIndex(({ name }) => name === parameter);
+  const index = parameters
+    .filter(({ takes }) => takes !== "value")
+    .findIndex(({ name }) => name === parameter);
   const role = kind?.inputs[index]?.role ?? "value";
   if (role === "labels") return rankOf(value) !== rankOf(first);
   return role !== "value" || parameter === "sparse" || (kind?.flags.includes("orders") ?? false);
