@@ -83,8 +83,22 @@ scenario(
     assert.equal(await ui.valueOn("total"), "41");
     await ui.type(program.replaceAll("w", "v").replace("2.0", "5.0"));
     assert.equal(await ui.valueOn("total"), "6", "the text's new start wins");
+    await ui.press("Undo");
+    assert.equal(await ui.valueOn("total"), "41");
   },
 );
+
+scenario("Reset goes back to the typed numbers that training began from", async (ui) => {
+  await ui.lesson("too-high-a-rate");
+  await ui.select("w");
+  await ui.set("Row 0, column 0", "2");
+  await ui.step();
+  await ui.set("Row 0, column 0", "5");
+  await ui.step();
+  await ui.press("Reset");
+  assert.match(await ui.text(".notice"), /typed are taken back/);
+  assert.deepEqual([await ui.readout("loss"), (await documentOf(ui)).values], [4, { w: { 0: 2 } }]);
+});
 
 scenario("reading a table another way keeps its target and features", async (ui) => {
   await ui.lesson("linear-regression");

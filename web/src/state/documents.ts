@@ -38,7 +38,7 @@ function show(document: PlaygroundDocument): void {
   batch(() => {
     doc.value = document;
     store.opening.value++;
-    store.valuesAtOpening.value = document.values;
+    store.valuesAtStart.value = document.values;
     store.imported.value = null;
     store.playing.value = false;
     store.selectedName.value = null;

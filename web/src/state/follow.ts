@@ -1,11 +1,11 @@
 /** The page remembers nodes by name. After an edit of the program, this keeps each name on its node. */
-import { batch } from "@preact/signals";
+import { batch, computed } from "@preact/signals";
 import type { PlaygroundDocument, Question, TypedValues } from "../document/types";
 import { successors, wordingsOf } from "../model/successors";
 import type { GraphView } from "../model/views";
 import { edit } from "./documents";
 import { resolveNames } from "./fetches";
-import { doc, history, selectedName, valuesAtOpening } from "./store";
+import { doc, history, opening, selectedName, valuesAtStart } from "./store";
 
 /** Gives a name's new form, or null where its node is gone and another has the name. */
 type Rename = (name: string) => string | null;
@@ -58,6 +58,23 @@ function renameValues(
   return Object.keys(kept).length > 0 ? kept : undefined;
 }
 
+/** The typed numbers that edits did away with, by the text that had them, so that undo brings them back. */
+const leftBehind = computed(() => ({ opened: opening.value, byText: new Map<string | null, TypedValues>() }));
+
+function followValues(
+  values: TypedValues | undefined,
+  rename: Rename,
+  views: GraphView[],
+): TypedValues | undefined {
+  const [{ byText }, [before, after]] = [leftBehind.value, views];
+  const kept = renameValues(values, rename, views);
+  const lost = Object.entries(values ?? {}).filter(([, cells]) => !Object.values(kept ?? {}).includes(cells));
+  if (lost.length > 0) byText.set(before.source, Object.fromEntries(lost));
+  const found = byText.get(after.source);
+  byText.delete(after.source);
+  return found ? { ...found, ...kept } : kept;
+}
+
 export function followEdit(before: GraphView, after: GraphView): void {
   const rename = renamer(before, after);
   const { fetches, feeds, quiz, values } = doc.value;
@@ -65,7 +82,7 @@ export function followEdit(before: GraphView, after: GraphView): void {
     fetches: renameAll(fetches, rename),
     feeds: renameKeys(feeds, rename),
     quiz: quiz.map((question) => ({ ...question, ...renameQuestion(question, rename) })),
-    values: renameValues(values, rename, [before, after]),
+    values: followValues(values, rename, [before, after]),
   };
   const changes = Object.entries(followed).filter(
     ([field, value]) =>
@@ -73,7 +90,7 @@ export function followEdit(before: GraphView, after: GraphView): void {
   );
   batch(() => {
     if (changes.length > 0) edit(Object.fromEntries(changes));
-    valuesAtOpening.value = renameValues(valuesAtOpening.value, rename, [before, after]);
+    valuesAtStart.value = renameValues(valuesAtStart.value, rename, [before, after]);
     history.value = history.value.map((names) => renameAll(names, rename));
     selectedName.value &&= rename(selectedName.value);
   });

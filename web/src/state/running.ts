@@ -14,7 +14,7 @@ import {
   playing,
   selectedName,
   tell,
-  valuesAtOpening,
+  valuesAtStart,
   walked,
 } from "./store";
 
@@ -58,6 +58,8 @@ export function runFetches(): void {
 
 async function advance(count: number): Promise<void> {
   if (!connected.value) return;
+  const { step, ownSteps } = observation.value?.progress ?? {};
+  if (step === ownSteps) valuesAtStart.value = doc.value.values;
   const failure = await engine.call("advance", count, FRAME_BUDGET_MS, doc.value.goal);
   await observe();
   const divergence = observation.value?.progress.divergence;
@@ -100,7 +102,10 @@ export async function play(): Promise<void> {
 
 export function reset(): void {
   playing.value = false;
-  if (!imported.value && doc.value.values !== valuesAtOpening.value) edit({ values: valuesAtOpening.value });
+  if (!imported.value && JSON.stringify(doc.value.values) !== JSON.stringify(valuesAtStart.value)) {
+    edit({ values: valuesAtStart.value });
+    tell("The numbers that you typed are taken back.");
+  }
   restart();
 }
 
@@ -120,7 +125,7 @@ export function setVariableCell(id: number, index: number, value: number): void 
 /** Lets a variable start as the program says. */
 export function removeTypedValues(name: string): void {
   const others = Object.entries(doc.value.values ?? {}).filter(([other]) => other !== name);
-  valuesAtOpening.value = others.length > 0 ? Object.fromEntries(others) : undefined;
+  valuesAtStart.value = others.length > 0 ? Object.fromEntries(others) : undefined;
   reset();
 }
 

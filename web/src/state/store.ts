@@ -10,8 +10,8 @@ export const embedded = new URLSearchParams(location.search).has("embed");
 export const doc = signal<PlaygroundDocument>(createDocument({ program: "" }));
 /** Counts the documents opened, so that a view can tell another document from an edit. */
 export const opening = signal(0);
-/** The typed values that the document came with, which Reset goes back to. */
-export const valuesAtOpening = signal<PlaygroundDocument["values"]>(undefined);
+/** The typed values that Reset goes back to: those that training began from, or else that the document came with. */
+export const valuesAtStart = signal<PlaygroundDocument["values"]>(undefined);
 export const tab = computed(() => doc.value.settings.tab);
 
 /** An ONNX file that is on show in place of the program. The document is left as it was. */
