@@ -129,6 +129,24 @@ scenario("data that does not fit the program says so, and an unreadable file cha
   assert.equal(await ui.valueOn("loss"), "7");
 });
 
+scenario(
+  "data that the program does not use says so, and a misfit points at its own placeholder",
+  async (ui) => {
+    const table = "a,b,kind\n1,2,x\n3,5,y\n4,1,z\n";
+    await ui.lesson("attention");
+    await ui.drop("kinds.csv", table);
+    assert.match(await ui.text(".panel"), /does not use this data/);
+    await ui.tab("Train");
+    assert.equal(await ui.field("Batch size").count(), 0);
+
+    await ui.lesson("logistic-regression");
+    await ui.drop("kinds.csv", table);
+    assert.match(await ui.text(".alert"), /y holds one number a row/);
+    await ui.press("Give it a value");
+    assert.equal(await ui.text(".node-name"), "y");
+  },
+);
+
 scenario("replacing a table keeps the saved work that holds it", async (ui) => {
   await ui.lesson("linear-regression");
   await ui.drop("antelopes.csv", CLEAN);

@@ -53,6 +53,10 @@ scenario("after training, the ONNX file classifies the table's own rows in onnxr
   assert.equal(await ui.text("h1"), "kinds.onnx");
 
   await ui.press("Back to the program");
+  await ui.page.getByRole("radio", { name: /^loss/ }).check();
+  await ui.settled();
+  await ui.download(/fetched nodes/);
+  assert.match(await ui.text(".notice"), /Give y each class by its place/);
   const training = importOnnx(await ui.download(/training graph/));
   assert.deepEqual(
     training.outputs.map(({ name }) => name),
@@ -83,6 +87,7 @@ scenario("the ONNX file takes a text column as strings", async (ui) => {
     x: { dtype: "float64", shape: [3, 2], data: Float64Array.of(10, 1, 30, 5, 40, 3) },
     x_: { dtype: "string", shape: [3], data: ["süd", "north", "unheard of"] },
   });
+  assert.match(await ui.text(".notice"), /takes text.*cannot be opened here/);
   // dose is 20 ± 10 and age 3 ± 2; between them stand north, süd and x.
   assert.deepEqual([...prediction.data], [-2, 0, 2, 0, -2, 2, 2, 0, 0, 2, 4, 0, 0, 0, 0]);
 });

@@ -77,6 +77,7 @@ scenario("Reset starts the last good graph again while the program has an error"
   const first = await ui.readout("loss");
   await ui.step(2);
   await ui.type("loss = (\n");
+  assert.ok(await ui.field("Learning rate").isDisabled(), "that graph would not take another rate");
   await ui.press("Reset");
   assert.deepEqual([await ui.readout("steps"), await ui.readout("loss")], [0, first]);
   assert.match(await ui.text(".alert"), /^Line \d/);

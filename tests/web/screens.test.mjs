@@ -43,6 +43,16 @@ scenario(
   phone(390, 844),
 );
 
+scenario(
+  "on a phone, the graph's tools scroll away beneath Step",
+  async (ui) => {
+    await ui.open();
+    await ui.page.locator(".tabs").evaluate((tabs) => scrollBy(0, tabs.getBoundingClientRect().top - 80));
+    await ui.assertInSight(ui.button("Step"));
+  },
+  phone(390, 844),
+);
+
 scenario("on a tablet or a small laptop, the graph's tools need no scrolling", async (ui) => {
   await ui.lesson("logistic-regression");
   await ui.select("prediction");

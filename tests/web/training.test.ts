@@ -81,6 +81,34 @@ for i in range(50):
   assert.equal(await ui.readout("steps"), 51);
 });
 
+scenario("a score reads the prediction as the loss does, as logits or as the target itself", async (ui) => {
+  const accuracyOf = async (inputs, loss) => {
+    await ui.type(`x = Placeholder([None, 1])
+y = Placeholder([None, 1])
+prediction = x * 1
+loss = mean(${loss})
+Session().run(loss, {x: ${inputs}, y: [[0], [0], [1], [1]]})
+`);
+    return ui.text("[data-readout=accuracy]");
+  };
+  await ui.open();
+  const all = "100% of training rows right";
+  assert.equal(await accuracyOf("[[-0.1], [0.2], [0.8], [1.1]]", "(y - prediction) ** 2"), all);
+  assert.equal(await accuracyOf("[[0], [0], [0.2], [0.3]]", "sigmoid_cross_entropy(prediction, y)"), all);
+});
+
+scenario("a picture's axes are in the table's units, though the features are standardised", async (ui) => {
+  const rows = Array.from(
+    { length: 20 },
+    (_, row) => `${500 + 10 * ((7 * row) % 20)},${((7 * row) % 20) / 19}`,
+  );
+  await ui.open();
+  await ui.drop("areas.csv", ["area,share", ...rows].join("\n"));
+  await ui.press("Write a model for this table");
+  const labels = await ui.page.locator(".panel figure").first().locator("svg text").allTextContents();
+  assert.ok(labels.includes("600"), `${labels}`);
+});
+
 scenario(
   "the starter model beats the baseline, does not overfit, and follows the target's scale",
   async (ui) => {

@@ -37,7 +37,7 @@ print("passes" if check.ok else "fails",
       "A framework sees the whole graph before it runs, so it can rewrite it. **Folding** computes once " +
       "whatever depends only on constants. **CSE** merges nodes that repeat the same work. **Simplifying** " +
       "drops steps that change nothing, such as two minus signs.\n\nThe answer stays the same.",
-    task: "Switch the passes on one at a time, and watch the count fall. Then make `variance` a Variable: what still folds?",
+    task: "Switch the passes on one at a time, and watch the count fall. Then make `variance` a Variable: does anything still fold?",
     program: `x = Placeholder([3])
 variance = Constant(4.0)
 

@@ -1,7 +1,7 @@
 /** The model under study as a file for other programs. */
 import type { Node } from "lazygrad";
 import type { Pass } from "../document/types";
-import { type Action, exportJavaScript, type RunOptions } from "../language";
+import type { Action, RunOptions } from "../language";
 import type { Model } from "./model";
 import { ancestorsOf, isAssignment } from "./subject";
 
@@ -34,25 +34,33 @@ export async function onnxOf({ subject, feeder }: Model, part: OnnxPart, fetches
       remark: "This graph has assignments, so it opens in a viewer but runs only in lazygrad.",
     };
   }
-  const { features, data } = feeder;
+  const { features, target, data } = feeder;
   const holds = `The file computes ${outputs.map(({ name }) => name).join(", ")}`;
   const readsTable = features && feeder.batched.includes(features) && ancestorsOf(outputs).has(features);
   if (!readsTable || !data?.features) return { content, remark: `${holds}.` };
   const { takingRawRows } = await import("./raw-rows");
+  const takesClass = data.classes && target && ancestorsOf(outputs).has(target);
+  const remark = takesClass
+    ? `${holds} from the features of ${data.name} as they are. Give ${target.name} each class by its place in the metadata's list.`
+    : `${holds} from the columns of ${data.name} as they are, with no scaling or encoding left to do.`;
+  const takesText = data.features.some(({ category }) => category !== null);
   return {
     content: takingRawRows(content, features.name, data),
-    remark: `${holds} from the columns of ${data.name} as they are, with no scaling or encoding left to do.`,
+    remark: takesText
+      ? `${remark} It takes text, so it runs in onnxruntime and cannot be opened here.`
+      : remark,
   };
 }
 
 /** A program for Node that does again all that was done here, and prints the fetches. */
-export function javaScriptOf(
+export async function javaScriptOf(
   model: Model,
   options: RunOptions,
   actions: Action[],
   fetches: number[],
   passes: Pass[],
-): Exported {
+): Promise<Exported> {
+  const { exportJavaScript } = await import("../language/export/export");
   const { subject, feeder, step } = model;
   const batched = feeder.batched.map((node) => node.name);
   const content = exportJavaScript(subject.source ?? "", {

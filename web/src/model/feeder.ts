@@ -71,17 +71,14 @@ function targetFeed(node: Node, data: DataSet, { count, targets }: Split): Tenso
   return makeFeed(node, oneHot, [count, ...shape]);
 }
 
-function dataFeeds(nodes: Node[], features: Node, data: DataSet, split: Split): Feeds {
-  const feedFor = (node: Node): Tensor => {
-    if (typeof node.shape?.[0] === "number" && (node.shape[0] !== split.count || data.test.count > 0)) {
-      throw new DataError(
-        `${node.name} is declared as ${formatShape(node.shape)}, but ${data.name} comes in batches of different sizes. ` +
-          "Make its first size None, or give it a value of your own.",
-      );
-    }
-    return node === features ? featureFeed(node, data, split.features) : targetFeed(node, data, split);
-  };
-  return new Map(nodes.map((node) => [node, feedFor(node)]));
+function dataFeed(node: Node, features: Node, data: DataSet, split: Split): Tensor {
+  if (typeof node.shape?.[0] === "number" && (node.shape[0] !== split.count || data.test.count > 0)) {
+    throw new DataError(
+      `${node.name} is declared as ${formatShape(node.shape)}, but ${data.name} comes in batches of different sizes. ` +
+        "Make its first size None, or give it a value of your own.",
+    );
+  }
+  return node === features ? featureFeed(node, data, split.features) : targetFeed(node, data, split);
 }
 
 /** The program's own x and y as a data set, so that they can be drawn too. */
@@ -117,10 +114,11 @@ export class Feeder {
   /** The placeholders that the data set feeds, a batch at a time. */
   readonly batched: Node[] = [];
   readonly features: Node | undefined;
+  readonly target: Node | undefined;
   /** The examples behind the features and the target, wherever they come from. */
   readonly examples: DataSet | null;
   readonly batchSize: number | null;
-  /** Why the data set feeds nothing. The graph is still worth showing, and can be fed by hand. */
+  /** Why the data set cannot feed a placeholder. The graph is still worth showing, and can be fed by hand. */
   readonly misfit: string | null = null;
   private epoch: { index: number; batches: Tensor[][] } | null = null;
 
@@ -133,22 +131,24 @@ export class Feeder {
     const { features, target } = dataPlaceholders(subject.nodes);
     const pair = [features, target].filter((node) => node !== undefined);
     this.features = features;
+    this.target = target;
     for (const [node, value] of subject.feeds) this.give(node, value, subject.feedsLabel);
 
     if (data && features && !pair.every((node) => subject.feeds.has(node))) {
-      const open = pair.filter((node) => !Object.hasOwn(edited, node.name));
-      try {
-        const whole = dataFeeds(open, features, data, data.train);
-        if (data.test.count > 0 && open.length === pair.length)
-          this.test = dataFeeds(open, features, data, data.test);
-        for (const [node, value] of whole) {
+      const test: Feeds = new Map();
+      // Features that fit are fed even if the target does not, so that a run fails at the right node.
+      for (const node of pair.filter(({ name }) => !Object.hasOwn(edited, name))) {
+        try {
+          if (data.test.count > 0) test.set(node, dataFeed(node, features, data, data.test));
           const columns = node === features ? data.featureNames.join(", ") : data.targetName;
-          this.give(node, value, `${data.name}: ${columns}`);
+          this.give(node, dataFeed(node, features, data, data.train), `${data.name}: ${columns}`);
+          this.batched.push(node);
+        } catch (error) {
+          this.misfit = messageOf(error);
+          break;
         }
-        this.batched = open;
-      } catch (error) {
-        this.misfit = messageOf(error);
       }
+      if (test.size > 0 && this.batched.length === pair.length) this.test = test;
     }
 
     for (const node of subject.nodes) {

@@ -1,8 +1,9 @@
 /** Pictures of how the prediction fits the data. */
-import type { Node } from "lazygrad";
 import { type DataSet, type Split, sizeOf } from "../data/dataset";
+import { givesLogits, probabilities } from "./classify";
 import { type Feeder, featureFeed } from "./feeder";
 import type { Probe } from "./probe";
+import type { Subject } from "./subject";
 import { numbersOf } from "./tensor-view";
 import type { Dot, Frame, Interval, Picture, Pictures, Point, Score } from "./views";
 
@@ -12,7 +13,7 @@ const MAX_DOTS = 400;
 const IMAGE_COUNT = 12;
 const MAX_CONFUSION_CLASSES = 12;
 
-/** The prediction for each row of features. */
+/** For each row of features, the chance of each class, or else the prediction as it is. */
 type Predict = (features: Float64Array) => number[][];
 
 export function paddedRange(values: number[], margin = 0.08): Interval {
@@ -29,17 +30,10 @@ export const spread = ([low, high]: Interval, count: number): number[] =>
 
 const argMax = (values: number[]): number => values.indexOf(Math.max(...values));
 
-/** One column is the probability of class 1. Outputs that are not probabilities are taken for logits. */
-function probabilities(rows: number[][]): number[][] {
-  const areLogits = rows.some((row) => row.some((value) => value < 0 || value > 1));
-  return rows.map((row) => {
-    if (!areLogits) return row.length === 1 ? [1 - row[0], row[0]] : row;
-    const logits = row.length === 1 ? [0, row[0]] : row;
-    const top = Math.max(...logits);
-    const weights = logits.map((logit) => Math.exp(logit - top));
-    const total = weights.reduce((sum, weight) => sum + weight, 0);
-    return weights.map((weight) => weight / total);
-  });
+/** Axes are in a table's own units, though the model may be fed its columns standardised. */
+function axisOf({ features }: DataSet, place: number): Record<"shown" | "fed", (value: number) => number> {
+  const { mean = 0, deviation = 1 } = features?.[place] ?? {};
+  return { shown: (value) => value * deviation + mean, fed: (value) => (value - mean) / deviation };
 }
 
 function dotsOf(data: DataSet, place: (split: Split, row: number) => Point): Dot[] {
@@ -62,11 +56,11 @@ function frameAround(dots: Dot[], xLabel: string, yLabel: string): Frame {
 }
 
 function curve(data: DataSet, predict: Predict): Picture {
-  const dots = dotsOf(data, (split, row) => [split.features[row], split.targets[row]]);
+  const axis = axisOf(data, 0);
+  const dots = dotsOf(data, (split, row) => [axis.shown(split.features[row]), split.targets[row]]);
   const frame = frameAround(dots, data.featureNames[0], data.targetName);
   const xs = spread(frame.x, CURVE_POINTS);
-  const outputs = predict(Float64Array.from(xs));
-  const ys = data.classes ? probabilities(outputs).map((row) => row[1]) : outputs.map((row) => row[0]);
+  const ys = predict(Float64Array.from(xs, axis.fed)).map((row) => row[data.classes ? 1 : 0]);
   return { kind: "curve", frame, dots, line: xs.map((x, at) => [x, ys[at]]) };
 }
 
@@ -81,11 +75,15 @@ function agreement(data: DataSet, predict: Predict): Picture {
 }
 
 function boundary(data: DataSet, classes: string[], predict: Predict): Picture {
-  const dots = dotsOf(data, (split, row) => [split.features[2 * row], split.features[2 * row + 1]]);
+  const [across, up] = [axisOf(data, 0), axisOf(data, 1)];
+  const dots = dotsOf(data, ({ features }, row) => [
+    across.shown(features[2 * row]),
+    up.shown(features[2 * row + 1]),
+  ]);
   const frame = frameAround(dots, data.featureNames[0], data.featureNames[1]);
   const xs = spread(frame.x, GRID_SIDE);
-  const grid = spread(frame.y, GRID_SIDE).flatMap((y) => xs.flatMap((x) => [x, y]));
-  const cells = probabilities(predict(Float64Array.from(grid)));
+  const grid = spread(frame.y, GRID_SIDE).flatMap((y) => xs.flatMap((x) => [across.fed(x), up.fed(y)]));
+  const cells = predict(Float64Array.from(grid));
   const margins = cells[0].map((_, label) =>
     Float64Array.from(cells, (cell) => cell[label] - Math.max(...cell.filter((_, other) => other !== label))),
   );
@@ -138,20 +136,24 @@ function classPictures(data: DataSet, classes: string[], predicted: number[], pr
 }
 
 /** Null when the prediction is not one row of outputs for each row of features. */
-export function fitPictures(prediction: Node, feeder: Feeder, probe: Probe): Pictures | null {
-  const { examples: data, features: input } = feeder;
-  if (!data || !input) return null;
+export function fitPictures({ prediction, nodes }: Subject, feeder: Feeder, probe: Probe): Pictures | null {
+  const { examples: data, features: input, target } = feeder;
+  if (!prediction || !data || !input) return null;
+  const logits = givesLogits(prediction, target, nodes);
   const predict: Predict = (features) => {
     const fed = featureFeed(input, data, features);
     const output = probe.read(prediction, new Map([...feeder.train, [input, fed]]));
     const rows = fed.shape[0];
     if (output.shape[0] !== rows) throw new RangeError("The prediction has no row for each example.");
     const [values, width] = [numbersOf(output), output.size / rows];
-    return Array.from({ length: rows }, (_, row) => [...values.subarray(row * width, (row + 1) * width)]);
+    const outputs = Array.from({ length: rows }, (_, row) => [
+      ...values.subarray(row * width, (row + 1) * width),
+    ]);
+    return data.classes ? probabilities(outputs, logits) : outputs;
   };
   try {
     const outputs = predict(judgedSplit(data).features);
-    const predicted = data.classes ? probabilities(outputs).map(argMax) : outputs.map(([output]) => output);
+    const predicted = data.classes ? outputs.map(argMax) : outputs.map(([output]) => output);
     const draw = sizeOf(data.exampleShape) === 1 ? curve : agreement;
     const pictures = data.classes
       ? classPictures(data, data.classes, predicted, predict)

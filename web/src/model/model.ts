@@ -145,7 +145,7 @@ export class Model {
 
   private pictures(): Pictures {
     const { prediction } = this.subject;
-    const fit = prediction && fitPictures(prediction, this.feeder, this.probe);
+    const fit = fitPictures(this.subject, this.feeder, this.probe);
     const pictures: Picture[] = [...(fit?.pictures ?? [])];
     try {
       const drawn = findNamed(this.subject, ["picture"]) ?? (fit ? null : prediction);

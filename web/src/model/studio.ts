@@ -25,8 +25,8 @@ export interface CsvHints {
 
 const MAX_SHOWN_NODES = 20_000;
 
-function summaryOf({ train, test, ...rest }: DataSet): DataSummary {
-  return { ...rest, trainCount: train.count, testCount: test.count };
+function summaryOf({ train, test, ...rest }: DataSet, { batched }: Feeder): DataSummary {
+  return { ...rest, trainCount: train.count, testCount: test.count, used: batched.length > 0 };
 }
 
 /** Names that let one program fit any table. */
@@ -66,7 +66,7 @@ export class Studio {
       return {
         ok: true,
         printed: outcome.program.printed,
-        graph: { ...graph, stated, data: data && summaryOf(data) },
+        graph: { ...graph, stated, data: data && summaryOf(data, this.model.feeder) },
       };
     } catch (error) {
       return { ok: false, printed: [], problem: null, message: messageOf(error) };
@@ -169,7 +169,7 @@ export class Studio {
     return { content: toDot(this.model.subject.nodes) };
   }
 
-  exportJavaScript(fetches: number[], passes: Pass[]): Exported {
+  exportJavaScript(fetches: number[], passes: Pass[]): Promise<Exported> {
     if ("files" in this.origin) throw new Error("An imported model has no program to export.");
     return javaScriptOf(this.model, this.origin.options, this.actions, fetches, passes);
   }

@@ -43,7 +43,12 @@ export interface NodeView {
   feed: string | null;
 }
 
-export type DataSummary = Omit<DataSet, "train" | "test"> & { trainCount: number; testCount: number };
+export type DataSummary = Omit<DataSet, "train" | "test"> & {
+  trainCount: number;
+  testCount: number;
+  /** Whether it feeds any placeholder. */
+  used: boolean;
+};
 
 export interface GraphView {
   nodes: NodeView[];

@@ -4,7 +4,7 @@ import { OPTIMIZERS } from "../language/editor";
 import type { OptimizerName } from "../language/types";
 import { edit, editSettings } from "../state/documents";
 import { chooseOptimizer, stateInText } from "../state/gestures";
-import { doc, graph } from "../state/store";
+import { buildError, doc, graph } from "../state/store";
 import { readNumber, Select, TextField } from "../widgets/fields";
 
 const OPTIMIZER_OPTIONS = OPTIMIZERS.map(
@@ -17,6 +17,8 @@ const MAX_SEED = 2 ** 32 - 1;
 export function Controls(): JSX.Element {
   const { stated = {}, data = null, train = null } = graph.value ?? {};
   const { settings, seed } = doc.value;
+  // The last good graph would go on training with the values that it was built with.
+  const stale = Boolean(buildError.value?.problem);
 
   const setRate = (text: string) => {
     const rate = readNumber(text);
@@ -46,6 +48,7 @@ export function Controls(): JSX.Element {
             label="Optimizer"
             value={stated.optimizer}
             options={OPTIMIZER_OPTIONS}
+            disabled={stale}
             onChange={chooseOptimizer}
           />
         </div>
@@ -55,11 +58,11 @@ export function Controls(): JSX.Element {
           label="Learning rate"
           value={String(stated.rate ?? "")}
           placeholder="in the text"
-          disabled={stated.rate === undefined}
+          disabled={stale || stated.rate === undefined}
           onCommit={setRate}
         />
       )}
-      {train !== null && (data || stated.batchSize !== undefined) && (
+      {train !== null && (data?.used || stated.batchSize !== undefined) && (
         <TextField
           label="Batch size"
           value={String(stated.batchSize ?? settings.batchSize ?? "all")}

@@ -93,6 +93,22 @@ function Summary(): JSX.Element | null {
   );
 }
 
+/** Why the chosen data is not what a run would get. */
+function Unused(): JSX.Element | null {
+  const view = buildError.value ? null : graph.value;
+  if (!view?.data) return null;
+  // A table's panel gives a misfit beside the columns.
+  if (view.misfit) return doc.value.data.kind === "csv" ? null : <p class="callout">{view.misfit}</p>;
+  if (view.data.used) return null;
+  const fed = view.nodes.some(({ feed }) => feed !== null);
+  return (
+    <p class="callout">
+      The program does not use this data:{" "}
+      {fed ? "its placeholders get other values, listed below." : "it has no placeholder for rows."}
+    </p>
+  );
+}
+
 /** The student's table stays in the list while a built-in set is tried. */
 let setAside: { opening: number; table: typeof doc.value.data } | null = null;
 
@@ -125,6 +141,7 @@ export function DataPanel(): JSX.Element {
           onChange={choose}
         />
         <Summary />
+        <Unused />
       </div>
       {data.kind === "csv" && <CsvColumns source={data} />}
       <Feeds />

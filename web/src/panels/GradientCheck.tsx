@@ -9,7 +9,7 @@ import { Button } from "../widgets/Button";
 const MAX_NAMED = 3;
 
 const CAUSES = {
-  custom: "A rule is wrong.",
+  custom: "A rule is wrong. Check its derivative, and that it uses g even where g happens to be 1.",
   stop: "stop_gradient hides part of the slope from the gradient, so they may differ by design.",
   none: "The rules are all the engine's own, so look for a huge loss, which drowns a nudge, or for kinks that cancel.",
 };
