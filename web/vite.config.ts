@@ -1,6 +1,8 @@
+import { fileURLToPath } from "node:url";
 import { defineConfig, type Plugin } from "vite";
 
 const WORKER_URL = "?worker&url";
+const NO_TRANSITIONS = fileURLToPath(new URL("src/graph/no-transitions.ts", import.meta.url));
 
 /**
  * Vite bundles each worker apart, so the Python parser would be downloaded twice. As chunks of the page's own
@@ -32,11 +34,20 @@ function workersAsChunks(): Plugin {
 export default defineConfig({
   // Relative addresses let the built files work from any sub-path.
   base: "./",
+  resolve: { alias: { "d3-transition": NO_TRANSITIONS, "d3-interpolate": NO_TRANSITIONS } },
   build: {
     target: "es2022",
     // Python's modules are fetched on first use, however small.
     assetsInlineLimit: (file) => (file.endsWith(".py") ? false : undefined),
     chunkSizeWarningLimit: 1000,
+    rolldownOptions: {
+      // So that the language's two lists of exports do not pull all that they name into the first load.
+      treeshake: {
+        moduleSideEffects: [
+          { test: /language\/(index\.ts|editor\.ts|editing\/|export\/)/, sideEffects: false },
+        ],
+      },
+    },
     // Preloading from a script goes through the document, and a worker has none.
     modulePreload: {
       polyfill: false,

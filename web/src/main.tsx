@@ -2,6 +2,7 @@ import { render } from "preact";
 import { App } from "./app/App";
 import { startDocuments } from "./state/documents";
 import { engine, startEngine } from "./state/engine";
+import { fetchTheRestAtFirstUse } from "./state/later";
 import { layoutWorker, startScene } from "./state/scene";
 import "./styles/index.css";
 
@@ -16,6 +17,7 @@ async function start(): Promise<void> {
   await startDocuments();
   startEngine();
   startScene();
+  fetchTheRestAtFirstUse();
   render(<App />, document.body);
 }
 

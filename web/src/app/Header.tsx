@@ -3,12 +3,14 @@ import { useState } from "preact/hooks";
 import { LESSONS } from "../lessons";
 import { lessonIndex } from "../state/lesson";
 import { Button, IconButton } from "../widgets/Button";
+import { deferred } from "../widgets/deferred";
 import { Icon } from "../widgets/Icon";
 import { dark, toggleTheme } from "../widgets/theme";
 import { FileMenu } from "./FileMenu";
-import { LessonDialog } from "./LessonDialog";
 import { SaveState } from "./SaveState";
-import { ShareDialog } from "./ShareDialog";
+
+const LessonDialog = deferred(async () => (await import("./LessonDialog")).LessonDialog);
+const ShareDialog = deferred(async () => (await import("./ShareDialog")).ShareDialog);
 
 export function Header(): JSX.Element {
   const [dialog, setDialog] = useState<"lessons" | "share" | null>(null);

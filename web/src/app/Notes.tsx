@@ -3,9 +3,11 @@ import { useState } from "preact/hooks";
 import { closeImported } from "../state/files";
 import { doc, embedded, imported } from "../state/store";
 import { Button, IconButton } from "../widgets/Button";
+import { deferred } from "../widgets/deferred";
 import { Prose } from "../widgets/Prose";
-import { NotesDialog } from "./NotesDialog";
-import { Quiz } from "./Quiz";
+
+const NotesDialog = deferred(async () => (await import("./NotesDialog")).NotesDialog);
+const Quiz = deferred(async () => (await import("./Quiz")).Quiz);
 
 export function Notes(): JSX.Element {
   const [editing, setEditing] = useState(false);

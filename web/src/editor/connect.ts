@@ -1,6 +1,6 @@
 /** Joins an editor to the page's state: the text, the selection and the error go both ways. */
 import { isolateHistory, redo, redoDepth, undo, undoDepth } from "@codemirror/commands";
-import { EditorState } from "@codemirror/state";
+import { Compartment, EditorState } from "@codemirror/state";
 import { EditorView, type ViewUpdate } from "@codemirror/view";
 import { effect, signal } from "@preact/signals";
 import type { Place, Range } from "../language/types";
@@ -8,6 +8,7 @@ import type { NodeView } from "../model/views";
 import { edit } from "../state/documents";
 import { typing } from "../state/engine";
 import { text } from "../state/gestures";
+import { later } from "../state/later";
 import { programEdit } from "../state/lesson";
 import { currentStage, focus } from "../state/reveal";
 import { buildError, doc, graph, opening, selected, selectedName } from "../state/store";
@@ -19,6 +20,8 @@ export const canUndo = signal(false);
 export const canRedo = signal(false);
 
 const trace = new EditTrace();
+const assistance = later(async () => (await import("./assistance")).assistance);
+const assistanceSlot = new Compartment();
 
 /** The expression that made a node, and the calls that it was made in. */
 const placesOf = (node: NodeView | undefined): Place[] =>
@@ -67,6 +70,7 @@ const freshState = (): EditorState =>
     doc: doc.peek().program,
     extensions: [
       programExtensions,
+      assistanceSlot.of([]),
       selectionMark.extension,
       errorMark.extension,
       EditorView.updateListener.of(onUpdate),
@@ -88,7 +92,7 @@ export function connectEditor(parent: HTMLElement): () => void {
     follow: (range, source) => (source === doc.value.program ? range : trace.follow(range, source)),
   };
   // An editor cannot be updated from inside its own update, where these signals may have changed.
-  const later = (task: () => void) => queueMicrotask(task);
+  const soon = (task: () => void) => queueMicrotask(task);
   // An error message takes room from the editor, and must not cover the line being typed.
   const resizes = new ResizeObserver(() => view.hasFocus && scrollTo(view, view.state.selection.main));
   resizes.observe(parent);
@@ -100,10 +104,15 @@ export function connectEditor(parent: HTMLElement): () => void {
       canUndo.value = canRedo.value = false;
     }),
     effect(() => {
+      opening.value;
+      const effects = assistanceSlot.reconfigure(assistance.value ?? []);
+      soon(() => view.dispatch({ effects }));
+    }),
+    effect(() => {
       const id = currentStage.value?.forward.id ?? focus.value ?? selected.value?.id;
       const [places, source] = [placesOf(graph.value?.nodes[id ?? -1]), graph.value?.source];
       const origin = places.at(0);
-      later(() => {
+      soon(() => {
         if (origin && source !== doc.peek().program) return;
         const follow = origin !== undefined && !view.hasFocus;
         view.dispatch({
@@ -115,7 +124,7 @@ export function connectEditor(parent: HTMLElement): () => void {
     }),
     effect(() => {
       const problem = buildError.value?.problem ?? null;
-      later(() => {
+      soon(() => {
         view.dispatch({ effects: errorMark.set(problem ? [problem] : []) });
         if (problem && !view.hasFocus) scrollTo(view, problem);
       });

@@ -1,11 +1,4 @@
-/** How the editor reads, colours and completes the program. */
-import {
-  autocompletion,
-  type CompletionContext,
-  type CompletionResult,
-  closeBrackets,
-  closeBracketsKeymap,
-} from "@codemirror/autocomplete";
+/** How the editor reads and colours the program. */
 import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
 import {
   bracketMatching,
@@ -18,7 +11,6 @@ import type { Extension, Line } from "@codemirror/state";
 import { Decoration, EditorView, keymap, lineNumbers, placeholder } from "@codemirror/view";
 import { classHighlighter, tagHighlighter, tags } from "@lezer/highlight";
 import { parser } from "@lezer/python";
-import { completionsAt } from "../language/editor";
 
 const INDENT = 4;
 const MAX_HANG = 16;
@@ -41,14 +33,6 @@ const hangingIndent = EditorView.decorations.compute(["doc"], ({ doc }) => {
   return Decoration.set(lines.flatMap(hang));
 });
 
-function complete({ state, pos, explicit }: CompletionContext): CompletionResult | null {
-  if (!explicit && !/[\w.]/.test(state.sliceDoc(pos - 1, pos))) return null;
-  const found = completionsAt(state.doc.toString(), pos);
-  // After a whole name, the arrow keys should move the cursor and not go through a list.
-  const finished = found?.options.some(({ label }) => label === state.sliceDoc(found.from, pos));
-  return finished && !explicit ? null : found;
-}
-
 export const programExtensions: Extension = [
   lineNumbers(),
   history(),
@@ -58,11 +42,8 @@ export const programExtensions: Extension = [
   syntaxHighlighting(classHighlighter),
   syntaxHighlighting(tagHighlighter([{ tag: tags.function(tags.variableName), class: "tok-call" }])),
   bracketMatching(),
-  closeBrackets(),
-  // Enter takes a completion only once it is chosen, since any word may be a name that is still to be defined.
-  autocompletion({ override: [complete], icons: false, selectOnOpen: false }),
   // Tab is left to move the focus, so the keyboard is never trapped here.
-  keymap.of([...closeBracketsKeymap, ...defaultKeymap, ...historyKeymap]),
+  keymap.of([...defaultKeymap, ...historyKeymap]),
   placeholder("x = placeholder([None, 2])"),
   EditorView.lineWrapping,
   hangingIndent,

@@ -1,15 +1,17 @@
-import type { JSX } from "preact";
+import type { FunctionComponent, JSX } from "preact";
 import { TABS, type Tab } from "../document/types";
 import { look } from "../state/documents";
 import { buildError, graph, tab } from "../state/store";
-import { DataPanel } from "./DataPanel";
-import { GradientsPanel } from "./GradientsPanel";
-import { InspectPanel } from "./InspectPanel";
-import { OptimizePanel } from "./OptimizePanel";
+import { deferred } from "../widgets/deferred";
 import { TrainPanel } from "./TrainPanel";
-import { WalkPanel } from "./WalkPanel";
 
-const PANELS: Record<Tab, [title: string, Panel: () => JSX.Element]> = {
+const InspectPanel = deferred(async () => (await import("./InspectPanel")).InspectPanel);
+const WalkPanel = deferred(async () => (await import("./WalkPanel")).WalkPanel);
+const GradientsPanel = deferred(async () => (await import("./GradientsPanel")).GradientsPanel);
+const OptimizePanel = deferred(async () => (await import("./OptimizePanel")).OptimizePanel);
+const DataPanel = deferred(async () => (await import("./DataPanel")).DataPanel);
+
+const PANELS: Record<Tab, [title: string, Panel: FunctionComponent]> = {
   train: ["Train", TrainPanel],
   inspect: ["Inspect", InspectPanel],
   walk: ["Walk", WalkPanel],

@@ -5,7 +5,9 @@ import { chosenFetches, isSecret, namesOf, sameSet } from "../state/fetches";
 import { fetchNodes } from "../state/running";
 import { graph, observation } from "../state/store";
 import { Button } from "../widgets/Button";
-import { FetchDialog } from "./FetchDialog";
+import { deferred } from "../widgets/deferred";
+
+const FetchDialog = deferred(async () => (await import("./FetchDialog")).FetchDialog);
 
 /** The history of fetches, side by side with what each one evaluates. Choosing one fetches it. */
 export function RunStrip(): JSX.Element {

@@ -6,15 +6,17 @@ import { ViewTools } from "../graph/ViewTools";
 import { card } from "../state/gestures";
 import { buildError, doc, embedded, graph, imported, opening } from "../state/store";
 import { Button } from "../widgets/Button";
-import { AddForm } from "./AddForm";
+import { deferred } from "../widgets/deferred";
 import { Alerts } from "./Alerts";
-import { EditForm } from "./EditForm";
 import { Legend } from "./Legend";
-import { OpenOutside } from "./OpenOutside";
-import { Palette } from "./Palette";
 import { RunStrip } from "./RunStrip";
 import { SelectionBar } from "./SelectionBar";
 import { Transport } from "./Transport";
+
+const Palette = deferred(async () => (await import("./Palette")).Palette);
+const AddForm = deferred(async () => (await import("./AddForm")).AddForm);
+const EditForm = deferred(async () => (await import("./EditForm")).EditForm);
+const OpenOutside = deferred(async () => (await import("./OpenOutside")).OpenOutside);
 
 function emptyText(): string | null {
   if (graph.value?.nodes.length === 0 && /^class /m.test(doc.value.program))
