@@ -36,6 +36,21 @@ function coreModules(modules) {
   return found;
 }
 
+/**
+ * Makes each entry name all the files that it needs, so that a page fetches them together, not one after another.
+ * @type {import("rolldown").Plugin}
+ */
+const importAllAtOnce = {
+  name: "import-all-at-once",
+  renderChunk(code, { isEntry, imports }, _options, { chunks }) {
+    if (!isEntry) return null;
+    const needed = new Set(imports);
+    for (const file of needed) for (const next of chunks[file]?.imports ?? []) needed.add(next);
+    const indirect = [...needed].filter((file) => file in chunks && !imports.includes(file));
+    return { code: code + indirect.map((file) => `\nimport "./${file}";`).join(""), map: null };
+  },
+};
+
 /** Returns the chunks that it wrote. */
 async function bundleEntries() {
   /** @type {Set<string> | undefined} */
@@ -51,7 +66,7 @@ async function bundleEntries() {
     platform: "browser",
     external: /^node:/,
     transform: { target: "es2022" },
-    plugins: [embedWasm],
+    plugins: [embedWasm, importAllAtOnce],
     checks: { pluginTimings: false },
     output: {
       dir: DIST,
