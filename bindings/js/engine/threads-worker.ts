@@ -37,8 +37,8 @@ onmessage = ({ data }) => serve(data, self);
 onmessageerror = () => postMessage(false);`;
 
 async function startInNode(start: WorkerStart): Promise<StopWorker | null> {
-  // Put together at run time, so that a bundler for the browser does not look for it.
-  const name = ["node", "worker_threads"].join(":");
+  // A bundler for the browser must not look for it. Minifiers would join mere pieces of text back together.
+  const name = new URL("node:worker_threads").href;
   const threads: typeof import("node:worker_threads") = await import(
     /* @vite-ignore */ /* webpackIgnore: true */ name
   );
