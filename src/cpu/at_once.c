@@ -32,7 +32,7 @@ static lg_status run_lanes(lg_call *call, lg_pool *pool) {
   lg_dtype dtype = call->out.type.dtype;
   lg_instruction only = {.kernel = lg_lanes_of(call->kind, dtype, call->in[call->count - 1].type.dtype),
                          .dtype = dtype};
-  for (int32_t i = 0; i < call->count; i++) only.operands[i] = (uint8_t)i;
+  for (uint8_t i = 0; i < sizeof only.operands && i < call->count; i++) only.operands[i] = i;
   lg_program program = {.inputs = call->in,
                         .input_count = call->count,
                         .instructions = &only,
