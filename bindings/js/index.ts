@@ -10,10 +10,11 @@ export { type LoadReport, loadWeights, readWeights, saveWeights } from "./files/
 export { defaultGraph, resetDefaultGraph } from "./graph/default-graph.ts";
 export type { Attributes } from "./graph/describe.ts";
 export type { Fetched, Fetches } from "./graph/fetches.ts";
-export { Graph, type GraphOptions, type Group, Node, type Storage } from "./graph/graph.ts";
+export { type Body, Graph, type GraphOptions, type Group, Node, type Storage } from "./graph/graph.ts";
 export { constantFold, optimize, type Pass, type PassReport } from "./graph/passes.ts";
 export { controlDependencies, nameScope } from "./graph/scopes.ts";
 export * from "./ops/chainable.ts";
+export { cond, type Nodes, type Slices, type State, scan, whileLoop } from "./ops/control.ts";
 export { type CustomOp, defineOp } from "./ops/define-op.ts";
 export type { OpDefinition } from "./ops/definition.ts";
 export { allReduce, concat, group, stack } from "./ops/lists.ts";

@@ -1,9 +1,10 @@
 // Reverse-mode differentiation. Nothing is computed here: each rule adds the nodes that will compute it.
 #include "autodiff/gradients.h"
 
+#include "autodiff/control.h"
 #include "autodiff/recompute.h"
+#include "graph/bodies.h"
 #include "graph/composite.h"
-#include "graph/walk.h"
 #include "ops/ops.h"
 
 typedef struct progress {
@@ -12,7 +13,7 @@ typedef struct progress {
   lg_id *of_outputs;  // the same for each of several outputs, once anything has reached one
 } progress;
 
-typedef struct backprop {
+typedef struct lg_backprop {
   lg_graph *graph;
   lg_id first_new;         // the first node that this call adds
   lg_id composite;         // the node whose parts are being differentiated in its place
@@ -21,6 +22,7 @@ typedef struct backprop {
   lg_recomputer recomputer;
   lg_ids inputs; // what the rule in hand reads
   lg_pool pool;
+  struct lg_backprop *inner; // serves all bodies in turn, so that each costs its own size and not the graph's
 } backprop;
 
 static lg_status require_float(const lg_graph *graph, lg_id id) {
@@ -28,7 +30,7 @@ static lg_status require_float(const lg_graph *graph, lg_id id) {
   if (lg_is_float(node->type.dtype) && !node->type.sparse) return LG_OK;
   lg_set_error(LG_ERROR_DTYPE, "gradients need dense float nodes, but %s is %s", node->name,
                node->type.sparse                 ? "sparse"
-               : node->op->output_count          ? "a node with several outputs; choose one of them"
+               : lg_has_outputs(node)            ? "a node with several outputs; choose one of them"
                : node->type.dtype == LG_NO_VALUE ? "a group"
                                                  : lg_dtype_name(node->type.dtype));
   lg_point_at(id);
@@ -56,12 +58,15 @@ static bool has_input_on_path(const backprop *state, const lg_node *node) {
   return false;
 }
 
+bool lg_lets_gradient_through(const lg_node *node) {
+  return (lg_is_float(node->type.dtype) || lg_has_outputs(node)) && node->op != &lg_op_stop_gradient;
+}
+
 // Only nodes between an x and y need gradients. Integers, bools and stopGradient end such a path.
 static void mark_path(backprop *state, lg_id id) {
   const lg_node *node = lg_node_at(state->graph, id);
-  bool lets_through =
-      (lg_is_float(node->type.dtype) || node->op->output_count) && node->op != &lg_op_stop_gradient;
-  if (lets_through && has_input_on_path(state, node)) state->nodes.items[id].depends_on_xs = true;
+  if (lg_lets_gradient_through(node) && has_input_on_path(state, node))
+    state->nodes.items[id].depends_on_xs = true;
 }
 
 // The nodes added from here on are the gradient of this node, or of the composite that it is a part of.
@@ -97,7 +102,7 @@ static lg_id shape_input_gradient(lg_graph *graph, lg_backward b) {
 static lg_id input_gradient(lg_graph *graph, lg_backward b) {
   const lg_op *op = b.node->op;
   if (lg_role_of(op, b.input) == LG_ROLE_LIKE) return shape_input_gradient(graph, b);
-  if (!op->gradient) return b.node->custom ? LG_ZERO : LG_NONE;
+  if (!op->gradient) return b.node->custom || b.node->bodies ? LG_ZERO : LG_NONE;
   return b.g == LG_ZERO ? LG_ZERO : op->gradient(graph, b);
 }
 
@@ -114,6 +119,14 @@ static lg_status read_again(backprop *state, lg_id id, lg_node *node) {
   return LG_OK;
 }
 
+// The rules of custom ops and of control flow give the gradients of all inputs at once.
+static lg_status all_gradients(backprop *state, const lg_node *node, lg_backward b, lg_id *gradients) {
+  if (b.node->custom) return lg_custom_gradients(state->graph, b, gradients);
+  for (int32_t i = 0; i < b.node->input_count; i++)
+    gradients[i] = state->nodes.items[node->inputs[i]].depends_on_xs ? LG_ZERO : LG_NONE;
+  return lg_control_gradients(state, state->graph, b, gradients);
+}
+
 // Applies a node's rule, which turns its gradient into a share of each input's.
 static lg_status apply_rule(backprop *state, lg_id id) {
   lg_graph *graph = state->graph;
@@ -126,20 +139,20 @@ static lg_status apply_rule(backprop *state, lg_id id) {
                    .g = state->nodes.items[id].gradient,
                    .gs = state->nodes.items[id].of_outputs,
                    .tally = &(lg_tally){0}};
-  lg_id *custom = NULL;
+  lg_id *all = NULL;
   lg_status status = b.y == LG_FAILED ? lg_failure() : LG_OK;
   for (b.input = 0; b.input < lg_operand_count(node) && !status; b.input++) {
     if (!state->nodes.items[node->inputs[b.input]].depends_on_xs) continue;
     work_for(state, id);
-    if (node->custom && b.g != LG_ZERO && !custom) {
-      custom = lg_alloc((size_t)node->input_count, sizeof(lg_id));
-      status = custom ? lg_custom_gradients(graph, b, custom) : LG_ERROR_MEMORY;
+    if ((node->custom || node->bodies) && b.g != LG_ZERO && !all) {
+      all = lg_alloc((size_t)node->input_count, sizeof(lg_id));
+      status = all ? all_gradients(state, node, b, all) : LG_ERROR_MEMORY;
     }
     if (!status) {
-      status = accumulate(state, node->inputs[b.input], custom ? custom[b.input] : input_gradient(graph, b));
+      status = accumulate(state, node->inputs[b.input], all ? all[b.input] : input_gradient(graph, b));
     }
   }
-  lg_free(custom);
+  lg_free(all);
   return status;
 }
 
@@ -149,7 +162,7 @@ static lg_status hand_to_whole(backprop *state, lg_id projection) {
   progress *whole = &state->nodes.items[node->inputs[0]];
   lg_id g = state->nodes.items[projection].gradient;
   if (!whole->of_outputs) {
-    int32_t count = lg_node_at(state->graph, node->inputs[0])->op->output_count;
+    int32_t count = lg_output_count(lg_node_at(state->graph, node->inputs[0]));
     whole->of_outputs = lg_pool_alloc(&state->pool, (size_t)count, sizeof(lg_id));
     if (!whole->of_outputs) return LG_ERROR_MEMORY;
     for (int32_t i = 0; i < count; i++) whole->of_outputs[i] = LG_ZERO;
@@ -193,7 +206,7 @@ static lg_status pass_back(backprop *state, lg_id id) {
   if (op->flags & LG_PROJECTS) return hand_to_whole(state, id);
   if (op->gradient || !op->decompose) return apply_rule(state, id);
   if (!has_input_on_path(state, lg_node_at(state->graph, id))) return LG_OK;
-  for (int32_t output = 0; output < lg_output_count(op); output++) {
+  for (int32_t output = 0; output < lg_output_count(lg_node_at(state->graph, id)); output++) {
     lg_id g = reached.of_outputs ? reached.of_outputs[output] : reached.gradient;
     // Beside an output that has a gradient, one that has none adds nothing.
     if (g != LG_ZERO || reached.gradient == LG_ZERO) LG_TRY(pass_through_parts(state, id, output, g));
@@ -209,15 +222,9 @@ static lg_id seed_gradient(lg_graph *graph, lg_id y) {
   return type->rank == 0 ? one : lg_binary(graph, &lg_op_broadcast_like, one, y);
 }
 
-// What to differentiate, and by what. Without `seeds`, each is ones.
-typedef struct question {
-  const lg_id *ys, *seeds, *xs;
-  int32_t y_count, x_count;
-} question;
-
-static lg_status differentiate(backprop *state, question q) {
+static lg_status differentiate(backprop *state, lg_question q) {
   lg_graph *graph = state->graph;
-  LG_TRY(lg_walk(graph, q.ys, q.y_count, NULL, NULL, &state->order));
+  LG_TRY(lg_walk_body(graph, q.ys, q.y_count, q.depth, false, &state->order));
   LG_TRY(cover_all_nodes(state));
   for (int32_t i = 0; i < q.x_count; i++) {
     const lg_type *type = lg_type_of(graph, q.xs[i]);
@@ -241,25 +248,50 @@ static lg_status differentiate(backprop *state, question q) {
 }
 
 // Each gradient is a node, or LG_ZERO if only zeros reach that x, or LG_NONE if nothing does.
-static lg_status answer(lg_graph *graph, question q, lg_id *gradients) {
-  int32_t size = graph->nodes.count;
+static lg_status answer_with(backprop *state, lg_question q, lg_id *gradients) {
+  lg_graph *graph = state->graph;
   lg_id outer = graph->differentiating; // a rule may itself ask for gradients
-  backprop state = {.graph = graph, .first_new = size, .recomputer = {.graph = graph}};
-  lg_status status = differentiate(&state, q);
-  for (int32_t i = 0; i < q.x_count && !status; i++) gradients[i] = state.nodes.items[q.xs[i]].gradient;
+  state->first_new = graph->nodes.count;
+  state->recomputer.graph = graph;
+  state->recomputer.depth = q.depth;
+  lg_status status = differentiate(state, q);
+  for (int32_t i = 0; i < q.x_count && !status; i++) gradients[i] = state->nodes.items[q.xs[i]].gradient;
   graph->differentiating = outer;
-  if (status) lg_undo(graph, size);
-  lg_free(state.order.items);
-  lg_free(state.nodes.items);
-  lg_free(state.inputs.items);
-  lg_free(state.recomputer.copies.items);
-  lg_pool_free(&state.pool);
+  return status;
+}
+
+lg_status lg_differentiate_body(backprop *outer, lg_question question, lg_id *gradients) {
+  if (!outer->inner) outer->inner = lg_pool_alloc(&outer->pool, 1, sizeof(backprop));
+  backprop *state = outer->inner;
+  if (!state) return LG_ERROR_MEMORY;
+  state->graph = outer->graph;
+  LG_TRY(answer_with(state, question, gradients));
+  const progress untouched = {.gradient = LG_NONE};
+  for (int32_t i = 0; i < question.x_count; i++) state->nodes.items[question.xs[i]] = untouched;
+  while (state->order.count) state->nodes.items[state->order.items[--state->order.count]] = untouched;
+  return LG_OK;
+}
+
+static void free_state(backprop *state) {
+  if (state->inner) free_state(state->inner);
+  lg_free(state->order.items);
+  lg_free(state->nodes.items);
+  lg_free(state->inputs.items);
+  lg_free(state->recomputer.copies.items);
+  lg_pool_free(&state->pool);
+}
+
+static lg_status answer(lg_graph *graph, lg_question q, lg_id *gradients) {
+  backprop state = {.graph = graph};
+  lg_status status = answer_with(&state, q, gradients);
+  if (status) lg_undo(graph, state.first_new);
+  free_state(&state);
   return status;
 }
 
 lg_status lg_backpropagate(lg_graph *graph, const lg_id *ys, const lg_id *seeds, int32_t y_count,
                            const lg_id *xs, int32_t x_count, lg_id *gradients) {
-  LG_TRY(answer(graph, (question){ys, seeds, xs, y_count, x_count}, gradients));
+  LG_TRY(answer(graph, (lg_question){ys, seeds, xs, y_count, x_count, 0}, gradients));
   for (int32_t i = 0; i < x_count; i++) {
     if (gradients[i] == LG_NONE) gradients[i] = LG_ZERO;
   }
@@ -292,10 +324,17 @@ lg_status lg_vjp(lg_graph *graph, lg_id y, lg_id upstream, const lg_id *xs, int3
   int32_t size = graph->nodes.count;
   lg_id seed = upstream == LG_NONE ? LG_NONE : lg_fit_direction(graph, upstream, y, "upstream");
   if (seed == LG_FAILED) return lg_failure();
-  lg_status status = answer(graph, (question){&y, seed == LG_NONE ? NULL : &seed, xs, 1, count}, gradients);
+  lg_status status =
+      answer(graph, (lg_question){&y, seed == LG_NONE ? NULL : &seed, xs, 1, count, 0}, gradients);
   // The caller needs a node even for a gradient of zeros.
   lg_id outer = graph->differentiating;
   for (int32_t i = 0; i < count && !status; i++) {
+    const lg_node *x = lg_node_at(graph, xs[i]);
+    if (gradients[i] == LG_NONE && x->depth > lg_node_at(graph, y)->depth && x->depth > graph->depth) {
+      status =
+          lg_fail(LG_ERROR_GRAPH,
+                  "%s is inside a body, so it has no gradient outside; make it before the call", x->name);
+    }
     if (gradients[i] != LG_ZERO) continue;
     graph->differentiating = xs[i];
     gradients[i] = lg_unary(graph, &lg_op_zeros_like, xs[i]);

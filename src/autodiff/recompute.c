@@ -44,16 +44,16 @@ lg_status lg_keep_value(lg_recomputer *state, lg_id id) {
 
 // Effects are not repeated: assignments and the user's own ops keep their values. A plain draw can be made
 // again, as its stream does not move during a run.
-static bool is_forgotten(const lg_graph *graph, const lg_node *node) {
-  if (!node->recomputations || node->is_static) return false;
+static bool is_forgotten(const lg_recomputer *state, const lg_node *node) {
+  if (!node->recomputations || node->is_static || node->depth < state->depth) return false;
   if (lg_is_plain_draw(node->op)) return true;
   if (!(node->op->flags & LG_PROJECTS)) return !(node->op->flags & LG_NOT_PURE);
-  return is_forgotten(graph, lg_node_at(graph, node->inputs[0]));
+  return is_forgotten(state, lg_node_at(state->graph, node->inputs[0]));
 }
 
 static bool needs_no_copy(const lg_node *node, lg_id id, const void *context) {
   const lg_recomputer *state = context;
-  return copy_of(state, id) != LG_NONE || !is_forgotten(state->graph, node);
+  return copy_of(state, id) != LG_NONE || !is_forgotten(state, node);
 }
 
 // Returns false if that changes no value that the node reads.
@@ -101,7 +101,7 @@ static lg_status copy_with_ancestors(lg_recomputer *state, lg_id id) {
 }
 
 lg_id lg_value_on_way_back(lg_recomputer *state, lg_id id) {
-  while (is_forgotten(state->graph, lg_node_at(state->graph, id)) && copy_of(state, id) != id) {
+  while (is_forgotten(state, lg_node_at(state->graph, id)) && copy_of(state, id) != id) {
     if (copy_of(state, id) == LG_NONE && copy_with_ancestors(state, id)) return LG_FAILED;
     id = copy_of(state, id);
   }

@@ -7,6 +7,7 @@
 // The copies that one backward pass has made. The caller frees the list.
 typedef struct lg_recomputer {
   lg_graph *graph;
+  int32_t depth; // of the body that is being differentiated, which is given what it captures
   lg_ids copies; // by id: a node's copy, the node itself if it must not be copied, or LG_NONE
 } lg_recomputer;
 

@@ -1,4 +1,5 @@
 // From a schedule's steps and buffers to calls and pointers.
+#include "cpu/control.h"
 #include "cpu/drivers.h"
 #include "cpu/moves.h"
 #include "cpu/parallel.h"
@@ -25,20 +26,24 @@ static const lg_buffer *buffer_of(binder state, int32_t operand) {
   return buffer == LG_NONE ? NULL : &state.schedule->buffers.items[buffer];
 }
 
-// Has *pointer point to an operand's first element.
-static lg_status bind(binder state, int32_t index, void **pointer) {
-  const lg_operand *operand = &state.schedule->operands.items[index];
-  const lg_buffer *buffer = buffer_of(state, index);
-  if (!buffer) return LG_OK;
-  size_t offset = (size_t)operand->offset * lg_dtype_size(operand->type.dtype);
+static lg_status bind_buffer(binder state, int32_t index, size_t offset, void **pointer) {
+  const lg_buffer *buffer = &state.schedule->buffers.items[index];
   if (buffer->home == LG_HOME_ARENA)
-    return add_binding(&state.plan->arena_bindings, (lg_binding){pointer, operand->buffer, offset});
+    return add_binding(&state.plan->arena_bindings, (lg_binding){pointer, index, offset});
   if (buffer->home == LG_HOME_FEED)
     return add_binding(&state.plan->feed_bindings, (lg_binding){pointer, buffer->index, offset});
   char *data = buffer->home == LG_HOME_CONSTANT ? state.schedule->constants.items[buffer->index]
                                                 : lg_node_at(state.graph, buffer->node)->data;
   *pointer = data + offset;
   return LG_OK;
+}
+
+// Has *pointer point to an operand's first element.
+static lg_status bind(binder state, int32_t index, void **pointer) {
+  const lg_operand *operand = &state.schedule->operands.items[index];
+  if (operand->buffer == LG_NONE) return LG_OK;
+  return bind_buffer(state, operand->buffer, (size_t)operand->offset * lg_dtype_size(operand->type.dtype),
+                     pointer);
 }
 
 static lg_status bind_view(binder state, int32_t operand, lg_view *view) {
@@ -69,19 +74,45 @@ static lg_status prepare(binder state, const lg_step *step, const lg_driver *dri
   return LG_OK;
 }
 
+// The bodies' arenas are their owner's scratch memory. They take turns in it, except in a trace.
+static lg_status bind_bodies(binder state, const lg_step *step, lg_call *call) {
+  lg_cpu_plan *bodies = state.plan->bodies + step->bodies;
+  for (int i = 0; i < 2; i++) {
+    lg_schedule *schedule = state.schedule->bodies.items[step->bodies + i];
+    if (schedule) LG_TRY(lg_bind_to_cpu(state.graph, schedule, &bodies[i]));
+    bodies[i].streams.count = 0;
+    state.plan->pool.bytes += bodies[i].pool.bytes;
+  }
+  uint64_t second = state.schedule->traces ? bodies[0].arena_bytes : 0;
+  uint64_t bytes = second + bodies[1].arena_bytes;
+  if (bytes < bodies[0].arena_bytes) bytes = bodies[0].arena_bytes;
+  if (bytes > SIZE_MAX - LG_ALIGNMENT)
+    return lg_fail(LG_ERROR_MEMORY, "a body needs more memory than can be addressed");
+  lg_cpu_control *control = call->state = lg_pool_alloc(&state.plan->pool, 1, sizeof(lg_cpu_control));
+  lg_feed *feeds = lg_pool_alloc(&state.plan->pool, (size_t)call->count, sizeof(lg_feed));
+  if (!control || !feeds) return LG_ERROR_MEMORY;
+  *control =
+      (lg_cpu_control){lg_node_at(state.graph, step->node)->bodies, state.plan, bodies, (size_t)second, feeds,
+                       {.graph = state.graph, .feeds = feeds}};
+  call->shared_bytes = (size_t)bytes;
+  return LG_OK;
+}
+
 static lg_status bind_kernel(binder state, const lg_step *step, lg_cpu_step *bound) {
   const lg_driver *driver = lg_driver_of(step->kind);
   lg_call *call = &bound->call;
   lg_range attributes = step->attributes;
   bound->run = driver->run;
   call->variant = driver->variant;
-  call->stream = lg_stream_at(state.graph, step->stream);
+  bound->source = lg_stream_at(state.graph, step->stream);
+  call->stream = &bound->stream;
   call->custom = lg_node_at(state.graph, step->node)->custom;
   call->later_out = bind_views(state, (lg_range){step->outputs.first + 1, step->outputs.count - 1});
   const double *numbers = attributes.count ? state.schedule->numbers.items + attributes.first : NULL;
   call->attributes = (lg_attributes){
       lg_pool_copy(&state.plan->pool, numbers, (size_t)attributes.count, sizeof(double)), attributes.count};
   if (!call->later_out || !call->attributes.at) return LG_ERROR_MEMORY;
+  if (step->bodies != LG_NONE) return bind_bodies(state, step, call);
   return driver->prepare ? prepare(state, step, driver, call) : LG_OK;
 }
 
@@ -141,6 +172,11 @@ static int32_t steps_to_share(const lg_step *first) {
 static lg_status add_scratch(lg_schedule *schedule, lg_cpu_step *bound, int32_t first, int32_t last) {
   uint64_t bytes = lg_scratch_bytes(&bound->call);
   if (!bytes) return LG_OK;
+  // A trace reads its bodies' values after the run.
+  if (schedule->traces && schedule->steps.items[first].bodies != LG_NONE) {
+    first = 0;
+    last = schedule->steps.count;
+  }
   LG_TRY(LG_RESERVE(&schedule->buffers, 1));
   bound->scratch = schedule->buffers.count++;
   schedule->buffers.items[bound->scratch] =
@@ -170,7 +206,7 @@ static lg_status bind_outputs(binder state) {
   const lg_schedule *schedule = state.schedule;
   lg_cpu_plan *plan = state.plan;
   for (int32_t i = 0; i < plan->commit_count; i++) {
-    plan->commits[i].variable = lg_node_at(state.graph, schedule->commits.items[i].variable)->data;
+    LG_TRY(bind_buffer(state, schedule->commits.items[i].buffer, 0, &plan->commits[i].variable));
     LG_TRY(bind_tensor(state, schedule->commits.items[i].operand, &plan->commits[i].value));
   }
   for (int32_t i = 0; i < schedule->results.count; i++)
@@ -193,13 +229,17 @@ static void take_offsets(const lg_schedule *schedule, lg_cpu_plan *plan) {
 }
 
 lg_status lg_bind_to_cpu(lg_graph *graph, lg_schedule *schedule, lg_cpu_plan *plan) {
-  *plan = (lg_cpu_plan){
-      .step_count = schedule->steps.count, .commit_count = schedule->commits.count, .pool = schedule->pool};
+  *plan = (lg_cpu_plan){.step_count = schedule->steps.count,
+                        .commit_count = schedule->commits.count,
+                        .pool = schedule->pool,
+                        .failure = schedule->failure};
   schedule->pool = (lg_pool){0};
   plan->steps = lg_pool_alloc(&plan->pool, (size_t)plan->step_count, sizeof(lg_cpu_step));
   plan->commits = lg_pool_alloc(&plan->pool, (size_t)plan->commit_count, sizeof(lg_cpu_commit));
   plan->results = lg_pool_alloc(&plan->pool, (size_t)schedule->results.count, sizeof(lg_tensor));
-  if (!plan->steps || !plan->commits || !plan->results) return LG_ERROR_MEMORY;
+  plan->bodies = lg_pool_alloc(&plan->pool, (size_t)schedule->bodies.count, sizeof(lg_cpu_plan));
+  if (!plan->steps || !plan->commits || !plan->results || !plan->bodies) return LG_ERROR_MEMORY;
+  plan->body_count = schedule->bodies.count;
   binder state = {graph, schedule, plan};
   LG_TRY(bind_steps(state));
   LG_TRY(bind_outputs(state));
@@ -209,6 +249,7 @@ lg_status lg_bind_to_cpu(lg_graph *graph, lg_schedule *schedule, lg_cpu_plan *pl
 }
 
 void lg_cpu_plan_free(lg_cpu_plan *plan) {
+  for (int32_t i = 0; i < plan->body_count; i++) lg_cpu_plan_free(&plan->bodies[i]);
   lg_free(plan->streams.items);
   lg_free(plan->arena_bindings.items);
   lg_free(plan->feed_bindings.items);

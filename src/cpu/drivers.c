@@ -1,5 +1,6 @@
 #include "cpu/drivers.h"
 
+#include "cpu/control.h"
 #include "cpu/moves.h"
 #include "cpu/order.h"
 #include "cpu/products.h"
@@ -87,6 +88,9 @@ static const lg_driver drivers[LG_KIND_COUNT] = {
     DRIVER(random_uniform, lg_run_draws),
     DRIVER(random_normal, lg_run_draws),
     DRIVER(custom, lg_run_custom, .prepare = lg_prepare_custom),
+    DRIVER(cond, lg_run_cond),
+    DRIVER(scan, lg_run_loop),
+    DRIVER(while_loop, lg_run_loop),
 };
 // clang-format on
 

@@ -32,8 +32,14 @@ static void shard_task(const void *first, size_t index, int worker) {
 lg_status lg_execute(lg_cpu_plan *plan, char *arena, const lg_request *request) {
   if (plan->bound_arena != arena) bind_arena(plan, arena);
   bind_feeds(plan, request, arena);
+  plan->runs++;
   for (int32_t i = 0; i < plan->step_count; i += plan->steps[i].together) {
-    const lg_cpu_step *step = &plan->steps[i];
+    lg_cpu_step *step = &plan->steps[i];
+    if (step->source) {
+      step->stream = *step->source;
+      step->stream.key[0] ^= (uint32_t)plan->salt;
+      step->stream.key[1] ^= (uint32_t)(plan->salt >> 32);
+    }
     if (step->together > 1) lg_parallel_for((size_t)step->together, shard_task, step);
     else if (step->run(&step->call)) {
       lg_blame(step->node, "%s: ", lg_node_at(request->graph, step->node)->name);

@@ -14,6 +14,8 @@ typedef struct lg_cpu_step {
   int32_t together; // how many steps, from this one, the threads share
   int32_t scratch;  // its buffer, or LG_NONE
   size_t scratch_offset;
+  const lg_stream *source; // the graph's stream, if it draws
+  lg_stream stream;        // that, mixed with the plan's salt
 } lg_cpu_step;
 
 // A pointer into the arena or a feed, which is set once it is known where that is.
@@ -42,6 +44,12 @@ typedef struct lg_cpu_plan {
   uint64_t arena_bytes;
   char *bound_arena;
   lg_pool pool;
+  struct lg_cpu_plan *bodies; // as in the schedule
+  int32_t body_count;
+  // Of a body.
+  const lg_error *failure;
+  uint64_t salt; // stands for the positions of the loops around it, so that each step draws afresh
+  double runs;
 } lg_cpu_plan;
 
 // Adds the scratch buffers to the schedule, and lays its arena out. The plan takes over the schedule's
@@ -49,7 +57,7 @@ typedef struct lg_cpu_plan {
 lg_status lg_bind_to_cpu(lg_graph *graph, lg_schedule *schedule, lg_cpu_plan *plan);
 void lg_cpu_plan_free(lg_cpu_plan *plan);
 
-// Runs the steps, and only then changes variables and streams. Allocates nothing.
+// Runs the steps, and only then changes variables and `streams`. Allocates nothing.
 lg_status lg_execute(lg_cpu_plan *plan, char *arena, const lg_request *request);
 
 #endif

@@ -23,8 +23,10 @@ static lg_node *copy_draft(const lg_node *draft) {
   size_t custom = draft->custom ? sizeof(lg_custom_op) : 0;
   size_t kind = draft->custom ? strlen(draft->custom->name) + 1 : 0;
   size_t inputs = (size_t)draft->input_count * sizeof(lg_id);
+  size_t results = draft->bodies ? (size_t)draft->bodies->result_count * sizeof(lg_id) : 0;
+  size_t bodies = draft->bodies ? sizeof(lg_bodies) + inputs + results : 0;
   size_t head = lg_round_up(sizeof(lg_node), sizeof(double));
-  lg_node *node = lg_alloc(1, head + attributes + resolved + custom + 2 * inputs + kind);
+  lg_node *node = lg_alloc(1, head + attributes + resolved + custom + bodies + 2 * inputs + kind);
   if (!node) return NULL;
 
   *node = *draft;
@@ -33,6 +35,12 @@ static lg_node *copy_draft(const lg_node *draft) {
   if (has_sizes) node->resolved.at = copy_part(&cursor, draft->resolved.at, resolved);
   else node->resolved = node->attributes;
   lg_custom_op *own_custom = copy_part(&cursor, draft->custom, custom);
+  if (draft->bodies) {
+    lg_bodies *own_bodies = copy_part(&cursor, draft->bodies, sizeof(lg_bodies));
+    own_bodies->parameters = copy_part(&cursor, draft->bodies->parameters, inputs);
+    own_bodies->results = copy_part(&cursor, draft->bodies->results, results);
+    node->bodies = own_bodies;
+  }
   node->inputs = copy_part(&cursor, draft->inputs, inputs);
   lg_id *versions = copy_part(&cursor, draft->versions ? draft->versions : draft->inputs, inputs);
   for (int32_t i = 0; !draft->versions && i < draft->input_count; i++) versions[i] = LG_NONE;
@@ -51,9 +59,9 @@ static lg_node *copy_draft(const lg_node *draft) {
 // Sets the facts that a node inherits, so that nobody needs a walk to learn them.
 static void inherit(const lg_graph *graph, lg_node *node) {
   int flags = node->op->flags;
-  node->is_static = node->op == &lg_op_constant || !(flags & LG_NOT_PURE);
+  node->is_static = node->op == &lg_op_constant || !((flags & LG_NOT_PURE) || node->bodies);
   node->needs_assignment = flags & LG_ASSIGNS;
-  node->needs_effect = (flags & LG_HAS_EFFECT) || lg_needs_check(graph, node);
+  node->needs_effect = (flags & LG_HAS_EFFECT) || node->bodies || lg_needs_check(graph, node);
   node->distributed |= (flags & (LG_SHARDS | LG_COMBINES)) != 0;
   if (node->controls) {
     node->needs_assignment |= node->controls->needs_assignment;

@@ -33,7 +33,7 @@ static lg_status compute(lg_graph *graph, const lg_node *node, lg_view *views, l
   if (lg_needs_check(graph, node)) LG_TRY(lg_check_known_input(graph, node));
   lg_view *outputs = views + count;
   bool by_parts = !lg_host_computes(node->op), is_empty = true;
-  for (int32_t i = 0; i < lg_output_count(node->op); i++) {
+  for (int32_t i = 0; i < lg_output_count(node); i++) {
     lg_type type;
     LG_TRY(lg_output_type(graph, node, i, &type));
     LG_TRY(by_parts ? lg_evaluate_by_parts(graph, node, views, i, &results[i])
@@ -54,7 +54,7 @@ static void keep_only(lg_tensor *results, int32_t count, int32_t kept) {
 }
 
 static lg_status evaluate_all(lg_graph *graph, const lg_node *node, lg_tensor *results) {
-  int32_t outputs = lg_output_count(node->op);
+  int32_t outputs = lg_output_count(node);
   for (int32_t i = 0; i < outputs; i++) results[i].data = NULL;
   lg_view *views = lg_alloc((size_t)lg_operand_count(node) + (size_t)outputs, sizeof(lg_view));
   lg_status status = views ? compute(graph, node, views, results) : LG_ERROR_MEMORY;

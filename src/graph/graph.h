@@ -13,6 +13,7 @@ typedef struct lg_random_state {
   lg_stream now;
   lg_stream start;
   int32_t index;
+  uint32_t visited; // the last walk that met it
 } lg_random_state;
 
 // A node that is not in a graph yet is called a draft. It borrows everything that it points to.
@@ -26,13 +27,15 @@ struct lg_node {
   lg_attributes attributes;
   lg_attributes resolved; // the attributes, with size inputs filled in
   const lg_custom_op *custom;
+  const lg_bodies *bodies; // of a cond, scan or while_loop
   lg_random_state *random; // shared with the nodes that rewrite this one
 
   const char *name;
   lg_name *name_entry;
   lg_name *state_key; // of an optimizer's variable, in lg_graph.optimizer_state
   lg_id gradient_of;
-  lg_id origin; // the node that this one rewrites, else its own id. Effects happen in the order of origins.
+  lg_id origin;  // the node that this one rewrites, else its own id. Effects happen in the order of origins.
+  int32_t depth; // how many bodies were open when it was made; always 0 for a placeholder or variable
 
   void *data;                     // a constant's value, or a variable's
   void *initial;                  // a variable's first value; NULL if that is all zeros
@@ -82,6 +85,7 @@ struct lg_graph {
   lg_table control_table;
   lg_pool pool;          // for what lasts as long as the graph
   bool has_controls;     // whether any node ever had a control input
+  int32_t depth;         // how many bodies are open
   lg_id differentiating; // the forward node whose gradient rule is adding nodes, or LG_NONE
 
   // Working space for the draft in hand.
@@ -112,8 +116,13 @@ static inline int32_t lg_operand_count(const lg_node *node) {
   return node->op->flags & LG_SIZED ? node->op->arity : node->input_count;
 }
 
-static inline int32_t lg_output_count(const lg_op *op) {
-  return op->output_count ? op->output_count : 1;
+// Whether its values are read through projections.
+static inline bool lg_has_outputs(const lg_node *node) {
+  return node->op->output_count || node->bodies;
+}
+
+static inline int32_t lg_output_count(const lg_node *node) {
+  return node->bodies ? node->bodies->output_count : node->op->output_count ? node->op->output_count : 1;
 }
 
 // Which output an LG_PROJECTS node gives.

@@ -57,10 +57,14 @@ static lg_status check_operands(const lg_graph *graph, const lg_node *draft, lg_
     return lg_fail(LG_ERROR_GRAPH, "only a variable can be assigned to, got a node of kind %s",
                    lg_node_at(graph, draft->inputs[0])->op->name);
   }
+  if ((op->flags & LG_ASSIGNS) && graph->depth) {
+    return lg_fail(LG_ERROR_GRAPH,
+                   "a body may not assign; give the new value as a result, and assign it outside");
+  }
   bool found = false;
-  for (int32_t i = 0; i < draft->input_count && !(op->flags & LG_ORDERS); i++) {
+  for (int32_t i = 0; i < draft->input_count && !(op->flags & LG_ORDERS) && !draft->bodies; i++) {
     const lg_type *type = lg_type_of(graph, draft->inputs[i]);
-    if (lg_node_at(graph, draft->inputs[i])->op->output_count) {
+    if (lg_has_outputs(lg_node_at(graph, draft->inputs[i]))) {
       return lg_fail(LG_ERROR_DTYPE, "an input has several outputs; choose one of them");
     }
     if (type->dtype == LG_NO_VALUE) {
@@ -147,10 +151,18 @@ static lg_status resolve_sizes(lg_graph *graph, lg_node *draft, bool *cut_short)
 
 lg_status lg_inputs_of(lg_graph *graph, const lg_node *node, lg_inputs *inputs) {
   int32_t count = lg_operand_count(node);
-  LG_TRY(LG_RESERVE(&graph->input_types, count + 1));
-  for (int32_t i = 0; i < count; i++) graph->input_types.items[i] = *lg_type_of(graph, node->inputs[i]);
-  *inputs = (lg_inputs){
-      .in = graph->input_types.items, .count = count, .attributes = node->resolved, .custom = node->custom};
+  // In a plan, bodies stay in the user's graph.
+  int32_t results = node->bodies && !graph->is_private ? node->bodies->result_count : 0;
+  LG_TRY(LG_RESERVE(&graph->input_types, count + results + 1));
+  lg_type *types = graph->input_types.items;
+  for (int32_t i = 0; i < count + results; i++)
+    types[i] = *lg_type_of(graph, i < count ? node->inputs[i] : node->bodies->results[i - count]);
+  *inputs = (lg_inputs){.in = types,
+                        .count = count,
+                        .attributes = node->resolved,
+                        .custom = node->custom,
+                        .bodies = node->bodies,
+                        .results = types + count};
   return LG_OK;
 }
 
@@ -192,7 +204,7 @@ static lg_status infer_output(lg_graph *graph, lg_node *draft, int32_t output) {
 
 lg_status lg_output_type(lg_graph *graph, const lg_node *node, int32_t output, lg_type *type) {
   lg_node copy = *node;
-  if (node->op->output_count) LG_TRY(infer_output(graph, &copy, output));
+  if (lg_has_outputs(node)) LG_TRY(infer_output(graph, &copy, output));
   *type = copy.type;
   return LG_OK;
 }
@@ -200,20 +212,24 @@ lg_status lg_output_type(lg_graph *graph, const lg_node *node, int32_t output, l
 static lg_status infer_projection(lg_graph *graph, lg_node *draft) {
   const lg_node *whole = lg_node_at(graph, draft->inputs[0]);
   double index = draft->attributes.at[0];
-  if (index >= 0 && index < whole->op->output_count && index == floor(index)) {
-    return lg_output_type(graph, whole, (int32_t)index, &draft->type);
+  if (!lg_has_outputs(whole)) return lg_fail(LG_ERROR_GRAPH, "needs a node with several outputs");
+  if (!(index >= 0 && index < lg_output_count(whole) && index == floor(index))) {
+    return lg_fail(LG_ERROR_ARGUMENT, "there is no output %g among %d", index, lg_output_count(whole));
   }
-  if (!whole->op->output_count) return lg_fail(LG_ERROR_GRAPH, "needs a node with several outputs");
-  return lg_fail(LG_ERROR_ARGUMENT, "there is no output %g among %d", index, whole->op->output_count);
+  if (!whole->bodies || !graph->is_private) return lg_output_type(graph, whole, (int32_t)index, &draft->type);
+  // Planning the bodies has put each output behind its node.
+  draft->type = *lg_type_of(graph, draft->inputs[0] + 1 + (int32_t)index);
+  return LG_OK;
 }
 
 lg_status lg_infer(lg_graph *graph, lg_node *draft) {
   LG_TRY(lg_check_counts(draft));
   draft->resolved = draft->attributes;
   if (draft->op->flags & LG_PROJECTS) return infer_projection(graph, draft);
-  for (int32_t output = 0; output < lg_output_count(draft->op); output++)
-    LG_TRY(infer_output(graph, draft, output));
-  if (draft->op->output_count) draft->type = (lg_type){.dtype = LG_NO_VALUE};
+  // A loop's histories may be too large to exist, so control flow has its outputs checked as they are read.
+  int32_t outputs = draft->bodies ? 1 : lg_output_count(draft);
+  for (int32_t output = 0; output < outputs; output++) LG_TRY(infer_output(graph, draft, output));
+  if (lg_has_outputs(draft)) draft->type = (lg_type){.dtype = LG_NO_VALUE};
   return LG_OK;
 }
 

@@ -69,6 +69,7 @@ enum {
   // Its `like` input gets a gradient of zeros, as nodes that a student can see and count.
   LG_LIKE_GETS_ZEROS = 1 << 17,
   LG_RELATES_SIZES = 1 << 18, // its shape rule gains from knowing which unknown sizes are equal
+  LG_PARAMETER = 1 << 19,     // a source that a body's owner feeds
 
   LG_HAS_EFFECT = LG_ASSIGNS | LG_RANDOM | LG_CUSTOM,
   LG_NOT_PURE = LG_HAS_EFFECT | LG_SOURCE | LG_ORDERS,
@@ -88,6 +89,31 @@ typedef struct lg_attributes {
 typedef int32_t lg_symbol;
 enum { LG_NO_SYMBOL = 0, LG_NAMELESS = -1 }; // for a size that is known, and for one that equals no other
 
+// The bodies of a cond, scan or while_loop; see bodies.h. Its inputs are, in order: a predicate or a number
+// of steps if it `selects`, first states, sequences, and invariants, which are the same in every step.
+typedef struct lg_bodies {
+  const lg_id *parameters; // what stands for each input inside; a captured node stands for itself
+  const lg_id *results;
+  int32_t result_count;
+  int32_t split; // how many are the first body's, the `then` or the test; the rest are the `else` or the step
+  int32_t selects, states, sequences;
+  int32_t output_count;
+  int32_t depth;  // nodes that are shallower than this are outside
+  int32_t height; // how many levels of bodies there are inside these
+} lg_bodies;
+
+static inline int32_t lg_first_invariant(const lg_bodies *bodies) {
+  return bodies->selects + bodies->states + bodies->sequences;
+}
+
+static inline const lg_id *lg_body_results(const lg_bodies *bodies, int body) {
+  return bodies->results + (body ? bodies->split : 0);
+}
+
+static inline int32_t lg_body_result_count(const lg_bodies *bodies, int body) {
+  return body ? bodies->result_count - bodies->split : bodies->split;
+}
+
 // What a shape rule sees. The same rule serves when a node is built, where sizes may be unknown, and when
 // a run is planned, where none are.
 typedef struct lg_inputs {
@@ -97,6 +123,8 @@ typedef struct lg_inputs {
   bool cut_short;           // the list stops at a size input of unknown length
   int32_t output;           // the rule is asked once for each output
   const lg_custom_op *custom;
+  const lg_bodies *bodies;
+  const lg_type *results; // of the bodies
   // For an LG_RELATES_SIZES op, where there are any: those of the first input's axes, and of the attributes.
   const lg_symbol *axis_symbols, *attribute_symbols;
 } lg_inputs;

@@ -7,8 +7,7 @@ lg_status lg_check_seed(double seed) {
   return lg_fail(LG_ERROR_ARGUMENT, "a seed must be a whole number from 0 to 2^53, got %g", seed);
 }
 
-// The SplitMix64 finaliser: nearby seeds get unrelated keys.
-static uint64_t scramble(uint64_t bits) {
+uint64_t lg_scramble(uint64_t bits) {
   bits += 0x9E3779B97F4A7C15U;
   bits = (bits ^ (bits >> 30)) * 0xBF58476D1CE4E5B9U;
   bits = (bits ^ (bits >> 27)) * 0x94D049BB133111EBU;
@@ -20,7 +19,7 @@ lg_random_state *lg_add_stream(lg_graph *graph, double own_seed) {
   if (!state) return NULL;
   state->index = graph->streams.count;
   uint64_t key =
-      scramble(own_seed >= 0 ? (uint64_t)own_seed : scramble(graph->seed) + (uint64_t)state->index);
+      lg_scramble(own_seed >= 0 ? (uint64_t)own_seed : lg_scramble(graph->seed) + (uint64_t)state->index);
   state->now = state->start = (lg_stream){{(uint32_t)key, (uint32_t)(key >> 32)}, 0};
   graph->streams.items[graph->streams.count++] = state;
   return state;

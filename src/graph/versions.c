@@ -29,6 +29,9 @@ lg_status lg_link_draft(lg_graph *graph, lg_node *draft) {
   draft->gradient_of = graph->differentiating;
   draft->versions = versions;
   draft->controls = graph->controls;
+  bool stays_outside = draft->op == &lg_op_placeholder || draft->op == &lg_op_variable;
+  draft->depth = stays_outside ? 0 : graph->depth;
+  if (graph->depth && stays_outside) draft->controls = NULL;
 
   for (int32_t i = 0; i < draft->input_count; i++) {
     versions[i] = LG_NONE;

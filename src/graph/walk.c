@@ -24,11 +24,16 @@ static lg_status push(visits *stack, visit next) {
   return LG_OK;
 }
 
-static lg_status enter(lg_graph *graph, lg_id id, lg_cut cut, const void *context, visits *stack) {
+static lg_status enter(lg_graph *graph, lg_id id, lg_cut cut, const void *context, bool into_bodies,
+                       visits *stack) {
   lg_node *node = lg_node_at(graph, id);
   if (node->visited == graph->walks) return LG_OK;
   node->visited = graph->walks;
   bool is_cut = cut && cut(node, id, context);
+  if (into_bodies && node->bodies) {
+    LG_TRY(push(stack, (visit){id, node->bodies->results, node->bodies->result_count}));
+    id = LG_NONE;
+  }
   LG_TRY(push(stack, (visit){id, node->inputs, is_cut ? 0 : node->input_count}));
   for (lg_controls *list = node->controls; !is_cut && list && list->visited != graph->walks;
        list = list->outer) {
@@ -38,15 +43,15 @@ static lg_status enter(lg_graph *graph, lg_id id, lg_cut cut, const void *contex
   return LG_OK;
 }
 
-lg_status lg_walk(lg_graph *graph, const lg_id *roots, int32_t count, lg_cut cut, const void *context,
-                  lg_ids *order) {
+static lg_status walk(lg_graph *graph, const lg_id *roots, int32_t count, lg_cut cut, const void *context,
+                      bool into_bodies, lg_ids *order) {
   graph->walks++;
   visits stack = {0};
   lg_status status = push(&stack, (visit){LG_NONE, roots, count});
   while (stack.count && !status) {
     visit *top = &stack.items[stack.count - 1];
     if (top->edges_left-- > 0) {
-      status = enter(graph, *top->edges++, cut, context, &stack);
+      status = enter(graph, *top->edges++, cut, context, into_bodies, &stack);
       continue;
     }
     if (top->id != LG_NONE) status = lg_ids_push(order, top->id);
@@ -54,4 +59,13 @@ lg_status lg_walk(lg_graph *graph, const lg_id *roots, int32_t count, lg_cut cut
   }
   lg_free(stack.items);
   return status;
+}
+
+lg_status lg_walk(lg_graph *graph, const lg_id *roots, int32_t count, lg_cut cut, const void *context,
+                  lg_ids *order) {
+  return walk(graph, roots, count, cut, context, false, order);
+}
+
+lg_status lg_walk_into_bodies(lg_graph *graph, const lg_id *roots, int32_t count, lg_ids *order) {
+  return walk(graph, roots, count, NULL, NULL, true, order);
 }

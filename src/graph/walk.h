@@ -14,5 +14,7 @@ bool lg_cut_all(const lg_node *node, lg_id id, const void *context);
 // then its inputs, left to right. `cut` may be NULL.
 lg_status lg_walk(lg_graph *graph, const lg_id *roots, int32_t count, lg_cut cut, const void *context,
                   lg_ids *order);
+// The same, and through bodies too.
+lg_status lg_walk_into_bodies(lg_graph *graph, const lg_id *roots, int32_t count, lg_ids *order);
 
 #endif

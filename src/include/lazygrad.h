@@ -30,6 +30,8 @@ enum {
   LG_MAX_NAME_BYTES = 4096,
   LG_MAX_SHARDS = 1024,
   LG_MAX_CACHED_PLANS = 64,
+  LG_MAX_BODY_DEPTH = 32,
+  LG_MAX_ITERATIONS = 1000000, // of a while_loop that has no maxIterations
 };
 
 // ---- Errors and the engine ----
@@ -197,6 +199,21 @@ typedef struct lg_custom_op {
 
 LG_API lg_id lg_apply_custom(lg_graph *graph, const lg_custom_op *op, const lg_id *inputs, int32_t count);
 
+// ---- Control flow ----
+
+// Nodes made until the matching pop are a body's. They may not assign. Placeholders and variables stay
+// outside.
+LG_API lg_status lg_push_body(lg_graph *graph);
+LG_API void lg_pop_body(lg_graph *graph);
+// In a body: a node that stands for a state, or for one step of a sequence.
+LG_API lg_id lg_parameter(lg_graph *graph, const lg_type *type);
+// After the pop: adds a "cond", "scan" or "while_loop", whose outputs are read with nodes of kind "output".
+// `parameters[i]` stands for `inputs[i]`. Outer nodes that the `results` need become further inputs.
+// docs/kinds.md has the order of each list.
+LG_API lg_id lg_apply_control(lg_graph *graph, const char *kind, const lg_id *inputs, const lg_id *parameters,
+                              int32_t input_count, const lg_id *results, int32_t result_count,
+                              const double *attributes, int32_t attribute_count);
+
 // ---- Gradients and training ----
 
 // Adds the nodes for d sum(y) / d xs[i]. `gradients[i]` is LG_NONE where y does not depend on xs[i].
@@ -289,18 +306,29 @@ typedef struct lg_kernel_info {
   double flops;
 } lg_kernel_info;
 
+// A branch of a cond, or a loop's test or step.
+typedef struct lg_body_report {
+  lg_id owner;
+  int32_t node_count;
+  const lg_id *nodes;       // each after its inputs
+  const lg_tensor *results; // in a trace, their values the last time that it ran
+  double runs;              // in a plan that was not run: once, or for a scan once for each step
+} lg_body_report;
+
 // What a request needs and costs. It and the results last until the next call on the session or the graph.
 typedef struct lg_report {
-  uint32_t plan_id; // equal ids mean that all but the results' data is equal too
+  uint32_t plan_id; // equal ids mean that only the results' data, `flops` and the bodies' `runs` can differ
   const lg_tensor *results;
   int32_t result_count;
-  const lg_id *nodes; // the evaluated nodes, each after its inputs
+  const lg_id *nodes; // the evaluated nodes outside bodies, each after its inputs
   int32_t evaluated;
   const lg_kernel_info *kernels;
   int32_t kernel_count;
   size_t peak_bytes;
   double flops;
   double communicated_bytes;
+  const lg_body_report *bodies; // each before those that it holds
+  int32_t body_count;
 } lg_report;
 
 typedef struct lg_stats {

@@ -82,7 +82,7 @@ lg_id lg_apply(lg_graph *graph, const char *kind, const lg_id *inputs, int32_t i
 lg_id lg_decompose(lg_graph *graph, lg_id id, int32_t output) {
   if (lg_check_editable(graph) || lg_check_ids(graph, &id, 1)) return LG_FAILED;
   const lg_node *node = lg_node_at(graph, id);
-  if (!node->op->decompose || output < 0 || output >= lg_output_count(node->op)) {
+  if (!node->op->decompose || output < 0 || output >= lg_output_count(node)) {
     lg_set_error(LG_ERROR_GRAPH, "%s has no parts for output %d", node->name, output);
     return LG_FAILED;
   }

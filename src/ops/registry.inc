@@ -165,8 +165,12 @@ LG_OP(normalize)
 LG_OP(random_dropout)
 LG_OP(random_categorical)
 LG_OP(sharded_matmul)
-// Unlisted: a user's op, and those that only the planner makes.
+// Unlisted: a user's op, control flow, and those that only the planner makes.
 LG_OP(custom)
+LG_OP(cond)
+LG_OP(scan)
+LG_OP(while_loop)
+LG_OP(parameter)
 LG_OP(check_numerics)
 LG_OP(add_into_view)
 LG_OP(scatter_into)

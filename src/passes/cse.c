@@ -33,13 +33,20 @@ static bool same_bits(const void *a, size_t a_count, const void *b, size_t b_cou
   return a_count == b_count && (a_count == 0 || memcmp(a, b, a_count * size) == 0);
 }
 
+static bool same_bodies(const lg_bodies *a, const lg_bodies *b, size_t inputs) {
+  return same_bits(a->results, (size_t)a->result_count, b->results, (size_t)b->result_count, sizeof(lg_id)) &&
+         same_bits(a->parameters, inputs, b->parameters, inputs, sizeof(lg_id));
+}
+
+// Nodes of different depths stay apart, or work would leave the branch that guards it.
 static bool is_twin(const void *key, int32_t id) {
   const lg_node *a = ((const lookup *)key)->draft;
   const lg_node *b = lg_node_at(((const lookup *)key)->graph, id);
   size_t inputs = (size_t)a->input_count;
   return a->op == b->op && same_bits(a->inputs, inputs, b->inputs, (size_t)b->input_count, sizeof(lg_id)) &&
          (!a->versions || same_bits(a->versions, inputs, b->versions, inputs, sizeof(lg_id))) &&
-         a->controls == b->controls &&
+         a->controls == b->controls && a->depth == b->depth &&
+         (!a->bodies || same_bodies(a->bodies, b->bodies, inputs)) &&
          same_bits(a->attributes.at, (size_t)a->attributes.count, b->attributes.at,
                    (size_t)b->attributes.count, sizeof(double)) &&
          (a->op != &lg_op_constant || (lg_same_type(&a->type, &b->type) &&

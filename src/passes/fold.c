@@ -3,7 +3,7 @@
 #include "passes/rewrites.h"
 
 static bool reads_only_constants(const lg_graph *graph, const lg_node *node) {
-  if ((node->op->flags & LG_NOT_PURE) || node->controls) return false;
+  if ((node->op->flags & LG_NOT_PURE) || node->controls || node->bodies) return false;
   // A node with several outputs cannot become a constant, so each of its projections does.
   if (node->op->flags & LG_PROJECTS) return reads_only_constants(graph, lg_node_at(graph, node->inputs[0]));
   for (int32_t i = 0; i < node->input_count; i++) {

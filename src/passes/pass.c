@@ -1,5 +1,6 @@
 // The visible passes: one rewrite, applied to every node that the fetches need. A node whose inputs were
 // replaced is built again on the new ones; the old nodes all stay.
+#include "graph/bodies.h"
 #include "graph/controls.h"
 #include "graph/infer.h"
 #include "graph/walk.h"
@@ -11,6 +12,8 @@ typedef struct rewriting {
   uint32_t number;    // tells this pass from all others on the graph
   lg_id *replacement; // by id
   lg_ids links;       // of the draft in hand
+  lg_bodies bodies;   // likewise
+  lg_pool pool;
   lg_table seen;
   lg_ids replaced;
   lg_pass_report *report;
@@ -25,9 +28,11 @@ lg_node lg_redraft(const lg_node *node, const lg_id *inputs) {
       .attributes = node->attributes,
       .resolved = node->resolved,
       .custom = node->custom,
+      .bodies = node->bodies,
       .random = node->random,
       .gradient_of = node->gradient_of,
       .origin = node->origin,
+      .depth = node->depth,
       .distributed = node->distributed,
       .recomputations = node->recomputations,
   };
@@ -63,16 +68,29 @@ static lg_status translate_controls(rewriting *state, lg_controls *list) {
   return LG_OK;
 }
 
+// Bodies have been rewritten like all other nodes, and may now capture others.
+static lg_status translate_bodies(rewriting *state, lg_node *draft, bool *changed) {
+  const lg_bodies *old = draft->bodies;
+  draft->bodies = &state->bodies;
+  state->bodies = *old;
+  state->bodies.parameters = state->links.items + state->links.count;
+  state->bodies.results = state->bodies.parameters + draft->input_count;
+  translate(state, old->parameters, draft->input_count);
+  *changed |= translate(state, old->results, old->result_count);
+  return lg_capture(state->graph, draft, &state->bodies, &state->pool);
+}
+
 static lg_status draft_again(rewriting *state, const lg_node *node, lg_node *draft, bool *changed) {
   LG_TRY(translate_controls(state, node->controls));
   state->links.count = 0;
-  LG_TRY(LG_RESERVE(&state->links, 2 * node->input_count + 1));
+  LG_TRY(LG_RESERVE(&state->links, 3 * node->input_count + (node->bodies ? node->bodies->result_count : 1)));
   *draft = lg_redraft(node, state->links.items);
   draft->versions = draft->inputs + node->input_count;
   draft->controls = node->controls ? node->controls->rewritten : NULL;
   *changed = translate(state, node->inputs, node->input_count);
   *changed |= translate(state, node->versions, node->input_count);
   *changed |= draft->controls != node->controls;
+  if (node->bodies) LG_TRY(translate_bodies(state, draft, changed));
   if (node->op == &lg_op_constant) {
     // Nodes are removed newest first, so the old constant outlives the new one.
     draft->data = node->data;
@@ -142,7 +160,7 @@ lg_status lg_run_pass(lg_graph *graph, lg_pass pass, lg_id *fetches, int32_t cou
                      .replacement = lg_alloc((size_t)size, sizeof(lg_id))};
   for (lg_id id = 0; state.replacement && id < size; id++) state.replacement[id] = id;
   lg_ids order = {0};
-  lg_status status = state.replacement ? lg_walk(graph, fetches, count, NULL, NULL, &order) : LG_ERROR_MEMORY;
+  lg_status status = state.replacement ? lg_walk_into_bodies(graph, fetches, count, &order) : LG_ERROR_MEMORY;
   if (!status) status = rewrite_all(&state, &order);
   if (status) {
     lg_undo(graph, size);
@@ -156,5 +174,6 @@ lg_status lg_run_pass(lg_graph *graph, lg_pass pass, lg_id *fetches, int32_t cou
   lg_free(state.replacement);
   lg_free(state.links.items);
   lg_table_free(&state.seen);
+  lg_pool_free(&state.pool);
   return status;
 }

@@ -88,7 +88,8 @@ static bool is_fed(const lg_node *node, lg_id id, const void *nodes) {
 
 static bool passes_nudges_on(const holding *state, lg_id id) {
   const lg_node *node = lg_node_at(state->request.graph, id);
-  return state->nodes[id].reaches_y && !state->nodes[id].fed && lg_is_float(node->type.dtype) &&
+  return state->nodes[id].reaches_y && !state->nodes[id].fed &&
+         (lg_is_float(node->type.dtype) || lg_has_outputs(node)) &&
          !(node->op->flags & (LG_SOURCE | LG_RANDOM));
 }
 

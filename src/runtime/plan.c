@@ -1,7 +1,7 @@
 #include "runtime/plan.h"
 
 #include "cpu/drivers.h"
-#include "ops/ops.h"
+#include "runtime/report.h"
 
 // Optimising may raise the peak memory by a tenth and this much, and no more.
 enum { SPARE_BYTES = 64 << 10 };
@@ -32,56 +32,11 @@ static lg_status keep_request(lg_plan *plan, const lg_request *request) {
   return plan->request.fetches && plan->request.feeds ? LG_OK : LG_ERROR_MEMORY;
 }
 
-static const char *name_of(const lg_graph *graph, const lg_step *step) {
-  if (step->action == LG_STEP_PROGRAM && step->nodes.count > 1) return "elementwise";
-  if (lg_op_of_kind(step->kind)->flags & LG_SOURCE) return "copy";
-  const lg_node *node = lg_node_at(graph, step->node);
-  return node->custom ? node->custom->name : node->op->name;
-}
-
-static lg_status write_report(lg_plan *plan, const lg_schedule *schedule) {
-  static uint32_t plans_made;
-  lg_pool *pool = &plan->cpu.pool;
-  lg_kernel_info *kernels = lg_pool_alloc(pool, (size_t)schedule->steps.count, sizeof(lg_kernel_info));
-  const lg_id *covered =
-      lg_pool_copy(pool, schedule->nodes.items, (size_t)schedule->nodes.count, sizeof(lg_id));
-  lg_report *report = &plan->report;
-  *report = (lg_report){
-      .plan_id = ++plans_made,
-      .results = plan->cpu.results,
-      .result_count = schedule->results.count,
-      .nodes =
-          lg_pool_copy(pool, schedule->evaluated.items, (size_t)schedule->evaluated.count, sizeof(lg_id)),
-      .evaluated = schedule->evaluated.count,
-      .kernels = kernels,
-      .peak_bytes = (size_t)schedule->arena_bytes,
-      .communicated_bytes = schedule->communicated_bytes,
-  };
-  if (!kernels || !covered || !report->nodes) return LG_ERROR_MEMORY;
-  for (int32_t i = 0; i < schedule->steps.count; i++) {
-    const lg_step *step = &schedule->steps.items[i];
-    if (step->action == LG_STEP_CHECK) continue;
-    const lg_buffer *buffer = &schedule->buffers.items[schedule->operands.items[step->result].buffer];
-    kernels[report->kernel_count++] = (lg_kernel_info){
-        .name = name_of(plan->request.graph, step),
-        .nodes = covered + step->nodes.first,
-        .node_count = step->nodes.count,
-        .place = buffer->home == LG_HOME_VARIABLE ? LG_IN_VARIABLE : LG_IN_ARENA,
-        .offset = (size_t)buffer->offset,
-        .bytes = (size_t)buffer->bytes,
-        .flops = step->flops,
-    };
-    report->flops += step->flops;
-  }
-  return LG_OK;
-}
-
 static lg_status fill(lg_plan *plan, const lg_request *request, lg_schedule *schedule) {
-  plan->counts = schedule->counts;
   plan->least_plain_bytes = schedule->least_plain_bytes;
   LG_TRY(lg_bind_to_cpu(request->graph, schedule, &plan->cpu));
   LG_TRY(keep_request(plan, request));
-  return write_report(plan, schedule);
+  return lg_write_report(plan, schedule);
 }
 
 static lg_plan *plan_with(const lg_request *request, lg_effort effort) {

@@ -4,13 +4,15 @@
 
 #include "cpu/plan.h"
 
+struct lg_tallied;
+
 typedef struct lg_plan {
   lg_dependent on_graph; // first, so that the graph can hand the plan back
   struct lg_session *session;
   lg_request request; // a copy without the feeds' data: the plan's key
   lg_cpu_plan cpu;
   lg_report report;
-  lg_stats counts; // what one run adds to the session's totals
+  struct lg_tallied *tallies; // for the plan itself, and then for each of the report's bodies
   double least_plain_bytes;
 } lg_plan;
 

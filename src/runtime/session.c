@@ -2,7 +2,7 @@
 #include "runtime/session.h"
 
 #include "runtime/idle.h"
-#include "runtime/plan.h"
+#include "runtime/report.h"
 #include "schedule/feeds.h"
 
 // Besides the newest plan, the cache keeps at most this much in steps and small folded constants. Large ones,
@@ -150,14 +150,12 @@ static const lg_report *run(lg_session *session, const lg_request *request, int3
   if (!plan || lg_check_feed_data(request) || fit_arena(session, plan)) return NULL;
   busy = session;
   request->graph->frozen = true;
+  lg_start_tally(plan);
   lg_status status = lg_execute(&plan->cpu, session->arena, request);
   request->graph->frozen = false;
   busy = NULL;
   if (status) return NULL;
-  session->stats.runs++;
-  session->stats.operations += plan->counts.operations;
-  session->stats.gradient_computations += plan->counts.gradient_computations;
-  session->stats.distributed_operations += plan->counts.distributed_operations;
+  lg_tally_run(plan, &session->stats);
   return &plan->report;
 }
 
@@ -172,7 +170,8 @@ const lg_report *lg_session_run_private(lg_session *session, const lg_request *r
 }
 
 const lg_report *lg_session_explain(lg_session *session, const lg_request *request) {
-  const lg_plan *plan = check_request(session, request, PUBLIC_FLAGS) ? NULL : find_plan(session, request);
+  lg_plan *plan = check_request(session, request, PUBLIC_FLAGS) ? NULL : find_plan(session, request);
+  if (plan) lg_tally_run(plan, NULL);
   return plan ? &plan->report : NULL;
 }
 

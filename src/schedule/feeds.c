@@ -4,7 +4,7 @@ enum { MISSING_SHOWN = 5 };
 
 static lg_status match_feed(const lg_node *node, const lg_type *given, bool widened) {
   lg_type declared = node->type;
-  if (node->op->output_count) return lg_fail(LG_ERROR_FEED, "it has several outputs; feed one of them");
+  if (lg_has_outputs(node)) return lg_fail(LG_ERROR_FEED, "it has several outputs; feed one of them");
   if (declared.dtype == LG_NO_VALUE) return lg_fail(LG_ERROR_FEED, "a group has no value to replace");
   LG_TRY(lg_check_type(given));
   if (widened && declared.dtype == LG_FLOAT32) declared.dtype = LG_FLOAT64;
@@ -23,7 +23,6 @@ static lg_status blame_feed(const lg_request *request, const lg_feed *feed) {
 }
 
 lg_status lg_match_feeds(const lg_request *request, bool widened, int32_t *feed_of) {
-  for (lg_id id = 0; id < request->graph->nodes.count; id++) feed_of[id] = LG_NONE;
   for (int32_t i = 0; i < request->feed_count; i++) {
     const lg_feed *feed = &request->feeds[i];
     LG_TRY(lg_check_ids(request->graph, &feed->node, 1));
@@ -37,6 +36,16 @@ lg_status lg_match_feeds(const lg_request *request, bool widened, int32_t *feed_
   return LG_OK;
 }
 
+lg_status lg_refuse_feeds_in_bodies(const lg_request *request) {
+  for (int32_t i = 0; i < request->feed_count; i++) {
+    const lg_node *node = lg_node_at(request->graph, request->feeds[i].node);
+    if (!node->depth || node->visited == request->graph->walks) continue;
+    lg_set_error(LG_ERROR_FEED, "it is inside a body; to feed it, make it before the call");
+    return blame_feed(request, &request->feeds[i]);
+  }
+  return LG_OK;
+}
+
 lg_status lg_require_feeds(const lg_graph *graph, const lg_ids *needed, const int32_t *feed_of) {
   char names[600] = "";
   size_t length = 0;
@@ -45,6 +54,14 @@ lg_status lg_require_feeds(const lg_graph *graph, const lg_ids *needed, const in
   for (int32_t i = 0; i < needed->count; i++) {
     lg_id id = needed->items[i];
     const lg_node *node = lg_node_at(graph, id);
+    if ((node->op->flags & LG_PARAMETER) && feed_of[id] == LG_NONE) {
+      lg_set_error(
+          LG_ERROR_GRAPH,
+          "%s has a value only inside its loop; what is computed from it must leave as a result of the body",
+          node->name);
+      lg_point_at(id);
+      return LG_ERROR_GRAPH;
+    }
     bool is_missing = node->op == &lg_op_placeholder && feed_of[id] == LG_NONE && !node->default_value;
     if (!is_missing || missing++ >= MISSING_SHOWN) continue;
     if (first == LG_NONE) first = id;

@@ -53,8 +53,9 @@ static void place_node(const lg_lowered *lowered, lg_fusion *fusion, lg_id id) {
 static void start_afresh(const lg_lowered *lowered, lg_fusion *fusion) {
   for (lg_id id = 0; id < lowered->graph->nodes.count; id++) {
     const lg_node *node = lg_node_at(lowered->graph, id);
-    // The user's own ops may print or count, so they run even if nothing reads them.
-    bool must_run = node->custom || (lowered->effort == LG_PLAIN && lg_can_run(lowered, node));
+    // The user's own ops may print or count, and bodies are counted, so they run even if nothing reads them.
+    bool must_run =
+        node->custom || node->bodies || (lowered->effort == LG_PLAIN && lg_can_run(lowered, node));
     fusion[id] = (lg_fusion){.root = LG_NONE,
                              .next = LG_NONE,
                              .first = LG_NONE,

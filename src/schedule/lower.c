@@ -6,6 +6,7 @@
 #include "graph/infer.h"
 #include "graph/walk.h"
 #include "passes/rewrites.h"
+#include "schedule/bodies.h"
 #include "schedule/feeds.h"
 #include "schedule/plain_bytes.h"
 #include "schedule/rewriter.h"
@@ -17,7 +18,15 @@ typedef struct entry {
   int32_t update; // of a variable: its place in `updates`
   lg_id earlier;  // of a variable: its last assignment so far; of an assignment: the one before it
   bool is_fixed;  // a constant, folded or not, that no feed's shape can change
+  bool *wanted;   // of control flow: for each output, whether the run reads it
 } entry;
+
+struct lg_tables {
+  lg_tables *inner;
+  int32_t *feed_of;
+  uint32_t *plain_bytes;
+  entry entries[];
+};
 
 typedef struct lowering {
   const lg_request *request;
@@ -30,8 +39,10 @@ typedef struct lowering {
   lg_ids inputs;         // of the draft in hand
 } lowering;
 
-static bool is_cut_by_feed(const lg_node *node, lg_id id, const void *feed_of) {
-  return ((const int32_t *)feed_of)[id] != LG_NONE && node->op != &lg_op_placeholder;
+// A placeholder is always fed, and still waits for its control inputs. In a body they have run already.
+static bool is_cut_by_feed(const lg_node *node, lg_id id, const void *context) {
+  const lowering *state = context;
+  return state->feed_of[id] != LG_NONE && (node->op != &lg_op_placeholder || state->out->depth);
 }
 
 static lg_id add_for(lowering *state, lg_id id, lg_node *draft) {
@@ -54,7 +65,15 @@ static lg_id lower_stored(lowering *state, lg_id id) {
 
 static lg_id lower_feed(lowering *state, lg_id id) {
   int32_t feed = state->feed_of[id];
-  lg_node draft = {.op = &lg_op_placeholder, .type = state->request->feeds[feed].value.type};
+  const lg_tensor *value = &state->request->feeds[feed].value;
+  // A body is given data only if that never changes.
+  if (state->out->depth && value->data) {
+    return add_for(
+        state, id,
+        &(lg_node){.op = &lg_op_constant, .type = value->type, .data = value->data, .borrows_data = true});
+  }
+  lg_node draft = {.op = feed < state->out->states ? &lg_op_parameter : &lg_op_placeholder,
+                   .type = value->type};
   return state->out->feeds.items[feed] = add_for(state, id, &draft);
 }
 
@@ -150,7 +169,12 @@ static void count_communication(lowering *state, const lg_node *draft) {
 static lg_id lower_op(lowering *state, const lg_node *node, lg_id id) {
   lg_graph *graph = state->out->graph;
   if (translate_inputs(state, node)) return LG_FAILED;
+  if (node->bodies) {
+    return lg_lower_control(state->request, state->out, state->schedule, id, state->inputs.items,
+                            state->entries[id].wanted);
+  }
   lg_node draft = lg_redraft(node, state->inputs.items);
+  draft.depth = 0;
   lg_status status = lg_infer(graph, &draft);
   if (!status && !lg_is_known(&draft.type)) {
     status =
@@ -229,23 +253,80 @@ static lg_status creation_order(lowering *state, lg_ids *order) {
     qsort(keys, count, sizeof(uint64_t), ascending);
     for (size_t i = 0; i < count; i++) sorted[i] = (lg_id)(uint32_t)keys[i];
     // The walk keeps that order, except where a rewrite has given a node an input from later on.
-    status = lg_walk(graph, sorted, evaluated->count, is_cut_by_feed, state->feed_of, order);
+    status = lg_walk(graph, sorted, evaluated->count, is_cut_by_feed, state, order);
   }
   lg_free(keys);
   lg_free(sorted);
   return status;
 }
 
-static lg_status list_results(lowering *state) {
-  const lg_request *request = state->request;
-  const lg_ids *evaluated = &state->schedule->evaluated;
-  bool traces = request->flags & LG_RUN_TRACE;
-  for (int32_t i = 0; i < (traces ? evaluated->count : request->fetch_count); i++) {
-    lg_id id = traces ? evaluated->items[i] : request->fetches[i];
-    bool has_value = lg_type_of(request->graph, id)->dtype != LG_NO_VALUE;
-    LG_TRY(lg_ids_push(&state->out->results, has_value ? state->entries[id].value : LG_NONE));
+static lg_status add_results(lowering *state, const lg_id *ids, int32_t count) {
+  for (int32_t i = 0; i < count; i++) {
+    bool has_value = lg_type_of(state->request->graph, ids[i])->dtype != LG_NO_VALUE;
+    LG_TRY(lg_ids_push(&state->out->results, has_value ? state->entries[ids[i]].value : LG_NONE));
   }
   return LG_OK;
+}
+
+static lg_status list_results(lowering *state) {
+  const lg_request *request = state->request;
+  lg_schedule *schedule = state->schedule;
+  schedule->traces = request->flags & LG_RUN_TRACE;
+  if (!schedule->traces || state->out->depth)
+    LG_TRY(add_results(state, request->fetches, request->fetch_count));
+  return schedule->traces ? add_results(state, schedule->evaluated.items, schedule->evaluated.count) : LG_OK;
+}
+
+// A loop's states are updated as variables are, and so often in place.
+static lg_status update_states(lowering *state) {
+  lg_lowered *out = state->out;
+  LG_TRY(LG_RESERVE(&out->updates, out->states));
+  for (int32_t i = 0; i < out->states; i++) {
+    lg_id start = out->feeds.items[i];
+    if (start == LG_NONE) start = lower_feed(state, state->request->feeds[i].node);
+    if (start == LG_FAILED) return lg_failure();
+    lg_id end = out->results.items[i];
+    if (end != start) out->updates.items[out->updates.count++] = (lg_update){start, end};
+  }
+  return LG_OK;
+}
+
+static lg_status note_wanted_outputs(lowering *state, const lg_ids *order) {
+  const lg_graph *graph = state->request->graph;
+  for (int32_t i = 0; i < order->count; i++) {
+    lg_id id = order->items[i];
+    const lg_node *node = lg_node_at(graph, id);
+    if (node->bodies) {
+      state->entries[id].wanted =
+          lg_pool_alloc(&state->out->graph->pool, (size_t)lg_output_count(node), sizeof(bool));
+      if (!state->entries[id].wanted) return LG_ERROR_MEMORY;
+    }
+    bool projects = (node->op->flags & LG_PROJECTS) && state->feed_of[id] == LG_NONE;
+    bool *wanted = projects ? state->entries[node->inputs[0]].wanted : NULL;
+    if (wanted) wanted[lg_projected_index(node)] = true;
+  }
+  return LG_OK;
+}
+
+// What a body captures is counted outside it. A body and its gradient share streams, which move on only once.
+static void drop_repeats(lowering *state) {
+  lg_graph *graph = state->request->graph;
+  lg_ids *evaluated = &state->schedule->evaluated;
+  lg_ids *streams = &state->schedule->streams;
+  int32_t kept = 0;
+  for (int32_t i = 0; i < evaluated->count; i++) {
+    if (lg_node_at(graph, evaluated->items[i])->depth >= state->out->depth)
+      evaluated->items[kept++] = evaluated->items[i];
+  }
+  evaluated->count = kept;
+  kept = 0;
+  graph->walks++;
+  for (int32_t i = 0; i < streams->count; i++) {
+    lg_random_state *stream = graph->streams.items[streams->items[i]];
+    if (stream->visited != graph->walks) streams->items[kept++] = stream->index;
+    stream->visited = graph->walks;
+  }
+  streams->count = kept;
 }
 
 static lg_status lower_all(lowering *state, lg_ids *order) {
@@ -253,14 +334,13 @@ static lg_status lower_all(lowering *state, lg_ids *order) {
   lg_lowered *out = state->out;
   lg_schedule *schedule = state->schedule;
   LG_TRY(lg_match_feeds(request, out->graph->widens, state->feed_of));
-  LG_TRY(lg_walk(request->graph, request->fetches, request->fetch_count, is_cut_by_feed, state->feed_of,
+  LG_TRY(lg_walk(request->graph, request->fetches, request->fetch_count, is_cut_by_feed, state,
                  &schedule->evaluated));
+  if (!out->depth) LG_TRY(lg_refuse_feeds_in_bodies(request));
   LG_TRY(lg_require_feeds(request->graph, &schedule->evaluated, state->feed_of));
   LG_TRY(creation_order(state, order));
+  LG_TRY(note_wanted_outputs(state, order));
 
-  for (lg_id id = 0; id < request->graph->nodes.count; id++) {
-    state->entries[id] = (entry){LG_NONE, LG_NONE, LG_NONE, LG_NONE, false};
-  }
   for (int32_t i = 0; i < request->feed_count; i++) LG_TRY(lg_ids_push(&out->feeds, LG_NONE));
   for (int32_t i = 0; i < order->count; i++) {
     lg_id value = lower_node(state, order->items[i]);
@@ -270,35 +350,61 @@ static lg_status lower_all(lowering *state, lg_ids *order) {
   }
   schedule->least_plain_bytes = lg_least_plain_bytes(request, order, state->plain_bytes, state->feed_of);
   if (request->flags & LG_RUN_NO_COMMIT) out->updates.count = schedule->streams.count = 0;
-  return list_results(state);
+  drop_repeats(state);
+  LG_TRY(list_results(state));
+  return update_states(state);
+}
+
+static void clear_entry(lg_tables *tables, lg_id id) {
+  tables->feed_of[id] = LG_NONE;
+  tables->plain_bytes[id] = 0;
+  tables->entries[id] = (entry){LG_NONE, LG_NONE, LG_NONE, LG_NONE, false, NULL};
+}
+
+static lg_tables *new_tables(int32_t size) {
+  lg_tables *tables = lg_alloc(1, sizeof(lg_tables) + (size_t)size * (sizeof(entry) + 2 * sizeof(int32_t)));
+  if (!tables) return NULL;
+  tables->feed_of = (int32_t *)(tables->entries + size);
+  tables->plain_bytes = (uint32_t *)(tables->feed_of + size);
+  for (lg_id id = 0; id < size; id++) clear_entry(tables, id);
+  return tables;
+}
+
+void lg_tables_free(lg_tables *tables) {
+  if (tables) lg_tables_free(tables->inner);
+  lg_free(tables);
 }
 
 lg_status lg_lower(const lg_request *request, lg_lowered *lowered, lg_schedule *schedule) {
   LG_TRY(lg_check_ids(request->graph, request->fetches, request->fetch_count));
-  size_t size = (size_t)request->graph->nodes.count;
-  lg_graph *graph = lowered->graph = lg_private_graph_new();
+  if (!*lowered->tables) *lowered->tables = new_tables(request->graph->nodes.count);
+  lg_tables *tables = *lowered->tables;
+  lg_graph *graph = lowered->graph = tables ? lg_private_graph_new() : NULL;
+  if (!graph) return LG_ERROR_MEMORY;
+  lowered->tables = &tables->inner;
   lowering state = {.request = request,
                     .out = lowered,
                     .schedule = schedule,
                     .rewriter = {.lowered = lowered},
-                    .feed_of = lg_alloc(size, sizeof(int32_t)),
-                    .entries = lg_alloc(size, sizeof(entry)),
-                    .plain_bytes = lg_alloc(size, sizeof(uint32_t))};
+                    .feed_of = tables->feed_of,
+                    .entries = tables->entries,
+                    .plain_bytes = tables->plain_bytes};
+  graph->default_float = request->graph->default_float;
+  graph->widens = request->flags & LG_RUN_WIDENED;
+  graph->intercept = lg_rewrite;
+  graph->intercept_context = &state.rewriter;
   lg_ids order = {0};
-  lg_status status = LG_ERROR_MEMORY;
-  if (graph && state.feed_of && state.entries && state.plain_bytes) {
-    graph->default_float = request->graph->default_float;
-    graph->widens = request->flags & LG_RUN_WIDENED;
-    graph->intercept = lg_rewrite;
-    graph->intercept_context = &state.rewriter;
-    status = lower_all(&state, &order);
-    graph->intercept = NULL;
-    graph->intercept_context = NULL;
+  lg_status status = lower_all(&state, &order);
+  graph->intercept = NULL;
+  graph->intercept_context = NULL;
+  // The next body finds the tables as this one did.
+  for (int32_t i = 0; lowered->depth && i < request->feed_count; i++)
+    clear_entry(tables, request->feeds[i].node);
+  for (int32_t i = 0; lowered->depth && i < order.count; i++) {
+    clear_entry(tables, order.items[i]);
+    clear_entry(tables, lg_node_at(request->graph, order.items[i])->origin);
   }
   lg_free(order.items);
-  lg_free(state.feed_of);
-  lg_free(state.entries);
-  lg_free(state.plain_bytes);
   lg_free(state.inputs.items);
   lg_table_free(&state.rewriter.seen);
   return status;

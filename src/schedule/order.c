@@ -32,7 +32,7 @@ static lg_status place_view(lg_scheduler *scheduler, lg_id id) {
 static lg_status place(lg_scheduler *scheduler, lg_id id) {
   const lg_node *node = lg_lowered_node(scheduler, id);
   // Feeds have their places already, and projections get theirs from the node before them.
-  if (node->op == &lg_op_placeholder || (node->op->flags & LG_PROJECTS)) return LG_OK;
+  if (node->op == &lg_op_placeholder || (node->op->flags & (LG_PARAMETER | LG_PROJECTS))) return LG_OK;
   if (lg_is_given(node)) return lg_place_given(scheduler, id);
   return node->op->view ? place_view(scheduler, id) : lg_add_group(scheduler, id);
 }

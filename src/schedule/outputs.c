@@ -9,12 +9,13 @@ static lg_buffer *buffer_of(const lg_scheduler *scheduler, lg_id id) {
 // A result or a new value must not point into a variable that this run overwrites.
 static lg_status settle(lg_scheduler *scheduler, lg_id id, const bool *is_assigned) {
   bool is_overwritten =
-      buffer_of(scheduler, id)->home == LG_HOME_VARIABLE && is_assigned[scheduler->values[id].buffer];
+      buffer_of(scheduler, id)->home != LG_HOME_ARENA && is_assigned[scheduler->values[id].buffer];
   return is_overwritten ? lg_add_copy(scheduler, id) : lg_make_contiguous(scheduler, id);
 }
 
 static bool can_fail(const lg_step *step) {
-  return step->action == LG_STEP_CHECK || (step->action == LG_STEP_KERNEL && step->kind == LG_KIND_custom);
+  return step->action == LG_STEP_CHECK || step->bodies != LG_NONE ||
+         (step->action == LG_STEP_KERNEL && step->kind == LG_KIND_custom);
 }
 
 // A new value goes straight into its variable if nothing after it can fail or still needs the old one.
@@ -39,11 +40,12 @@ static lg_status add_commits(lg_scheduler *scheduler, const int32_t *old_buffers
     lg_id end = lowered->updates.items[i].end;
     const lg_buffer *variable = &schedule->buffers.items[old_buffers[i]];
     if (fits_in_place(scheduler, end, last_fallible, old_buffers[i])) {
-      buffer_of(scheduler, end)->home = LG_HOME_VARIABLE;
+      buffer_of(scheduler, end)->home = variable->home;
+      buffer_of(scheduler, end)->index = variable->index;
       buffer_of(scheduler, end)->node = variable->node;
     } else if (variable->bytes) {
       schedule->commits.items[schedule->commits.count++] =
-          (lg_commit){variable->node, schedule->operands.count};
+          (lg_commit){variable->node, schedule->operands.count, old_buffers[i]};
       LG_TRY(lg_read_value(scheduler, end));
     }
   }

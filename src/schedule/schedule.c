@@ -21,15 +21,10 @@ static lg_status fill(lg_scheduler *scheduler) {
   return lg_overwrite_dead_inputs(scheduler->schedule);
 }
 
-lg_schedule *lg_schedule_new(const lg_request *request, const lg_target *target, lg_effort effort) {
-  if (lg_check_editable(request->graph)) return NULL;
-  lg_lowered lowered = {.target = target, .effort = effort};
+lg_schedule *lg_schedule_for(const lg_request *request, lg_lowered lowered) {
   lg_scheduler scheduler = {
       .request = request, .lowered = &lowered, .schedule = lg_alloc(1, sizeof(lg_schedule))};
-  // A custom op's shape rule is called on the way.
-  request->graph->frozen = true;
   lg_status status = scheduler.schedule ? fill(&scheduler) : LG_ERROR_MEMORY;
-  request->graph->frozen = false;
   lg_free(scheduler.fusion);
   lg_free(scheduler.values);
   lg_lowered_free(&lowered);
@@ -38,8 +33,21 @@ lg_schedule *lg_schedule_new(const lg_request *request, const lg_target *target,
   return NULL;
 }
 
+lg_schedule *lg_schedule_new(const lg_request *request, const lg_target *target, lg_effort effort) {
+  if (lg_check_editable(request->graph)) return NULL;
+  lg_tables *tables = NULL;
+  // A custom op's shape rule is called on the way.
+  request->graph->frozen = true;
+  lg_schedule *schedule =
+      lg_schedule_for(request, (lg_lowered){.target = target, .effort = effort, .tables = &tables});
+  request->graph->frozen = false;
+  lg_tables_free(tables);
+  return schedule;
+}
+
 void lg_schedule_free(lg_schedule *schedule) {
   if (!schedule) return;
+  for (int32_t i = 0; i < schedule->bodies.count; i++) lg_schedule_free(schedule->bodies.items[i]);
   lg_pool_free(&schedule->pool);
   void *owned[] = {schedule->steps.items,
                    schedule->buffers.items,
@@ -51,6 +59,7 @@ void lg_schedule_free(lg_schedule *schedule) {
                    schedule->commits.items,
                    schedule->streams.items,
                    schedule->evaluated.items,
+                   (void *)schedule->bodies.items,
                    schedule};
   for (size_t i = 0; i < sizeof owned / sizeof owned[0]; i++) lg_free(owned[i]);
 }

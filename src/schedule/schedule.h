@@ -87,15 +87,21 @@ typedef struct lg_step {
   lg_range nodes;          // the nodes that it computes, ending with the one that it writes
   double flops;
   lg_bounds bounds;
+  int32_t bodies; // of control flow: the first of its two among the schedule's; else LG_NONE
 } lg_step;
 
-// A variable's new value that could not be written in place, and is copied once every step has succeeded.
+// A variable's or a state's new value that could not be written in place, and is copied after the last step.
 typedef struct lg_commit {
   lg_id variable;
   int32_t operand;
+  int32_t buffer; // where it goes
 } lg_commit;
 
 // Every id in it is one of the request's graph.
+//
+// A body has a schedule too. Its feeds are its owner's inputs, without the predicate or the number of steps,
+// and its results are those that are asked for. A loop's step also writes each next state into that state's
+// feed.
 typedef struct lg_schedule {
   LG_LIST(lg_step) steps;
   LG_LIST(lg_buffer) buffers;
@@ -105,14 +111,17 @@ typedef struct lg_schedule {
   lg_ids nodes;
   LG_LIST(void *) constants; // the data of each, folded ones included
   LG_LIST(lg_commit) commits;
-  lg_ids streams;   // each moves on by one after the commits
+  lg_ids streams;   // each moves on by one after the commits of the whole run
   lg_ids evaluated; // in the order that a trace shows them
   lg_range results; // among the operands, contiguous
   uint64_t arena_bytes;
   double communicated_bytes;
-  double least_plain_bytes; // an LG_PLAIN schedule's arena cannot be smaller than this
-  lg_stats counts;          // of op, gradient and shard nodes
-  lg_pool pool;             // holds the folded constants
+  double least_plain_bytes;             // an LG_PLAIN schedule's arena cannot be smaller than this
+  lg_stats counts;                      // of op, gradient and shard nodes
+  lg_pool pool;                         // holds the folded constants
+  LG_LIST(struct lg_schedule *) bodies; // NULL for one that can never run
+  const lg_error *failure; // of a branch that does not suit its shapes: the error to give if it is taken
+  bool traces;             // its last results are the values of the evaluated nodes
 } lg_schedule;
 
 // Only the types of the feeds are read. Returns NULL on failure. Free the schedule before any of its nodes.

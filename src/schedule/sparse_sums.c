@@ -151,7 +151,8 @@ typedef struct sum {
 // The term's zeros would have turned each -0 into 0. That is done once, for a whole chain of sums.
 static lg_id base_of(lg_graph *graph, sum parts) {
   const lg_op *op = under_reshapes(graph, parts.base)->op;
-  bool is_settled = (op->flags & LG_AMENDS) || op == &lg_op_scatter_add || op == &lg_op_variable;
+  bool is_settled =
+      (op->flags & LG_AMENDS) || op == &lg_op_scatter_add || op == &lg_op_variable || op == &lg_op_parameter;
   return is_settled ? parts.base : lg_add(graph, parts.base, lg_number(graph, parts.base, 0));
 }
 

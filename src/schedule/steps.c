@@ -10,6 +10,7 @@ static lg_step begin_step(const lg_scheduler *scheduler, lg_action action, const
                    .node = node->origin,
                    .stream = node->random ? node->random->index : LG_NONE,
                    .together = 1,
+                   .bodies = LG_NONE,
                    .result = LG_NONE,
                    .inputs = no_operands,
                    .outputs = no_operands,
@@ -39,7 +40,7 @@ static lg_status cover(lg_schedule *schedule, lg_step *step, const lg_node *node
 
 // With several outputs, a node's values are those of the projections that follow it.
 static lg_id first_value_of(const lg_scheduler *scheduler, lg_id id) {
-  return id + (lg_lowered_node(scheduler, id)->op->output_count > 0);
+  return id + lg_has_outputs(lg_lowered_node(scheduler, id));
 }
 
 static const lg_type *first_output_type(const lg_scheduler *scheduler, lg_id id) {
@@ -49,7 +50,7 @@ static const lg_type *first_output_type(const lg_scheduler *scheduler, lg_id id)
 static lg_status write_outputs(lg_scheduler *scheduler, lg_id id, lg_step *step) {
   const lg_node *node = lg_lowered_node(scheduler, id);
   step->inputs = close_range(scheduler, step);
-  for (int32_t i = 0; i < lg_output_count(node->op); i++)
+  for (int32_t i = 0; i < lg_output_count(node); i++)
     LG_TRY(lg_write_value(scheduler, first_value_of(scheduler, id) + i));
   step->outputs = close_range(scheduler, step);
   step->result = step->outputs.first;
@@ -125,7 +126,10 @@ static lg_status begin_kernel(lg_scheduler *scheduler, lg_id id, lg_step *step) 
   LG_TRY(LG_RESERVE(&schedule->numbers, node->resolved.count));
   for (int32_t i = 0; i < node->resolved.count; i++)
     schedule->numbers.items[schedule->numbers.count++] = node->resolved.at[i];
-  return count_flops(scheduler, id, &step->flops);
+  if (!node->bodies) return count_flops(scheduler, id, &step->flops);
+  step->bodies = scheduler->bodies_taken;
+  scheduler->bodies_taken += 2;
+  return LG_OK;
 }
 
 // The lowered nodes of a group's program, slot by slot.
@@ -181,14 +185,14 @@ static lg_status add_program(lg_scheduler *scheduler, lg_id root, lg_step *step)
 }
 
 static bool writes_nothing(const lg_scheduler *scheduler, lg_id id) {
-  for (int32_t i = 0; i < lg_output_count(lg_lowered_node(scheduler, id)->op); i++) {
+  for (int32_t i = 0; i < lg_output_count(lg_lowered_node(scheduler, id)); i++) {
     if (lg_size(&lg_lowered_node(scheduler, first_value_of(scheduler, id) + i)->type)) return false;
   }
   return true;
 }
 
 static lg_status place_empty(lg_scheduler *scheduler, lg_id id) {
-  for (int32_t i = 0; i < lg_output_count(lg_lowered_node(scheduler, id)->op); i++) {
+  for (int32_t i = 0; i < lg_output_count(lg_lowered_node(scheduler, id)); i++) {
     LG_TRY(lg_place_value(scheduler, first_value_of(scheduler, id) + i, LG_HOME_ARENA, 0));
   }
   return LG_OK;
@@ -196,7 +200,7 @@ static lg_status place_empty(lg_scheduler *scheduler, lg_id id) {
 
 lg_status lg_add_group(lg_scheduler *scheduler, lg_id root) {
   const lg_node *node = lg_lowered_node(scheduler, root);
-  if (writes_nothing(scheduler, root) && !node->custom) return place_empty(scheduler, root);
+  if (writes_nothing(scheduler, root) && !node->custom && !node->bodies) return place_empty(scheduler, root);
   bool has_program = node->op->flags & LG_PER_ELEMENT;
   lg_id kernel = has_program ? scheduler->fusion[root].product : root;
   lg_step step = begin_step(scheduler, LG_STEP_PROGRAM, node);

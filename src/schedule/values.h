@@ -17,7 +17,8 @@ typedef struct lg_scheduler {
   lg_lowered *lowered;
   lg_schedule *schedule;
   lg_fusion *fusion;
-  lg_value *values; // by lowered id
+  lg_value *values;     // by lowered id
+  int32_t bodies_taken; // by the steps so far
 } lg_scheduler;
 
 static inline lg_node *lg_lowered_node(const lg_scheduler *scheduler, lg_id id) {

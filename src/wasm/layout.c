@@ -101,6 +101,21 @@ AT(lg_report, kernel_count, 24);
 AT(lg_report, peak_bytes, 28);
 AT(lg_report, flops, 32);
 AT(lg_report, communicated_bytes, 40);
+AT(lg_report, bodies, 48);
+AT(lg_report, body_count, 52);
+
+AT(lg_body_report, owner, 0);
+AT(lg_body_report, node_count, 4);
+AT(lg_body_report, nodes, 8);
+AT(lg_body_report, results, 12);
+AT(lg_body_report, runs, 16);
+SAME(sizeof(lg_body_report) == 24);
+
+AT(lg_bodies, parameters, 0);
+AT(lg_bodies, results, 4);
+AT(lg_bodies, result_count, 8);
+AT(lg_bodies, split, 12);
+AT(lg_bodies, depth, 32);
 
 AT(lg_stats, runs, 0);
 AT(lg_stats, operations, 8);
@@ -185,11 +200,13 @@ AT(lg_step, flops, 72);
 AT(lg_step, bounds.least, 80);
 AT(lg_step, bounds.most, 88);
 AT(lg_step, bounds.excludes_zero, 96);
-SAME(sizeof(lg_step) == 104);
+AT(lg_step, bodies, 104);
+SAME(sizeof(lg_step) == 112);
 
 AT(lg_commit, variable, 0);
 AT(lg_commit, operand, 4);
-SAME(sizeof(lg_commit) == 8);
+AT(lg_commit, buffer, 8);
+SAME(sizeof(lg_commit) == 12);
 
 AT(lg_schedule, steps, 0);
 AT(lg_schedule, buffers, 12);
@@ -204,3 +221,5 @@ AT(lg_schedule, evaluated, 108);
 AT(lg_schedule, results, 120);
 AT(lg_schedule, arena_bytes, 128);
 AT(lg_schedule, least_plain_bytes, 144);
+AT(lg_schedule, bodies, 212);
+AT(lg_schedule, failure, 224);

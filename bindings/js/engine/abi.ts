@@ -95,7 +95,11 @@ export const REPORT = {
   peakBytes: 28,
   flops: 32,
   communicatedBytes: 40,
+  bodies: 48,
+  bodyCount: 52,
 } as const;
+export const BODY_REPORT = { owner: 0, nodeCount: 4, nodes: 8, results: 12, runs: 16, SIZE: 24 } as const;
+export const BODIES = { parameters: 0, results: 4, resultCount: 8, split: 12, depth: 32 } as const;
 
 export interface EngineExports {
   lg_last_error(): Pointer;
@@ -154,6 +158,23 @@ export interface EngineExports {
     variables: Pointer,
     n: number,
   ): Id;
+  lg_push_body(graph: Pointer): Status;
+  lg_pop_body(graph: Pointer): void;
+  lg_parameter(graph: Pointer, type: Pointer): number;
+  lg_parameter_like(graph: Pointer, like: number, sliced: number): number;
+  lg_apply_control(
+    graph: Pointer,
+    kind: Pointer,
+    inputs: Pointer,
+    parameters: Pointer,
+    inputCount: number,
+    results: Pointer,
+    resultCount: number,
+    attributes: Pointer,
+    attributeCount: number,
+  ): number;
+  lg_bodies_of(graph: Pointer, node: number): Pointer;
+  lg_depth_of(graph: Pointer, node: number): number;
   lg_run_pass(graph: Pointer, pass: number, fetches: Pointer, count: number, report: Pointer): Status;
   lg_cpu_target(): Pointer;
   lg_schedule_new(request: Pointer, target: Pointer, effort: number): Pointer;

@@ -37,9 +37,10 @@ export const STEP = {
   least: 80,
   most: 88,
   excludesZero: 96,
-  SIZE: 104,
+  bodies: 104,
+  SIZE: 112,
 } as const;
-export const COMMIT = { variable: 0, operand: 4, SIZE: 8 } as const;
+export const COMMIT = { variable: 0, operand: 4, buffer: 8, SIZE: 12 } as const;
 export const SCHEDULE = {
   steps: 0,
   buffers: 12,
@@ -54,4 +55,6 @@ export const SCHEDULE = {
   results: 120,
   arenaBytes: 128,
   leastPlainBytes: 144,
+  bodies: 212,
+  failure: 224,
 } as const;

@@ -11,12 +11,12 @@ import {
 } from "../base/arguments.ts";
 import { checkFloatDtype, DTYPES, type DType, elementBytes, type FloatDType } from "../base/dtype.ts";
 import { LazygradError, show, showShape } from "../base/errors.ts";
-import { FAILED, NODE_INFO, type Pointer, TENSOR } from "../engine/abi.ts";
+import { BODIES, FAILED, NODE_INFO, type Pointer, TENSOR } from "../engine/abi.ts";
 import { refuseInCallback } from "../engine/callbacks.ts";
 import { checkStatus, engineError } from "../engine/failure.ts";
 import { Handle, type MaybeDisposable } from "../engine/handles.ts";
 import { engine } from "../engine/instance.ts";
-import { readInt, readText, readUnsigned } from "../engine/memory.ts";
+import { readInt, readInts, readText, readUnsigned } from "../engine/memory.ts";
 import { stageText, staging } from "../engine/staging.ts";
 import { fromParts, type TensorParts } from "../values/parts.ts";
 import { countElements, type PartialShape, type Shape } from "../values/shape.ts";
@@ -204,6 +204,13 @@ export interface Storage {
   alignment: number;
 }
 
+/** A branch of a cond, or a loop's test or step. */
+export interface Body {
+  /** What stands for each of its owner's inputs. An outer node that it reads stands for itself. */
+  parameters: (Node | null)[];
+  results: Node[];
+}
+
 /** A node that only makes others run. Fetching it gives null. */
 export type Group = Node & { readonly kind: "group" };
 
@@ -265,6 +272,18 @@ export class Node {
   /** The nodes that must run before it, though it does not read them. */
   get controlInputs(): Node[] {
     return controlIds(this.graph, this.id).map((id) => this.graph.nodeAt(id));
+  }
+
+  /** Of a cond, `then` and `else`; of a while_loop, its test and its step; of a scan, its step. Else none. */
+  get bodies(): Body[] {
+    const bodies = engine().lg_bodies_of(this.graph.pointer, this.id) >>> 0;
+    if (!bodies) return [];
+    const read = (field: number, count: number) =>
+      readInts(readUnsigned(bodies + field), count).map((id) => (id < 0 ? null : this.graph.nodeAt(id)));
+    const parameters = read(BODIES.parameters, this.inputs.length);
+    const second = read(BODIES.results, readInt(bodies + BODIES.resultCount)) as Node[];
+    const first = second.splice(0, readInt(bodies + BODIES.split));
+    return (first.length ? [first, second] : [second]).map((results) => ({ parameters, results }));
   }
 
   /** The nodes that read its value, once for each time they do. */

@@ -1,12 +1,12 @@
 // Reading an lg_report.
-import { KERNEL, type Pointer, REPORT, TENSOR } from "../engine/abi.ts";
+import { BODY_REPORT, KERNEL, type Pointer, REPORT, TENSOR } from "../engine/abi.ts";
 import { readData, readDouble, readInt, readInts, readText, readUnsigned } from "../engine/memory.ts";
 import type { Graph, Node } from "../graph/graph.ts";
 import { readTensor, readType, type ValueType } from "../values/transfer.ts";
 
 /** Which nodes a run needs, and what they cost once compiled. */
 export interface Cost {
-  /** The evaluated nodes, each after its inputs. */
+  /** The evaluated nodes, each once and after its inputs. A body's come before its owner. */
   nodes: Node[];
   /** Floating-point operations. */
   flops: number;
@@ -40,11 +40,49 @@ export interface Plan extends Cost {
   kernels: Kernel[];
 }
 
-/** All that the runs of one plan have in common. It holds ids, so as not to keep the graph alive. */
+/** A body that ran. */
+interface BodyFacts {
+  owner: number;
+  ids: number[];
+  runs: number;
+  /** In a trace, where its nodes' values are. */
+  results: Pointer;
+}
+
+/** All that the runs of one plan have in common, unless it has bodies. It holds ids, so as not to keep the graph alive. */
 export interface PlanFacts extends Omit<Cost, "nodes"> {
   ids: Int32Array;
   kernels: number;
   resultTypes: ValueType[];
+  bodies: BodyFacts[];
+}
+
+function readBodies(report: Pointer): BodyFacts[] {
+  return Array.from({ length: readInt(report + REPORT.bodyCount) }, (_, index) => {
+    const body = readUnsigned(report + REPORT.bodies) + BODY_REPORT.SIZE * index;
+    return {
+      owner: readInt(body + BODY_REPORT.owner),
+      ids: readInts(readUnsigned(body + BODY_REPORT.nodes), readInt(body + BODY_REPORT.nodeCount)),
+      runs: readDouble(body + BODY_REPORT.runs),
+      results: readUnsigned(body + BODY_REPORT.results),
+    };
+  });
+}
+
+/** Each evaluated node, and where its value would be in a trace whose results start at `results`. */
+export function placesOf({ ids, bodies }: PlanFacts, results: Pointer): Map<number, Pointer> {
+  const owned = new Map<number, BodyFacts[]>();
+  for (const body of bodies) if (body.runs) owned.set(body.owner, [...(owned.get(body.owner) ?? []), body]);
+  const places = new Map<number, Pointer>();
+  const add = (list: Int32Array | number[], first: Pointer): void =>
+    list.forEach((id: number, index: number) => {
+      // A gradient's body computes forward nodes again.
+      if (places.has(id)) return;
+      for (const body of owned.get(id) ?? []) add(body.ids, body.results);
+      places.set(id, first + TENSOR.SIZE * index);
+    });
+  add(ids, results);
+  return places;
 }
 
 export function readPlanFacts(report: Pointer): PlanFacts {
@@ -61,15 +99,15 @@ export function readPlanFacts(report: Pointer): PlanFacts {
     peakBytes: readUnsigned(report + REPORT.peakBytes),
     communicatedBytes: readDouble(report + REPORT.communicatedBytes),
     resultTypes: Array.from({ length: count }, (_, index) => readType(results + TENSOR.SIZE * index)),
+    bodies: readBodies(report),
   };
 }
 
 /** The nodes are left out if their graph is gone. */
-export function costOf(
-  { ids, flops, peakBytes, communicatedBytes }: PlanFacts,
-  graph: Graph | undefined,
-): Cost {
-  const nodes = graph && !graph.isDeleted() ? Array.from(ids, (id) => graph.nodeAt(id)) : [];
+export function costOf(facts: PlanFacts, graph: Graph | undefined): Cost {
+  const { flops, peakBytes, communicatedBytes } = facts;
+  const nodes =
+    graph && !graph.isDeleted() ? Array.from(placesOf(facts, 0).keys(), (id) => graph.nodeAt(id)) : [];
   return { nodes, flops, peakBytes, communicatedBytes };
 }
 

@@ -2,10 +2,19 @@
 // src/schedule/schedule.h says what each field means.
 
 import { DTYPES, type DType } from "../base/dtype.ts";
-import { LIST, NONE, type Pointer, TYPE } from "../engine/abi.ts";
+import { ERROR, LIST, NONE, type Pointer, TYPE } from "../engine/abi.ts";
 import { checkStatus, engineError } from "../engine/failure.ts";
 import { engine } from "../engine/instance.ts";
-import { heap, readData, readDouble, readInt, readInts, readUnsigned, writeInt } from "../engine/memory.ts";
+import {
+  heap,
+  readData,
+  readDouble,
+  readInt,
+  readInts,
+  readText,
+  readUnsigned,
+  writeInt,
+} from "../engine/memory.ts";
 import { BUFFER, COMMIT, FUSED_OP, OPERAND, SCHEDULE, STEP, TARGET } from "../engine/schedule-abi.ts";
 import { signatures } from "../engine/signatures.ts";
 import { stage, staging } from "../engine/staging.ts";
@@ -67,17 +76,22 @@ export interface Step {
   result: Operand | null;
   flops: number;
   bounds: { least: number; most: number; excludesZero: boolean };
+  /** Of control flow: `then` and `else`, or the test and the step. Null for one that can never run. */
+  bodies: (Schedule | null)[];
 }
 
 export interface Schedule {
   steps: Step[];
   buffers: Buffer[];
   results: Operand[];
-  commits: { variable: Node; value: Operand }[];
+  /** `variable` is a parameter where the buffer is a loop's state. */
+  commits: { variable: Node; buffer: Buffer; value: Operand }[];
   streams: number[];
   evaluated: Node[];
   arenaBytes: number;
   leastPlainBytes: number;
+  /** Of a branch that does not suit its shapes: the message to fail with if it is taken. */
+  failure: string | null;
 }
 
 const readUint64 = (at: Pointer): number => readUnsigned(at) + 2 ** 32 * readUnsigned(at + 4);
@@ -128,7 +142,12 @@ function readInstruction(at: Pointer): Step["instructions"][number] {
   };
 }
 
-function readSchedule(schedule: Pointer, graph: Graph): Schedule {
+function readSchedule(schedule: Pointer, graph: Graph, alignment: number): Schedule {
+  checkStatus(engine().lg_lay_out_arena(schedule, alignment));
+  const bodies = readList(schedule + SCHEDULE.bodies, 4, readUnsigned).map((body) =>
+    body ? readSchedule(body, graph, alignment) : null,
+  );
+  const failure = readUnsigned(schedule + SCHEDULE.failure);
   const nodeAt = (at: Pointer): Node => graph.nodeAt(readInt(at));
   const constants = readList(schedule + SCHEDULE.constants, 4, readUnsigned);
   const buffers = readList(schedule + SCHEDULE.buffers, BUFFER.SIZE, (at) =>
@@ -157,6 +176,10 @@ function readSchedule(schedule: Pointer, graph: Graph): Schedule {
       most: readDouble(at + STEP.most),
       excludesZero: readInt(at + STEP.excludesZero) !== 0,
     },
+    bodies:
+      readInt(at + STEP.bodies) === NONE
+        ? []
+        : [0, 1].map((body) => bodies[readInt(at + STEP.bodies) + body]),
   });
   return {
     steps: readList(schedule + SCHEDULE.steps, STEP.SIZE, readStep),
@@ -164,12 +187,14 @@ function readSchedule(schedule: Pointer, graph: Graph): Schedule {
     results: within(operands, schedule + SCHEDULE.results),
     commits: readList(schedule + SCHEDULE.commits, COMMIT.SIZE, (at) => ({
       variable: nodeAt(at + COMMIT.variable),
+      buffer: buffers[readInt(at + COMMIT.buffer)],
       value: operands[readInt(at + COMMIT.operand)],
     })),
     streams: readList(schedule + SCHEDULE.streams, 4, readInt),
     evaluated: readList(schedule + SCHEDULE.evaluated, 4, nodeAt),
     arenaBytes: readUint64(schedule + SCHEDULE.arenaBytes),
     leastPlainBytes: readDouble(schedule + SCHEDULE.leastPlainBytes),
+    failure: failure ? readText(failure + ERROR.message) : null,
   };
 }
 
@@ -201,8 +226,7 @@ export function scheduleOf(
     const schedule = engine().lg_schedule_new(request, device, EFFORTS.indexOf(effort)) >>> 0;
     if (!schedule) throw engineError(graph);
     try {
-      checkStatus(engine().lg_lay_out_arena(schedule, readInt(device + TARGET.alignment)));
-      return readSchedule(schedule, graph);
+      return readSchedule(schedule, graph, readInt(device + TARGET.alignment));
     } finally {
       engine().lg_schedule_free(schedule);
     }

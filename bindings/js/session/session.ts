@@ -11,18 +11,20 @@ import {
 import { engineError } from "../engine/failure.ts";
 import { Handle, type MaybeDisposable } from "../engine/handles.ts";
 import { engine } from "../engine/instance.ts";
-import { readDouble, readInt } from "../engine/memory.ts";
+import { readDouble, readInt, readUnsigned } from "../engine/memory.ts";
 import { staging } from "../engine/staging.ts";
 import { defaultGraph } from "../graph/default-graph.ts";
 import { type Fetched, type Fetches, flattenFetches, inFormOf } from "../graph/fetches.ts";
 import type { Graph, Node } from "../graph/graph.ts";
 import { checkNodes, idsIn } from "../graph/membership.ts";
 import type { Tensor } from "../values/tensor.ts";
+import { readTensor } from "../values/transfer.ts";
 import { type Feeds, type FeedValue, type FlatFeeds, flattenFeeds } from "./feeds.ts";
 import {
   costOf,
   type Plan,
   type PlanFacts,
+  placesOf,
   type RunReport,
   readPlan,
   readPlanFacts,
@@ -48,7 +50,7 @@ export interface Stats {
 /** A run's result, and the value of each node on the way to it. */
 export interface Trace<F = Fetches> {
   result: Fetched<F>;
-  /** Each evaluated node after its inputs. A group's value is null. */
+  /** Each evaluated node after its inputs. A group's value is null, and one in a loop is from the last step. */
   steps: { node: Node; value: Tensor | null }[];
 }
 
@@ -92,9 +94,10 @@ export class Session extends Handle {
       : 0;
   }
 
-  /** The number of nodes that the last run needed, placeholders, variables and constants included. */
+  /** The number of nodes that the last run needed, placeholders, variables and constants included. A body's count each time they run. */
   get evaluated(): number {
-    return this.#lastFacts?.ids.length ?? 0;
+    const { ids = [], bodies = [] } = this.#lastFacts ?? {};
+    return bodies.reduce((count, body) => count + body.runs * body.ids.length, ids.length);
   }
 
   /** What the last run needed and cost, or null before the first. */
@@ -138,10 +141,10 @@ export class Session extends Handle {
       const flags = commit ? RUN_TRACE : RUN_TRACE | RUN_NO_COMMIT;
       const report = this.#request("lg_session_run", graph, flat.nodes, flattenFeeds(graph, feeds), flags);
       const facts = readPlanFacts(report);
-      const read = (index: number) => readResult(report, facts, index) as Tensor | null;
-      const steps = Array.from(facts.ids, (id, index) => ({ node: graph.nodeAt(id), value: read(index) }));
-      const places = new Map(steps.map(({ node }, index) => [node, index]));
-      const results = flat.nodes.map((node) => read(places.get(node) as number));
+      const places = placesOf(facts, readUnsigned(report + REPORT.results));
+      const read = (id: number) => readTensor(places.get(id) as Pointer) as Tensor | null;
+      const steps = Array.from(places.keys(), (id) => ({ node: graph.nodeAt(id), value: read(id) }));
+      const results = flat.nodes.map((node) => read(node.id));
       this.#record(facts, graph, started);
       return { result: inFormOf<Fetched<F>>(flat, results), steps };
     });
@@ -222,7 +225,7 @@ export class Session extends Handle {
   #factsOf(report: Pointer): PlanFacts {
     const planId = readInt(report + REPORT.planId);
     let facts = this.#factsByPlan.get(planId);
-    if (!facts) {
+    if (!facts || facts.bodies.length > 0) {
       if (this.#factsByPlan.size > 2 * MAX_CACHED_PLANS) this.#factsByPlan.clear();
       facts = readPlanFacts(report);
       this.#factsByPlan.set(planId, facts);
