@@ -104,6 +104,9 @@ function rightCalls() {
         ],
       ],
       gradients: [[loss, [w]], [{ upstream: undefined }]],
+      cond: [[loss.less(0), () => w, () => w]],
+      scan: [[(s) => [s], w, w], [{ reverse: true }]],
+      whileLoop: [[() => loss.less(0), (s) => s, w], [{ maxIterations: 1 }]],
       jvp: [[loss, [w], [w]]],
       recompute: [[(x) => x.neg(), [w]]],
       checkGradients: [
