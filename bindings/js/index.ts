@@ -60,7 +60,7 @@ export {
   type Optimizer,
   RMSPropOptimizer,
 } from "./training/optimizers.ts";
-export { jvp, recompute } from "./training/transforms.ts";
+export { hessian, jacobian, jvp, recompute, vmap } from "./training/transforms.ts";
 export type { TensorParts } from "./values/parts.ts";
 export type { PartialShape, Shape } from "./values/shape.ts";
 export { SparseTensor } from "./values/sparse.ts";

@@ -112,7 +112,8 @@ static lg_status read_again(backprop *state, lg_id id, lg_node *node) {
   *node = *lg_node_at(state->graph, id);
   state->inputs.count = 0;
   for (int32_t i = 0; i < node->input_count; i++) {
-    lg_id input = lg_value_on_way_back(&state->recomputer, node->inputs[i]);
+    lg_id input = node->inputs[i];
+    if (i < lg_replaceable_inputs(node)) input = lg_value_on_way_back(&state->recomputer, input);
     LG_TRY(input == LG_FAILED ? lg_failure() : lg_ids_push(&state->inputs, input));
   }
   node->inputs = state->inputs.items;
@@ -253,7 +254,6 @@ static lg_status answer_with(backprop *state, lg_question q, lg_id *gradients) {
   lg_id outer = graph->differentiating; // a rule may itself ask for gradients
   state->first_new = graph->nodes.count;
   state->recomputer.graph = graph;
-  state->recomputer.depth = q.depth;
   lg_status status = differentiate(state, q);
   for (int32_t i = 0; i < q.x_count && !status; i++) gradients[i] = state->nodes.items[q.xs[i]].gradient;
   graph->differentiating = outer;

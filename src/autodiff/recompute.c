@@ -18,7 +18,8 @@ lg_status lg_recompute(lg_graph *graph, int32_t first, const lg_id *results, int
   for (int32_t i = 0; i < count; i++) lg_node_at(graph, results[i])->visited = kept;
   for (lg_id id = first; id < graph->nodes.count; id++) {
     lg_node *node = lg_node_at(graph, id);
-    node->recomputations += node->visited != kept && node->recomputations < UINT8_MAX;
+    bool is_inner = node->visited != kept && node->depth == graph->depth;
+    node->recomputations += is_inner && node->recomputations < UINT8_MAX;
   }
   return LG_OK;
 }
@@ -45,7 +46,7 @@ lg_status lg_keep_value(lg_recomputer *state, lg_id id) {
 // Effects are not repeated: assignments and the user's own ops keep their values. A plain draw can be made
 // again, as its stream does not move during a run.
 static bool is_forgotten(const lg_recomputer *state, const lg_node *node) {
-  if (!node->recomputations || node->is_static || node->depth < state->depth) return false;
+  if (!node->recomputations || node->is_static || node->depth != state->graph->depth) return false;
   if (lg_is_plain_draw(node->op)) return true;
   if (!(node->op->flags & LG_PROJECTS)) return !(node->op->flags & LG_NOT_PURE);
   return is_forgotten(state, lg_node_at(state->graph, node->inputs[0]));
@@ -60,7 +61,7 @@ static bool needs_no_copy(const lg_node *node, lg_id id, const void *context) {
 static bool read_copies(const lg_recomputer *state, const lg_node *node, lg_id *inputs) {
   bool changed = false;
   for (int32_t i = 0; i < node->input_count; i++) {
-    lg_id copy = copy_of(state, node->inputs[i]);
+    lg_id copy = i < lg_replaceable_inputs(node) ? copy_of(state, node->inputs[i]) : LG_NONE;
     inputs[i] = copy == LG_NONE ? node->inputs[i] : copy;
     changed |= inputs[i] != node->inputs[i] && lg_reads_value(node, i);
   }
@@ -76,7 +77,7 @@ static lg_id add_copy(const lg_recomputer *state, lg_id id) {
   if (!inputs) return LG_FAILED;
   // On the very same inputs, a copy would be merged with its original as a common subexpression.
   bool differs = read_copies(state, node, inputs);
-  for (int32_t i = 0; i < node->input_count && !differs; i++) {
+  for (int32_t i = 0; i < lg_replaceable_inputs(node) && !differs; i++) {
     const lg_node *input = lg_node_at(graph, inputs[i]);
     differs = lg_reads_value(node, i) && !input->is_static && !input->type.sparse;
     if (differs) inputs[i] = lg_unary(graph, &lg_op_recompute, inputs[i]);

@@ -7,9 +7,13 @@
 // The copies that one backward pass has made. The caller frees the list.
 typedef struct lg_recomputer {
   lg_graph *graph;
-  int32_t depth; // of the body that is being differentiated, which is given what it captures
   lg_ids copies; // by id: a node's copy, the node itself if it must not be copied, or LG_NONE
 } lg_recomputer;
+
+// How many of a node's first inputs may give way to copies. Bodies read what they capture by its own id.
+static inline int32_t lg_replaceable_inputs(const lg_node *node) {
+  return node->bodies ? lg_first_invariant(node->bodies) : node->input_count;
+}
 
 // Has the pass read this node itself, even if it is marked.
 lg_status lg_keep_value(lg_recomputer *state, lg_id id);

@@ -251,6 +251,16 @@ LG_API lg_id lg_apply_gradients(lg_graph *graph, const lg_optimizer *optimizer, 
 
 // The derivative of y as each of the xs moves along its tangent, which must broadcast to it.
 LG_API lg_id lg_jvp(lg_graph *graph, lg_id y, const lg_id *xs, const lg_id *tangents, int32_t count);
+// d y / d x, of shape [...y, ...x], and the same for the gradient of sum(y).
+LG_API lg_id lg_jacobian(lg_graph *graph, lg_id y, lg_id x);
+LG_API lg_id lg_hessian(lg_graph *graph, lg_id y, lg_id x);
+// A node that stands for one example of x, a slice along axis 0. It has no value: build on it, then call
+// lg_vmap().
+LG_API lg_id lg_example_of(lg_graph *graph, lg_id x);
+// Overwrites each of the `ys`, which are built on `examples`, with a node that has its value for all examples
+// of the `xs`. Random nodes that are newer than the examples draw afresh for each.
+LG_API lg_status lg_vmap(lg_graph *graph, const lg_id *xs, const lg_id *examples, int32_t count, lg_id *ys,
+                         int32_t y_count);
 // Marks the nodes from id `first` on, but for `results`, as a block whose values are not kept for gradients.
 // Gradients that are made afterwards compute them again.
 LG_API lg_status lg_recompute(lg_graph *graph, int32_t first, const lg_id *results, int32_t count);

@@ -107,6 +107,9 @@ function rightCalls() {
       cond: [[loss.less(0), () => w, () => w]],
       scan: [[(s) => [s], w, w], [{ reverse: true }]],
       whileLoop: [[() => loss.less(0), (s) => s, w], [{ maxIterations: 1 }]],
+      jacobian: [[loss, w]],
+      hessian: [[loss, w]],
+      vmap: [[(x) => x.neg()]],
       jvp: [[loss, [w], [w]]],
       recompute: [[(x) => x.neg(), [w]]],
       checkGradients: [

@@ -153,6 +153,45 @@ static void differentiate_twice(void) {
   require(report.check.worst < 1e-6 && report.kinks == 1, "they agree beside a kink", __func__);
 }
 
+static void transform(void) {
+  lg_id w = variable(matrix(2, 2), "w"), x = placeholder(matrix(LG_UNKNOWN, 2)), example, along, hessian;
+  INSIST((example = lg_example_of(graph, x)) >= 0);
+  lg_id first = lg_graph_size(graph);
+  lg_id y = apply("matmul", IDS(example, w), NO_ATTRIBUTES);
+  y = apply("random_dropout", IDS(apply("sort", IDS(y), ATTRIBUTES(0, 0)), scalar(0.25f)), ATTRIBUTES(-1));
+  // A batched table with batched indices has no rule, and goes into a scan.
+  y = apply("gather", IDS(y, apply("arg_max", IDS(y), ATTRIBUTES(0, 1))), ATTRIBUTES(0));
+  INSIST(lg_recompute(graph, first, &y, 1) == LG_OK);
+  lg_id ys[2] = {y};
+  INSIST(lg_vjp(graph, y, y, &w, 1, &ys[1]) == LG_OK);
+  INSIST(lg_vmap(graph, &x, &example, 1, ys, 2) == LG_OK);
+  run(ys, 2, &(lg_feed){x, sample(matrix(3, 2))}, 0);
+  y = apply("tanh", IDS(w), NO_ATTRIBUTES);
+  INSIST((along = lg_jvp(graph, y, &w, &w, 1)) >= 0);
+  INSIST((hessian = lg_hessian(graph, y, w)) >= 0);
+  run(IDS(along, hessian), NULL, 0);
+}
+
+static void differentiate_loop(void) {
+  const lg_type row = matrix(1, 2);
+  const lg_tensor steps = sample((lg_type){LG_FLOAT32, 0, 3, {3, 1, 2}});
+  lg_id w = variable(row, "w"), xs, state, step, loop, slopes, train;
+  INSIST((xs = lg_placeholder_with_default(graph, &steps.type, &steps, NULL)) >= 0);
+  INSIST(lg_push_body(graph) == LG_OK);
+  INSIST((state = lg_parameter(graph, &row)) >= 0);
+  INSIST((step = lg_parameter(graph, &row)) >= 0);
+  lg_id next = apply("multiply", IDS(state, step), NO_ATTRIBUTES);
+  lg_pop_body(graph);
+  INSIST((loop = lg_apply_control(graph, "scan", (lg_id[]){w, xs}, IDS(state, step), &next, 1,
+                                  ATTRIBUTES(1, 1, 0, 0))) >= 0);
+  lg_id history = apply("output", &loop, 1, ATTRIBUTES(1));
+  INSIST((slopes = lg_jacobian(graph, history, w)) >= 0);
+  lg_id loss = mean(apply("multiply", IDS(slopes, w), NO_ATTRIBUTES));
+  const lg_optimizer momentum = {LG_MOMENTUM, 1, LG_NONE, 0, 0.1, 0.9, 0, 0, 0.1};
+  INSIST((train = lg_minimize_clipped(graph, &momentum, loss, NULL, 0, 0.01)) >= 0);
+  run(IDS(slopes, train), NULL, LG_RUN_CHECK_NUMERICS);
+}
+
 static void assign_and_rewrite(void) {
   lg_id counter = variable(matrix(1, 1), "counter");
   lg_id one = apply("subtract", IDS(scalar(3), scalar(2)), NO_ATTRIBUTES);
@@ -329,6 +368,8 @@ int main(void) {
   fail_each_allocation("classifier", train_classifier);
   fail_each_allocation("convolution", train_convolution);
   fail_each_allocation("second derivative", differentiate_twice);
+  fail_each_allocation("transforms", transform);
+  fail_each_allocation("Jacobian of a loop", differentiate_loop);
   fail_each_allocation("assignments and passes", assign_and_rewrite);
   fail_each_allocation("several outputs", rank_rows);
   fail_each_allocation("rearranging and sampling", rearrange_and_sample);

@@ -82,7 +82,10 @@ static void add_placeholder(void) {
   lg_type type = draw_type(usual_dtype);
   if (draw(2)) type.dims[draw(2)] = LG_UNKNOWN;
   if (draw(8) == 7) type.rank = LG_UNKNOWN;
-  CALL(lg_placeholder(graph, &type, draw_name()) >= 0);
+  lg_tensor value = draw(4) == 3 ? draw_tensor(rarely() ? draw_type(usual_dtype) : type) : (lg_tensor){0};
+  if (value.data) CALL(lg_placeholder_with_default(graph, &type, &value, draw_name()) >= 0);
+  else CALL(lg_placeholder(graph, &type, draw_name()) >= 0);
+  free(value.data);
 }
 
 static void add_value(void) {
@@ -125,6 +128,8 @@ static void add_train_step(void) {
   int32_t count = draw(4) == 3 ? draw_nodes(variables) : 0;
   if (count && draw(2) && draw_nodes(gradients))
     CALL(lg_apply_gradients(graph, &optimizer, gradients, variables, count) >= 0);
+  else if (draw(4) == 3)
+    CALL(lg_minimize_clipped(graph, &optimizer, draw_node(graph), NULL, 0, draw_number()) >= 0);
   else CALL(lg_minimize(graph, &optimizer, draw_node(graph), count ? variables : NULL, count) >= 0);
 }
 
@@ -160,7 +165,7 @@ static uint64_t run_in(lg_session *session, const lg_request *request) {
 
 static void run_fetches(const lg_id *fetches, int32_t count) {
   lg_feed feeds[MAX_FEEDS];
-  lg_request request = {graph, fetches, count, feeds, 0, draw(4) == 3 ? draw(4) : 0};
+  lg_request request = {graph, fetches, count, feeds, 0, draw(4) == 3 ? draw(8) : 0};
   request.feed_count = draw_feeds(feeds);
   if (getenv("LAZYGRAD_FUZZ_TRACE")) print_graph();
   uint64_t plain = run_in(sessions[0], &request), optimised = run_in(sessions[1], &request);
@@ -227,6 +232,37 @@ static void add_op(void) {
   run_fetches(nodes, nodes[1] >= 0 ? 2 : 1);
 }
 
+// Builds a few ops on the examples of some nodes, and maps them.
+static void map_examples(void) {
+  lg_id xs[MAX_FETCHES], examples[MAX_FETCHES], ys[MAX_FETCHES];
+  int32_t count = draw_nodes(xs);
+  for (int32_t i = 0; i < count; i++)
+    CALL((examples[i] = rarely() ? draw_node(graph) : lg_example_of(graph, xs[i])) >= 0);
+  for (int ops = 1 + draw(4); ops > 0; ops--) {
+    op_call call = draw_call(graph, usual_dtype);
+    CALL(lg_apply(graph, call.kind, call.inputs, call.input_count, call.attributes, call.attribute_count) >=
+         0);
+  }
+  if (draw(2)) differentiate();
+  int32_t y_count = draw_nodes(ys);
+  ys[0] = lg_graph_size(graph) - 1;
+  CALL(lg_vmap(graph, xs, examples, count, ys, y_count) == LG_OK);
+  run_fetches(ys, y_count);
+}
+
+static void transform(void) {
+  lg_id y = draw_node(graph), x = draw_node(graph), other = draw_node(graph), result = LG_NONE;
+  switch (draw(7)) {
+  case 0: CALL(lg_vjp(graph, y, other, &x, 1, &result) == LG_OK); break;
+  case 1: CALL((result = lg_jvp(graph, y, &x, &other, 1)) >= 0); break;
+  case 2: CALL((result = lg_jacobian(graph, y, x)) >= 0); break;
+  case 3: CALL((result = lg_hessian(graph, y, x)) >= 0); break;
+  case 4: CALL(lg_recompute(graph, x, &y, 1) == LG_OK); break;
+  default: map_examples();
+  }
+  if (result >= 0) run_fetches(&result, 1);
+}
+
 static lg_status fill_with_zeros(void *fails, const lg_tensor *inputs, int32_t count,
                                  const lg_tensor *output) {
   for (int32_t i = 0; i < count; i++) mix_tensor(0, &inputs[i]);
@@ -270,6 +306,7 @@ static void set_variable(void) {
   lg_id id = draw_node(graph);
   lg_tensor value = draw_value_for(id);
   if (value.data) CALL(lg_set_variable(graph, id, &value) == LG_OK);
+  if (draw(4) == 3) CALL(lg_set_trainable(graph, id, draw(2)) == LG_OK);
   free(value.data);
 }
 
@@ -301,9 +338,9 @@ static void edit_graph(void) {
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
   static void (*const actions[])(void) = {
-      add_value,     add_value,      add_placeholder, add_op,    add_op, add_op,
-      add_op,        add_op,         add_op,          run,       run,    compute_at_once,
-      differentiate, add_train_step, rewrite,         edit_graph};
+      add_value,     add_value, add_placeholder, add_op,  add_op,    add_op,
+      add_op,        add_op,    add_op,          run,     run,       compute_at_once,
+      differentiate, transform, add_train_step,  rewrite, edit_graph};
   start_drawing(bytes, size);
   size_t live_before = lg_live_bytes();
   usual_dtype = draw(4) < 3 ? (lg_dtype)draw(2) : (lg_dtype)draw(LG_NO_VALUE);

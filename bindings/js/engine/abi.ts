@@ -141,6 +141,10 @@ export interface EngineExports {
   lg_stream_at(graph: Pointer, index: number): Pointer;
   lg_vjp(graph: Pointer, y: Id, upstream: Id, xs: Pointer, count: number, gradients: Pointer): Status;
   lg_jvp(graph: Pointer, y: Id, xs: Pointer, tangents: Pointer, count: number): Id;
+  lg_jacobian(graph: Pointer, y: Id, x: Id): Id;
+  lg_hessian(graph: Pointer, y: Id, x: Id): Id;
+  lg_example_of(graph: Pointer, x: Id): Id;
+  lg_vmap(graph: Pointer, xs: Pointer, examples: Pointer, n: number, ys: Pointer, m: number): Status;
   lg_recompute(graph: Pointer, first: Id, results: Pointer, count: number): Status;
   lg_recomputations(graph: Pointer, node: Id): number;
   lg_minimize_clipped(

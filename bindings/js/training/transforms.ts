@@ -3,11 +3,12 @@ import { checkCount, checkFunction, checkList } from "../base/arguments.ts";
 import { mustBe } from "../base/errors.ts";
 import { checkStatus } from "../engine/failure.ts";
 import { engine } from "../engine/instance.ts";
+import { readInts } from "../engine/memory.ts";
 import { stageInts } from "../engine/staging.ts";
-import { building } from "../graph/building.ts";
-import { defaultGraph } from "../graph/default-graph.ts";
+import { addConstant, building, graphAmong } from "../graph/building.ts";
+import { defaultGraph, inferDtype } from "../graph/default-graph.ts";
 import { type Graph, Node } from "../graph/graph.ts";
-import { checkNode, checkNodes, idsIn } from "../graph/membership.ts";
+import { checkNode, checkNodes, idIn, idsIn } from "../graph/membership.ts";
 import type { Operand } from "../ops/op.ts";
 import { directionFor } from "./gradients.ts";
 
@@ -26,10 +27,63 @@ export function jvp(y: Node, xs: Node | readonly Node[], tangents: Operand | rea
   });
 }
 
+function addMatrix(owner: "jacobian" | "hessian", args: IArguments): Node {
+  checkCount(owner, args, 2);
+  const { graph, id } = checkNode(args[0], `The first argument of ${owner}`);
+  const x = idIn(graph, checkNode(args[1], `The second argument of ${owner}`));
+  return building(graph, () => graph.nodeAt(engine()[`lg_${owner}`](graph.pointer, id, x)));
+}
+
+/** The derivative of each element of `y` by each element of `x`, in the shape `[...y, ...x]`. */
+export function jacobian(y: Node, x: Node): Node;
+export function jacobian(): Node {
+  return addMatrix("jacobian", arguments);
+}
+
+/** The second derivatives of `y` (of its sum, if it is no scalar), in the shape `[...x, ...x]`. */
+export function hessian(y: Node, x: Node): Node;
+export function hessian(): Node {
+  return addMatrix("hessian", arguments);
+}
+
 /** Calls the user's function with `graph` as the default, and gives its result and the ids in that. */
-function trace<R extends Node | readonly Node[]>(graph: Graph, owner: string, call: () => R): [R, number[]] {
+function trace<R extends Node | readonly (Node | null)[]>(
+  graph: Graph,
+  owner: string,
+  call: () => R,
+): [R, number[]] {
   const result = graph.asDefault(call);
-  return [result, idsIn(graph, checkNodes(result, `The result of ${owner}'s function`))];
+  // A list from gradients() may have nulls, which stay null.
+  const nodes = Array.isArray(result) ? result.filter((y) => y !== null) : (result as Node);
+  return [result, idsIn(graph, checkNodes(nodes, `The result of ${owner}'s function`))];
+}
+
+/**
+ * Turns a function of one example into one of a batch, which is axis 0 of each argument and of each result.
+ * @example const perExample = vmap((x, y) => gradients(loss(x, y), [w])[0] as Node)(xs, ys);
+ */
+export function vmap<R extends Node | readonly (Node | null)[]>(
+  fn: (...examples: Node[]) => R,
+): (...batches: Operand[]) => R {
+  checkCount("vmap", arguments, 1);
+  checkFunction(fn, "The argument of vmap");
+  return (...batches) => {
+    const graph = graphAmong(batches) ?? defaultGraph();
+    const what = "Each argument of vmap's function";
+    return building(graph, () => {
+      const xs = batches.map((x) =>
+        x instanceof Node ? idIn(graph, x) : addConstant(graph, x, inferDtype(x, what, graph.dtype), what).id,
+      );
+      const examples = xs.map((x) => graph.nodeAt(engine().lg_example_of(graph.pointer, x)));
+      const given = stageInts(idsIn(graph, examples));
+      const [result, ids] = trace(graph, "vmap", () => fn(...examples));
+      const ys = stageInts(ids);
+      const status = engine().lg_vmap(graph.pointer, stageInts(xs), given, xs.length, ys, ids.length);
+      checkStatus(status, graph);
+      const nodes = readInts(ys, ids.length).map((id) => graph.nodeAt(id));
+      return (result instanceof Node ? nodes[0] : result.map((y) => y && nodes.shift())) as R;
+    });
+  };
 }
 
 /** `fn(...inputs)`, whose inner values are not kept for gradients but computed again on the way back. */
