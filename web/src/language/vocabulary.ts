@@ -36,6 +36,17 @@ const HELP: [signature: string, help: string][] = [
     "define_op(forward, gradient=None, name=None, shape=None, dtype=None)",
     "Makes an op from your functions.",
   ],
+  ["cond(predicate, then_fn, else_fn)", "Runs one of two branches, each a function with no arguments."],
+  [
+    "scan(fn, state, xs, reverse=False)",
+    "fn(state, x) gives (state, y) for each x. The result is (state, ys).",
+  ],
+  [
+    "while_loop(test_fn, body_fn, state, max_iterations=None)",
+    "Replaces state with body_fn(state) while test_fn(state) holds.",
+  ],
+  ["jvp(y, xs, tangents)", "The derivative of y as the xs move along the tangents."],
+  ["recompute(fn, inputs)", "fn(*inputs), whose inner values are computed again on the way back."],
   ["check_gradients(y, xs, feed_dict=None, tolerance=None)", "Compares gradients with finite differences."],
   ["constant_fold(fetches)", "Folds constants: (ops folded, ops in all), and the new nodes as .fetches."],
   ["optimize(fetches, passes=None)", 'The fetches rewritten by "fold", "cse" and "simplify".'],

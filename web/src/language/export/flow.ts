@@ -8,6 +8,8 @@ export interface Block {
   parameters: Definition[];
   lines: Line[];
   result: Term | null;
+  /** Whether it is a function that builds nodes, and not one of an op's. */
+  builds?: boolean;
 }
 
 /** Something that can be given a JavaScript name: a step's result, or a parameter. */
@@ -124,17 +126,20 @@ export class Flow {
     return { is: "function", body: this.#body(trace, block) };
   }
 
-  #body({ parameters, inputs, steps, result }: Trace, parent: Block): Block {
-    const body: Block = { parent, parameters: [], lines: [], result: null };
-    const outer = parameters.length > 0 ? new Map(this.#known) : null;
+  #body({ parameters, inputs, steps, result, builds }: Trace, parent: Block): Block {
+    const body: Block = { parent, parameters: [], lines: [], result: null, builds };
+    const outer = parameters.length > 0 && !builds ? new Map(this.#known) : null;
+    // The function of recompute() is handed outer nodes, which take their own names back after it.
+    const shadowed = parameters.map((parameter) => this.#known.get(parameter));
     body.parameters = parameters.map((parameter) => this.#define(parameter, body));
     const [, node] = body.parameters;
     for (const [i, input] of inputs.entries()) {
       this.#known.set(input, { is: "reference", definition: node, path: `.inputs[${i}]` });
     }
     this.#follow(steps, body);
+    if (outer || builds) body.result = this.#term(result, body);
+    for (const [i, term] of shadowed.entries()) if (term) this.#known.set(parameters[i], term);
     if (!outer) return body;
-    body.result = this.#term(result, body);
     // An op's function runs at another time, so what it made is not in scope after it.
     this.#known.clear();
     for (const [value, term] of outer) this.#known.set(value, term);

@@ -33,6 +33,8 @@ export interface Trace {
   result: unknown;
   /** It computed with an array's numbers in Python, so its steps hold for that one call only. */
   readsValues: boolean;
+  /** It ran once, where it is written, as a loop's body does. An op's functions run at other times. */
+  builds: boolean;
 }
 
 type Shape = readonly (number | null)[];
@@ -61,13 +63,17 @@ export class Journal {
   /** The program took numbers or sizes out of `source`, or with none, drew random ones. */
   noteReading(source?: unknown): void {
     const trace = this.#open.at(-1);
-    if (trace && trace.parameters.length > 0 && !(source instanceof lg.Node)) trace.readsValues = true;
+    if (trace && !trace.builds && trace.parameters.length > 0 && !(source instanceof lg.Node))
+      trace.readsValues = true;
   }
 
-  traced<Args extends unknown[], Result>(body: (...args: Args) => Result): (...args: Args) => Result {
+  traced<Args extends unknown[], Result>(
+    body: (...args: Args) => Result,
+    builds = false,
+  ): (...args: Args) => Result {
     const wrapper = (...parameters: Args): Result => {
-      const inputs = parameters[1] instanceof lg.Node ? parameters[1].inputs : [];
-      const trace: Trace = { parameters, inputs, steps: [], result: undefined, readsValues: false };
+      const inputs = !builds && parameters[1] instanceof lg.Node ? parameters[1].inputs : [];
+      const trace: Trace = { parameters, inputs, steps: [], result: undefined, readsValues: false, builds };
       this.#open.push(trace);
       try {
         const result = body(...parameters);

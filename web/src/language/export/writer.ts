@@ -106,6 +106,8 @@ export class Writer {
       }
       case "function": {
         const parameters = term.body.parameters.map((parameter, i) => {
+          if (term.body.builds)
+            return this.#nameOf(parameter, Array.isArray(parameter.value) ? "nodes" : "node");
           return this.#nameOf(
             parameter,
             parameter.value instanceof lg.Node ? (i === 0 ? "g" : "node") : "input",

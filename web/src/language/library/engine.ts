@@ -28,7 +28,7 @@ export interface Birth {
 const CALL_STEPS = 30;
 
 /** Calls that can add nodes which their result does not lead back to. */
-const MAKES_MANY = ["gradients", "minimize", "applyGradients", "constantFold", "optimize", "shard"];
+const MAKES_MANY = ["gradients", "jvp", "minimize", "applyGradients", "constantFold", "optimize", "shard"];
 
 const RUNS = ["run", "checkGradients"];
 
@@ -103,7 +103,10 @@ export class Engine {
   }
 
   /** Wraps program code that the package will call. */
-  callback<Args extends unknown[], Result>(body: (...args: Args) => Result): (...args: Args) => Result {
+  callback<Args extends unknown[], Result>(
+    body: (...args: Args) => Result,
+    builds = false,
+  ): (...args: Args) => Result {
     const guarded = (...args: Args) => {
       try {
         return body(...args);
@@ -112,7 +115,12 @@ export class Engine {
         throw error;
       }
     };
-    return this.journal?.traced(guarded) ?? guarded;
+    return this.journal?.traced(guarded, builds) ?? guarded;
+  }
+
+  /** Wraps program code that the package calls at once, for the nodes that it returns. */
+  builder<Args extends unknown[], Result>(body: (...args: Args) => Result): (...args: Args) => Result {
+    return this.callback(body, true);
   }
 
   /** Refuses an op on arrays whose result would be too large, by asking a scratch graph for its shape. */
@@ -139,8 +147,13 @@ export class Engine {
     this.journal?.record({ ...step, result, site: this.site });
     if (result instanceof lg.Tensor) allocateArray(result.shape);
     else if (MAKES_MANY.includes(step.name))
-      this.#claim(this.graphs.flatMap((graph) => (graph.isDeleted() ? [] : graph.nodes)));
-    else this.#claim(resultsOf({ ...step, result }).filter((item) => item instanceof lg.Node));
+      this.claim(this.graphs.flatMap((graph) => (graph.isDeleted() ? [] : graph.nodes)));
+    else
+      this.claim(
+        resultsOf({ ...step, result })
+          .flat()
+          .filter((item) => item instanceof lg.Node),
+      );
     return result as Result;
   }
 
@@ -160,13 +173,13 @@ export class Engine {
     }
   }
 
-  /** Notes the origin of those of `nodes` that are new, and of their new inputs. */
-  #claim(nodes: lg.Node[]): void {
+  /** Notes the origin of those of `nodes` that are new, and of their new inputs and bodies. */
+  claim(nodes: lg.Node[]): void {
     if (this.customDepth > 0) return;
     spend(nodes.length / 4);
     for (const node of nodes) {
       if (this.births.has(node)) continue;
-      this.#claim(node.inputs);
+      this.claim([...node.inputs, ...node.bodies.flatMap(({ results }) => results)]);
       this.births.set(node, { order: this.births.size, site: this.site, calls: this.calls });
       checkNodeSize(node);
     }
@@ -210,7 +223,9 @@ export function translated({ code, message }: lg.LazygradError): ProgramError {
 function inPython(message: string): string {
   const spelt = message
     .replace(/\b[a-z]+[A-Z]\w*/g, (word) =>
-      Object.hasOwn(lg, word) || word === "keepDims" ? snakeCase(word) : word,
+      Object.hasOwn(lg, word) || ["keepDims", "maxIterations"].includes(word) || word.endsWith("Fn")
+        ? snakeCase(word)
+        : word,
     )
     .replace(/\bnull\b/g, "None")
     .replace("The function of", "This block of")

@@ -5,6 +5,7 @@ import { pythonBuiltins } from "../python/builtins.ts";
 import { Builtin, byName, callValue, functions } from "../python/functions.ts";
 import { MATH } from "../python/math.ts";
 import { type Arguments, listOf, Namespace, type Value } from "../python/values.ts";
+import { controlFunctions } from "./control.ts";
 import { DTYPES, nodeOf, tensorOf } from "./convert.ts";
 import { defineOpFunction, operationClass } from "./custom-ops.ts";
 import { graphFunctions, sparseAndShardFunctions } from "./graphs.ts";
@@ -89,6 +90,7 @@ export function createLibrary(world: World, write: (text: string) => void): Libr
     ...ops,
     ...functions(basicMakers(world, world.engine), resolveKeyword),
     ...byName(graphFunctions(world)),
+    ...byName(controlFunctions(world)),
     ...byName([...gradientFunctions(world), ...optimizers(world), ...sparseAndShardFunctions(world)]),
     ...byName([defineOpFunction(world), listed("Group", "group"), listed("AssignSub", "assign_sub")]),
     ["Operation", operationClass(world)],

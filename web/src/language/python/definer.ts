@@ -98,7 +98,7 @@ export abstract class Definer extends Evaluator {
       __doc__: docstringOf(body),
       __module__: scope.module.facts.name,
     };
-    return new PyFunction(about, (args: Arguments) => {
+    const made = new PyFunction(about, (args: Arguments) => {
       const local = new Scope(scope, facts);
       const values = bind(facts.name, slots, args, undefined, scope.inProgram ? raiseMisfit : undefined);
       for (const [i, value] of values.entries())
@@ -106,6 +106,8 @@ export abstract class Definer extends Evaluator {
       local.subject = args.positional[0];
       return this.#call(body, local, isGenerator);
     });
+    made.parameters = slots.map((slot) => slot.name);
+    return made;
   }
 
   *#makeClass({ name, args, body }: Of<"class">, scope: Scope): Task {

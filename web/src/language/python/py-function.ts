@@ -8,6 +8,8 @@ import { type Arguments, identityOf, PyObject, type Value } from "./values.ts";
 export class PyFunction extends PyObject {
   readonly typeName = "function";
   override readonly start: (args: Arguments) => Task;
+  /** The names of its parameters. */
+  parameters: string[] = [];
   /** `__name__` and its kin, which a decorator may overwrite. */
   readonly #facts: Map<string, Value>;
   readonly #fields = new Dict();
