@@ -1,24 +1,29 @@
 // What lazygrad/onnx needs beyond the public API. The package does not export this.
 import "./ops/methods.ts";
+import type { DType } from "./base/dtype.ts";
 import { LazygradError } from "./base/errors.ts";
-import { NONE } from "./engine/abi.ts";
+import { BODIES, NONE, TYPE } from "./engine/abi.ts";
 import { checkStatus } from "./engine/failure.ts";
 import { engine } from "./engine/instance.ts";
-import { readDouble } from "./engine/memory.ts";
+import { readDouble, readInt } from "./engine/memory.ts";
 import { stage, stageInts, staging } from "./engine/staging.ts";
-import type { Node } from "./graph/graph.ts";
+import { building } from "./graph/building.ts";
+import type { Graph, Node } from "./graph/graph.ts";
 import { idIn } from "./graph/membership.ts";
+import { inBody } from "./ops/control.ts";
+import type { PartialShape } from "./values/shape.ts";
 import type { Tensor } from "./values/tensor.ts";
-import { readTensor } from "./values/transfer.ts";
+import { readTensor, writeType } from "./values/transfer.ts";
 
 export { checkBoolean, checkCount, checkOptions, isRecord } from "./base/arguments.ts";
-export { DTYPES, EXTREMES, isFloat } from "./base/dtype.ts";
+export { checkDtype, DTYPES, EXTREMES, isFloat } from "./base/dtype.ts";
 export { mustBe, show, showShape } from "./base/errors.ts";
 export { type Signature, signatureOf, signatures } from "./engine/signatures.ts";
 export { SOURCE_KINDS } from "./graph/graph.ts";
 export * from "./graph/raw.ts";
 export { placeOfAttribute, type Settings } from "./graph/settings.ts";
 export { addListedNode, addNode } from "./ops/apply.ts";
+export { addControl } from "./ops/control.ts";
 export { ownershipByName, ownershipOf, setOwnership } from "./training/state.ts";
 
 /** Sets the links that addNode() cannot, on the newest node of its graph. */
@@ -66,6 +71,30 @@ export function recomputationsOf({ graph, id }: Node): number {
 /** Sets that number on the newest node of its graph. */
 export function restoreRecomputations({ graph, id }: Node, count: number): void {
   for (let mark = 0; mark < count; mark++) checkStatus(engine().lg_recompute(graph.pointer, id, 0, 0), graph);
+}
+
+/** The depth from which on nodes are inside a node's bodies, or 0 if it has none. */
+export function depthOfBodies({ graph, id }: Node): number {
+  const bodies = engine().lg_bodies_of(graph.pointer, id) >>> 0;
+  return bodies && readInt(bodies + BODIES.depth);
+}
+
+/** Sets the depth of the newest node of its graph. */
+export function restoreDepth({ graph }: Node, depth: number): void {
+  checkStatus(engine().lg_restore_depth(graph.pointer, depth), graph);
+}
+
+/** Calls `build` with this many bodies open. */
+export function atDepth<T>(graph: Graph, depth: number, build: () => T): T {
+  return building(graph, () => (depth > 0 ? inBody(graph, () => atDepth(graph, depth - 1, build)) : build()));
+}
+
+export function addParameter(graph: Graph, dtype: DType, shape: PartialShape | null, sparse: boolean): Node {
+  return building(graph, () => {
+    const type = stage(TYPE.SIZE);
+    writeType(type, dtype, shape, sparse);
+    return graph.nodeAt(engine().lg_parameter(graph.pointer, type));
+  });
 }
 
 /** Renames a node, which goes on counting as unnamed. */

@@ -99,3 +99,12 @@ const lg_bodies *lg_bodies_of(const lg_graph *graph, lg_id node) {
 int32_t lg_depth_of(const lg_graph *graph, lg_id node) {
   return lg_check_ids(graph, &node, 1) ? 0 : lg_node_at(graph, node)->depth;
 }
+
+lg_status lg_restore_depth(lg_graph *graph, int32_t depth) {
+  lg_node *node = lg_node_at(graph, graph->nodes.count - 1);
+  bool stays_outside =
+      node->op == &lg_op_placeholder || node->op == &lg_op_variable || (node->op->flags & LG_ASSIGNS);
+  if (stays_outside) return lg_fail(LG_ERROR_GRAPH, "%s cannot be in a body", node->name);
+  node->depth = depth;
+  return check_nesting(depth - 1);
+}

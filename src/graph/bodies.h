@@ -20,5 +20,7 @@ lg_status lg_capture(lg_graph *graph, lg_node *draft, lg_bodies *bodies, lg_pool
 // For the bindings. A node that is no cond, scan or while_loop has NULL for bodies.
 LG_API const lg_bodies *lg_bodies_of(const lg_graph *graph, lg_id node);
 LG_API int32_t lg_depth_of(const lg_graph *graph, lg_id node);
+// For readers of stored graphs: sets the depth of the newest node.
+LG_API lg_status lg_restore_depth(lg_graph *graph, int32_t depth);
 
 #endif

@@ -33,3 +33,38 @@ test("names stay text", () => {
   const dot = lg.toDot(lg.constant(1, { name: '"]; a -> b; <i>&lt;\\N\r\n\x07\\' }));
   assert.ok(dot.includes(String.raw`[label="\"]; a -> b; <i>&amp;lt;\\N\n \\\nconstant float32 []"`), dot);
 });
+
+test("a body is a box, with its parameters and results wired to its owner", () => {
+  lg.resetDefaultGraph();
+  const [xs, w] = [lg.placeholder([null], { name: "xs" }), lg.variable(1, { name: "w" })];
+  const [y] = lg.scan((s) => [s.mul(w)], w, xs);
+  const lines = lg
+    .toDot(y)
+    .replace(/ \[label.*\]/g, "")
+    .split(/;?\n */);
+  const box = [
+    "subgraph cluster_n5_step_ {",
+    'label="step"',
+    "n5_step_2",
+    "n5_step_3",
+    "n5_step_4",
+    "n5_step_2 -> n5_step_4",
+    "n1 -> n5_step_4",
+    "}",
+  ];
+  const dotted = ["n1 -> n5_step_2", "n0 -> n5_step_3", "n5_step_4 -> n5"].map(
+    (edge) => `${edge} [style=dotted]`,
+  );
+  assert.deepEqual(lines.slice(2, -2), [
+    "n1",
+    "n0",
+    "n5",
+    ...box,
+    ...dotted,
+    "n1 -> n5",
+    "n0 -> n5",
+    "n1 -> n5",
+    "n6",
+    "n5 -> n6",
+  ]);
+});

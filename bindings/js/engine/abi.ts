@@ -179,6 +179,7 @@ export interface EngineExports {
   ): number;
   lg_bodies_of(graph: Pointer, node: number): Pointer;
   lg_depth_of(graph: Pointer, node: number): number;
+  lg_restore_depth(graph: Pointer, depth: number): Status;
   lg_run_pass(graph: Pointer, pass: number, fetches: Pointer, count: number, report: Pointer): Status;
   lg_cpu_target(): Pointer;
   lg_schedule_new(request: Pointer, target: Pointer, effort: number): Pointer;

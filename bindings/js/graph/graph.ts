@@ -11,6 +11,7 @@ import {
 } from "../base/arguments.ts";
 import { checkFloatDtype, DTYPES, type DType, elementBytes, type FloatDType } from "../base/dtype.ts";
 import { LazygradError, show, showShape } from "../base/errors.ts";
+import { needsFirst } from "../base/needs-first.ts";
 import { BODIES, FAILED, NODE_INFO, type Pointer, TENSOR } from "../engine/abi.ts";
 import { refuseInCallback } from "../engine/callbacks.ts";
 import { checkStatus, engineError } from "../engine/failure.ts";
@@ -209,6 +210,8 @@ export interface Body {
   /** What stands for each of its owner's inputs. An outer node that it reads stands for itself. */
   parameters: (Node | null)[];
   results: Node[];
+  /** Its own nodes, each after its inputs. A gradient's body shares some with the forward one. */
+  nodes: Node[];
 }
 
 /** A node that only makes others run. Fetching it gives null. */
@@ -283,7 +286,15 @@ export class Node {
     const parameters = read(BODIES.parameters, this.inputs.length);
     const second = read(BODIES.results, readInt(bodies + BODIES.resultCount)) as Node[];
     const first = second.splice(0, readInt(bodies + BODIES.split));
-    return (first.length ? [first, second] : [second]).map((results) => ({ parameters, results }));
+    const depth = readInt(bodies + BODIES.depth);
+    const own = (nodes: (Node | null)[]) => nodes.filter((node) => node && node.depth >= depth) as Node[];
+    return (first.length ? [first, second] : [second]).map((results) => ({
+      parameters,
+      results,
+      nodes: needsFirst(own([...parameters, ...results]), (node) =>
+        own([...node.inputs, ...node.controlInputs]),
+      ),
+    }));
   }
 
   /** The nodes that read its value, once for each time they do. */
@@ -387,6 +398,11 @@ export class Node {
     if (this.place < 0)
       throw new LazygradError("deleted", "This node was removed when the call that made it ended.");
     return this.place;
+  }
+
+  /** @internal How many bodies were open when it was made. */
+  get depth(): number {
+    return engine().lg_depth_of(this.graph.pointer, this.id);
   }
 
   /** @internal */

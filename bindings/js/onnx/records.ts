@@ -38,26 +38,47 @@ export interface NodeRecord {
   sparse?: boolean;
   /** The two words of a random stream's key and its counter, separated by spaces. */
   stream?: string;
+  /** In a model with control flow, where a value can have several names: the indices of its inputs and controls. */
+  links?: number[];
+  /** How many bodies were open when it was made. */
+  depth?: number;
+  /** Of a parameter. */
+  dtype?: string;
+  shape?: (number | null)[];
+  /** Of a node with bodies: indices, with null for no parameter, and the depth at which the bodies start. */
+  parameters?: (number | null)[];
+  results?: number[];
+  bodyDepth?: number;
 }
 
 const isCount = (value: unknown) => Number.isSafeInteger(value) && (value as number) >= 0;
 const isText = (value: unknown) => typeof value === "string";
 const isFlag = (value: unknown) => typeof value === "boolean";
+const areCounts = (value: unknown) => Array.isArray(value) && value.every(isCount);
+const areCountsOrNull = (value: unknown) => Array.isArray(value) && areCounts(value.map((item) => item ?? 0));
+const isDepth = (value: unknown) => isCount(value) && (value as number) < 256;
 const CHECKS: Record<keyof NodeRecord, (value: unknown) => boolean> = {
   index: isCount,
   kind: isText,
   inputs: isCount,
   controls: isCount,
   attributes: isText,
-  versioned: (value) => Array.isArray(value) && value.every(isCount),
+  versioned: areCounts,
   gradientOf: isCount,
   stateOf: isCount,
   role: isText,
-  recomputations: (value) => isCount(value) && (value as number) < 256,
+  recomputations: isDepth,
   named: isFlag,
   trainable: isFlag,
   sparse: isFlag,
   stream: (value) => isText(value) && /^\d{1,10} \d{1,10} \d{1,20}$/.test(value),
+  links: areCounts,
+  depth: isDepth,
+  dtype: isText,
+  shape: (value) => areCountsOrNull(value) && (value as unknown[]).length <= 12,
+  parameters: areCountsOrNull,
+  results: areCounts,
+  bodyDepth: isDepth,
 };
 
 export function lookUp(metadata: Entry[], key: string): string | undefined {

@@ -62,7 +62,7 @@ function parametersLike(graph: Graph, nodes: Node[], sliced = false): Node[] {
   );
 }
 
-/** Adds the owner of bodies, as lg_apply_control() does. Call it inside building(). @internal */
+/** Adds the owner of bodies, as lg_apply_control() does. @internal */
 export function addControl(
   kind: string,
   inputs: Node[],
@@ -71,17 +71,19 @@ export function addControl(
   attributes: number[],
 ): Node {
   const { graph } = inputs[0];
-  return graph.nodeAt(
-    engine().lg_apply_control(
-      graph.pointer,
-      stageText(kind),
-      stageInts(idsIn(graph, inputs)),
-      stageInts(parameters.map((node) => node?.id ?? NONE)),
-      inputs.length,
-      stageInts(idsIn(graph, results)),
-      results.length,
-      stageDoubles(attributes),
-      attributes.length,
+  return building(graph, () =>
+    graph.nodeAt(
+      engine().lg_apply_control(
+        graph.pointer,
+        stageText(kind),
+        stageInts(idsIn(graph, inputs)),
+        stageInts(parameters.map((node) => node?.id ?? NONE)),
+        inputs.length,
+        stageInts(idsIn(graph, results)),
+        results.length,
+        stageDoubles(attributes),
+        attributes.length,
+      ),
     ),
   );
 }

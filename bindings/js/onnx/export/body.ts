@@ -51,6 +51,8 @@ export class Body {
   readonly nodes: NodeProto[];
   /** One value for each of the node's inputs. */
   readonly inputs: Value[];
+  /** Turns the name that a value would have into the one it gets. */
+  rename = (wanted: string): Value => wanted;
   private readonly sources: Node[];
   private readonly constants: Map<string, Value>;
 
@@ -90,14 +92,16 @@ export class Body {
     inputs: Value[],
     attributes: Record<string, Attribute>,
   ): Value[] {
-    const outputs = Array.from({ length: count }, (_, i) => `value${this.nodes.length}${i ? `_${i}` : ""}`);
+    const outputs = Array.from({ length: count }, (_, i) =>
+      this.rename(`value${this.nodes.length}${i ? `_${i}` : ""}`),
+    );
     const protos = Object.entries(attributes).map(([name, value]) => attributeProto(name, value));
     this.nodes.push(create(NODE, { opType, inputs, outputs, attributes: protos }));
     return outputs;
   }
 
   private constant(key: string, make: () => Tensor): Value {
-    const output = this.constants.get(key) ?? `value${this.nodes.length}`;
+    const output = this.constants.get(key) ?? this.rename(`value${this.nodes.length}`);
     if (!this.constants.has(key)) this.nodes.push(constantNode(output, make()));
     this.constants.set(key, output);
     return output;

@@ -4,18 +4,11 @@ import {
   engineInfo,
   LazygradError,
   type Node,
+  type Body as OurBody,
   type SparseTensor,
   type Tensor,
 } from "../../index.ts";
-import {
-  defaultOf,
-  ownershipOf,
-  rawNode,
-  readStreams,
-  recomputationsOf,
-  SOURCE_KINDS,
-  type Stream,
-} from "../../internal.ts";
+import { defaultOf, rawNode, SOURCE_KINDS } from "../../internal.ts";
 import {
   ATTRIBUTE,
   AttributeType,
@@ -28,10 +21,12 @@ import {
 } from "../proto/messages.ts";
 import { DATA_TYPES, writeSparseMatrix, writeTensor } from "../proto/tensors.ts";
 import { create, encode } from "../proto/wire.ts";
-import { DOMAIN, DOMAIN_VERSION, fingerprint, ModelKey, type NodeRecord, writeRecord } from "../records.ts";
+import { DOMAIN, DOMAIN_VERSION, fingerprint, ModelKey } from "../records.ts";
 import { Body, constantNode, type Value } from "./body.ts";
-import { nodesToExport } from "./nodes.ts";
+import { CONTROL_RULES } from "./control.ts";
+import { inOrder, isStateful, nodesToExport, withBodies } from "./nodes.ts";
 import { outputRead, outputsOf } from "./outputs.ts";
+import { Recorder } from "./recorder.ts";
 import { ruleFor, STATEFUL_KINDS } from "./rules.ts";
 
 const IR_VERSION = 10;
@@ -58,7 +53,11 @@ function sparseConstantNode(output: Value, matrix: SparseTensor): NodeProto {
 
 function requireWritable(nodes: Node[]): void {
   const isWritable = ({ kind }: Node) =>
-    ruleFor(kind) || STATEFUL_KINDS.has(kind) || SOURCE_KINDS.includes(kind);
+    ruleFor(kind) ||
+    Object.hasOwn(CONTROL_RULES, kind) ||
+    kind === "parameter" ||
+    STATEFUL_KINDS.has(kind) ||
+    SOURCE_KINDS.includes(kind);
   const refused = nodes.filter((node) => rawNode(node).custom || !isWritable(node));
   if (!refused.length) return;
   const reason = (node: Node) => (rawNode(node).custom ? "was made with defineOp" : "has no ONNX form");
@@ -82,37 +81,102 @@ class ModelWriter {
   /** Keyed by their contents, so that equal nodes share one. */
   readonly functions = new Map<string, FunctionProto>();
   private readonly variants = new Map<string, number>();
-  private readonly indices: Map<Node, number>;
   private readonly names: Set<string>;
-  private readonly streams: Stream[];
-  /** For a node with several outputs, all of them. For a source with control inputs, the value that waits for them. */
-  private readonly values = new Map<Node, Value[]>();
+  private readonly recorder: Recorder;
+  /** For each node with bodies, the outputs that are read. */
+  private readonly read = new Map<Node, Set<number>>();
+  private readonly isStateful: boolean;
+  /** The graph or subgraph that is being written, with each node's values in it. */
+  private scope = { nodes: this.graph.nodes, values: new Map<Node, Value[]>(), inLoop: false };
 
+  /** `nodes` are all that will be added, those in bodies too. */
   constructor(nodes: Node[]) {
-    this.indices = new Map(nodes.map((node, index) => [node, index]));
-    this.streams = readStreams(nodes[0].graph);
+    this.recorder = new Recorder(nodes);
+    this.isStateful = isStateful(nodes);
     this.names = new Set(nodes.map(({ name }) => name));
+    for (const node of nodes) {
+      if (node.bodies.length) this.read.set(node, new Set());
+    }
+    for (const node of nodes)
+      if (node.kind === "output") this.read.get(node.inputs[0])?.add(outputRead(node));
   }
 
   valueOf(node: Node, output = 0): Value {
-    return this.values.get(node)?.[output] ?? node.name;
+    return (this.scope.values.get(node) as Value[])[output];
   }
 
   add(node: Node): void {
     if (SOURCE_KINDS.includes(node.kind)) this.addSource(node);
+    else if (this.read.has(node)) this.addControl(node);
     else this.addOperation(node);
   }
 
+  /** A node that several bodies share is written in each, and has its own name only the first time. */
+  private nameFor(node: Node): string {
+    if (!this.recorder.has(node)) return node.name;
+    if (rawNode(node).stream < 0 || !this.scope.inLoop || this.isStateful) return this.freshName(node.name);
+    const problem = `Cannot export ${node.name}: ONNX cannot repeat a loop's random draws, as a gradient or a test needs.`;
+    throw new LazygradError("format", `${problem} Draw before the loop, and scan over the draws.`, { node });
+  }
+
+  private push(node: Node, proto: NodeProto, outputs: Value[]): void {
+    this.scope.nodes.push({ ...proto, name: outputs[0], outputs, metadata: this.recorder.record(node) });
+    this.scope.values.set(node, outputs);
+  }
+
   private addOperation(node: Node): void {
-    const { name } = node;
-    const outputs = [
-      name,
-      ...outputsOf(node)
-        .slice(1)
-        .map((output) => this.freshName(`${name}/${output}`)),
-    ];
-    if (outputs.length > 1) this.values.set(node, outputs);
-    this.graph.nodes.push({ ...this.operation(node), name, outputs, metadata: this.record(node) });
+    const name = this.nameFor(node);
+    const later = outputsOf(node)
+      .slice(1)
+      .map((output) => this.freshName(`${name}/${output}`));
+    this.push(node, this.operation(node), [name, ...later]);
+  }
+
+  private inputsOf(node: Node): Value[] {
+    const { versions } = rawNode(node);
+    return node.inputs.map((input, i) => this.valueOf(versions[i] ?? input, outputRead(node)));
+  }
+
+  private addControl(node: Node): void {
+    const name = this.nameFor(node);
+    const newPlace = (): Body => {
+      const place = new Body(node, rawNode(node).attributes);
+      place.rename = (wanted) => this.freshName(`${name}/${wanted}`);
+      return place;
+    };
+    const place = newPlace();
+    const { proto, outputs } = CONTROL_RULES[node.kind](place, this.inputsOf(node), {
+      newPlace,
+      freshName: (wanted) => this.freshName(`${name}/${wanted}`),
+      inline: (body, values, inner) => this.inline(node, body, values, inner),
+      isRead: (output) => this.read.get(node)?.has(output) ?? false,
+    });
+    Object.assign(proto, { name, metadata: this.recorder.record(node) });
+    for (const written of place.nodes) this.scope.nodes.push(written);
+    this.scope.values.set(node, outputs);
+  }
+
+  private inline(
+    owner: Node,
+    { parameters, results, nodes }: OurBody,
+    values: Value[],
+    place: Body,
+  ): Value[] {
+    const outer = this.scope;
+    this.scope = { nodes: place.nodes, values: new Map(), inLoop: outer.inLoop || owner.kind !== "cond" };
+    this.recorder.enter(owner);
+    for (const [i, parameter] of parameters.entries())
+      if (parameter) this.scope.values.set(parameter, [values[i]]);
+    for (const node of inOrder(nodes)) {
+      if (!this.scope.values.has(node)) this.add(node);
+      else
+        this.push(node, create(NODE, { opType: "Identity", inputs: [this.valueOf(node)] }), [
+          this.nameFor(node),
+        ]);
+    }
+    const written = results.map((result) => this.valueOf(result));
+    this.scope = outer;
+    return written;
   }
 
   private freshName(wanted: string): string {
@@ -122,33 +186,11 @@ class ModelWriter {
     return name;
   }
 
-  private record(node: Node) {
-    const { attributes, versions, named, sparse, stream: streamIndex } = rawNode(node);
-    const stream: Stream | undefined = this.streams[streamIndex];
-    const versioned = versions.flatMap((version, input) => (version ? [input] : []));
-    const ownership = ownershipOf(node);
-    const record: NodeRecord = {
-      index: this.indices.get(node) as number,
-      kind: node.kind,
-      inputs: node.inputs.length || undefined,
-      controls: node.controlInputs.length || undefined,
-      attributes: attributes.map((value) => (Object.is(value, -0) ? "-0" : value)).join(" ") || undefined,
-      versioned: versioned.length ? versioned : undefined,
-      gradientOf: node.gradientOf ? this.indices.get(node.gradientOf) : undefined,
-      stateOf: ownership && this.indices.get(ownership.owner),
-      role: ownership?.role,
-      recomputations: recomputationsOf(node) || undefined,
-      named: named || undefined,
-      trainable: node.trainable || undefined,
-      sparse: sparse || undefined,
-      stream: stream && `${stream.key.join(" ")} ${stream.counter}`,
-    };
-    return writeRecord(record);
-  }
-
   private addSource(node: Node): void {
-    const { name, kind, controlInputs } = node;
-    const metadata = controlInputs.length ? [] : this.record(node);
+    const { kind, controlInputs } = node;
+    const name = this.nameFor(node);
+    const metadata = controlInputs.length ? [] : this.recorder.record(node);
+    this.scope.values.set(node, [name]);
     if (kind === "placeholder") {
       this.graph.inputs.push({ ...valueInfo(node, name), metadata });
       // In ONNX, an input's default is an initializer of the same name.
@@ -159,7 +201,7 @@ class ModelWriter {
     else {
       const value = node.value as Tensor | SparseTensor;
       const proto = "nnz" in value ? sparseConstantNode(name, value) : constantNode(name, value);
-      this.graph.nodes.push({ ...proto, name, metadata });
+      this.scope.nodes.push({ ...proto, name, metadata });
     }
     if (!controlInputs.length) return;
 
@@ -167,21 +209,16 @@ class ModelWriter {
     const inputs = [name, ...controlInputs.map((control) => this.valueOf(control))];
     const body = new Body(node, []);
     const results = [body.op("Identity", ["input0"])];
-    const call = this.call("after", body.nodes, 1, inputs, results);
-    this.graph.nodes.push({ ...call, name: output, outputs: [output], metadata: this.record(node) });
-    this.values.set(node, [output]);
+    this.push(node, this.call("after", body.nodes, 1, inputs, results), [output]);
   }
 
   private operation(node: Node): NodeProto {
-    const { attributes, versions, stream } = rawNode(node);
-    const inputs = [
-      ...node.inputs.map((input, i) => this.valueOf(versions[i] ?? input, outputRead(node))),
-      ...node.controlInputs.map((control) => this.valueOf(control)),
-    ];
+    const { attributes, stream } = rawNode(node);
+    const inputs = [...this.inputsOf(node), ...node.controlInputs.map((control) => this.valueOf(control))];
     const rule = ruleFor(node.kind);
     if (!rule) return create(NODE, { domain: DOMAIN, opType: node.kind, inputs });
 
-    const body = new Body(node, attributes, this.streams[stream]);
+    const body = new Body(node, attributes, this.recorder.streams[stream]);
     const written = [rule(body)].flat();
     const last = body.nodes.at(-1);
     const endsBody = String(last?.outputs) === String(written) && last?.opType !== "Constant";
@@ -196,7 +233,7 @@ class ModelWriter {
     for (const constant of body.nodes.filter(({ outputs }) => only.inputs.includes(outputs[0]))) {
       const name = this.freshName(`${node.name}/${constant.outputs[0]}`);
       values.set(constant.outputs[0], name);
-      this.graph.nodes.push({ ...constant, outputs: [name] });
+      this.scope.nodes.push({ ...constant, outputs: [name] });
     }
     return { ...only, inputs: only.inputs.map((input) => values.get(input) as Value) };
   }
@@ -225,14 +262,15 @@ class ModelWriter {
 }
 
 export function modelOf(fetches: Node[]): ModelProto {
-  const whole = fetches.find((node) => outputsOf(node).length);
+  const whole = fetches.find((node) => outputsOf(node).length || node.bodies.length);
   if (whole) {
-    const problem = `Cannot export ${whole.name}, which has no value of its own. Export its ${outputsOf(whole).join(" or ")}.`;
+    const problem = `Cannot export ${whole.name}, which has no value of its own. Export its ${outputsOf(whole).join(" or ") || "outputs"}.`;
     throw new LazygradError("argument", problem, { node: whole });
   }
   const nodes = nodesToExport(fetches);
-  requireWritable(nodes);
-  const writer = new ModelWriter(nodes);
+  const all = withBodies(nodes);
+  requireWritable(all);
+  const writer = new ModelWriter(all);
   for (const node of nodes) writer.add(node);
   writer.graph.outputs = fetches.map((node) => valueInfo(node, writer.valueOf(node)));
   const model: ModelProto = {

@@ -1,5 +1,6 @@
 // Chooses the nodes to export, and their order.
 
+import { needsFirst } from "../../base/needs-first.ts";
 import { neededBy } from "../../files/walk.ts";
 import type { Node } from "../../index.ts";
 import { rawNode } from "../../internal.ts";
@@ -20,12 +21,27 @@ function forwardNodes(needed: Node[]): Node[] {
   return wanted.filter((node) => included.has(node));
 }
 
-/** Each node follows those it needs, and effects come in the order in which they apply. */
-export function nodesToExport(fetches: Node[]): Node[] {
-  let nodes = neededBy(fetches);
-  // A pure model is for other runtimes, which would compute the extra nodes for nothing.
-  if (nodes.some(({ kind }) => STATEFUL_KINDS.has(kind)))
-    nodes = neededBy([...nodes, ...forwardNodes(nodes)]);
+/** Each node follows those of them that it needs, and effects come in the order in which they apply. */
+export function inOrder(nodes: Node[]): Node[] {
+  const among = new Set(nodes);
   const ranked = nodes.map((node) => ({ node, order: rawNode(node).order }));
-  return neededBy(ranked.sort((a, b) => a.order - b.order).map(({ node }) => node));
+  const needsOf = (node: Node) => [...node.inputs, ...node.controlInputs].filter((need) => among.has(need));
+  return needsFirst(
+    ranked.sort((a, b) => a.order - b.order).map(({ node }) => node),
+    needsOf,
+  );
+}
+
+/** The nodes outside all bodies. */
+export function nodesToExport(fetches: Node[]): Node[] {
+  const nodes = neededBy(fetches);
+  // A pure model is for other runtimes, which would compute the extra nodes for nothing.
+  return inOrder(isStateful(nodes) ? neededBy([...nodes, ...forwardNodes(nodes)]) : nodes);
+}
+
+export const isStateful = (nodes: Node[]): boolean => nodes.some(({ kind }) => STATEFUL_KINDS.has(kind));
+
+/** With the nodes of their bodies too. */
+export function withBodies(nodes: Node[]): Node[] {
+  return needsFirst(nodes, (node) => node.bodies.flatMap((body) => body.nodes));
 }

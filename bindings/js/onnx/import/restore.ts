@@ -2,30 +2,47 @@
 import {
   constant,
   controlDependencies,
+  defaultGraph,
   type Node,
   placeholder,
   sparsePlaceholder,
   variable,
 } from "../../index.ts";
 import {
+  addControl,
   addListedNode,
+  addParameter,
+  atDepth,
+  checkDtype,
   ownershipByName,
   rawNode,
+  restoreDepth,
   restoreLinks,
   restoreName,
   restoreRecomputations,
   SOURCE_KINDS,
   setOwnership,
+  show,
   writeStream,
 } from "../../internal.ts";
 import { formatError, reading } from "../errors.ts";
-import type { Entry, GraphProto, NodeProto, TensorProto, ValueInfoProto } from "../proto/messages.ts";
+import {
+  type Entry,
+  GRAPH,
+  type GraphProto,
+  type NodeProto,
+  type TensorProto,
+  type ValueInfoProto,
+} from "../proto/messages.ts";
 import { readSparseMatrix, readTensor } from "../proto/tensors.ts";
+import { decode } from "../proto/wire.ts";
 import { type NodeRecord, readRecord } from "../records.ts";
 import { declaredType, type Pins } from "./inputs.ts";
 
 /** The optimizer state that an export may hold with no `stateOf` in its record. */
 const UNRECORDED_ROLES = ["momentum", "rmsprop_v", "adam_m", "adam_v", "adam_step"];
+
+const MAX_NESTING = 64;
 
 interface Stored {
   record: NodeRecord;
@@ -36,9 +53,18 @@ interface Stored {
   links: string[];
 }
 
-function storedNodes({ inputs, initializers, nodes }: GraphProto): Stored[] {
+/** A graph's nodes, and those of its subgraphs. */
+function allNodes({ nodes }: GraphProto, depth = 0): NodeProto[] {
+  if (depth > MAX_NESTING) throw formatError("its subgraphs are nested too deeply");
+  return nodes.flatMap((node) => [
+    node,
+    ...node.attributes.flatMap(({ graph }) => (graph ? allNodes(decode(GRAPH, graph), depth + 1) : [])),
+  ]);
+}
+
+function storedNodes({ inputs, initializers }: GraphProto, nodes: NodeProto[]): Stored[] {
   const stored: Stored[] = [];
-  const add = (metadata: Entry[], outputs: string[], links: string[]) => {
+  const add = (metadata: Entry[], outputs: string[], links: string[], nodeName = "") => {
     const record = readRecord(metadata);
     if (!record) return;
     // A source with controls is the first input of the node that waits for them.
@@ -46,12 +72,12 @@ function storedNodes({ inputs, initializers, nodes }: GraphProto): Stored[] {
     stored.push({
       record,
       outputs,
-      name: waits ? links[0] : (outputs[0] ?? ""),
+      name: waits ? links[0] : record.results ? nodeName : (outputs[0] ?? ""),
       links: waits ? links.slice(1) : links,
     });
   };
   for (const { metadata, name } of [...inputs, ...initializers]) add(metadata, [name], []);
-  for (const node of nodes) add(node.metadata, node.outputs, node.inputs);
+  for (const node of nodes) add(node.metadata, node.outputs, node.inputs, node.name);
   return stored.sort((a, b) => a.record.index - b.record.index);
 }
 
@@ -64,29 +90,33 @@ class Restorer {
 
   constructor(
     proto: GraphProto,
+    nodes: NodeProto[],
     private readonly pins: Pins,
   ) {
     this.inputs = new Map(proto.inputs.map((input) => [input.name, input]));
     this.initializers = new Map(proto.initializers.map((value) => [value.name, value]));
-    this.constants = new Map(proto.nodes.map((node) => [node.outputs[0], node]));
+    this.constants = new Map(nodes.map((node) => [node.outputs[0], node]));
   }
 
   add({ record, name, outputs, links }: Stored): void {
     const { inputs = 0, controls = 0 } = record;
     const versioned = new Set(record.versioned);
     if ([name, ...outputs].some((value) => this.values.has(value))) throw formatError("it is defined twice");
-    if (links.length < inputs + controls) throw formatError("some of its inputs are missing");
-    const linked = links.slice(0, inputs + controls).map((link) => {
-      const node = this.values.get(link);
-      if (!node) throw formatError(`it reads "${link}", which is not defined before it`);
-      return node;
-    });
+    if ((record.links ?? links).length < inputs + controls)
+      throw formatError("some of its inputs are missing");
+    const linked = (record.links ?? links).slice(0, inputs + controls).map((link) => this.find(link));
     const versions = linked.slice(0, inputs).map((node, i) => (versioned.has(i) ? node : null));
     const operands = versions.map((version, i) => version?.inputs[0] ?? linked[i]);
+    const attributes = record.attributes?.split(" ").map(Number) ?? [];
     const make = () =>
       this.source(record, name) ??
-      addListedNode(record.kind, operands, record.attributes?.split(" ").map(Number) ?? []);
-    const node = controls ? controlDependencies(linked.slice(inputs), make) : make();
+      this.control(record, operands, attributes) ??
+      addListedNode(record.kind, operands, attributes);
+    const bodies = record.kind === "parameter" ? 1 : (record.bodyDepth ?? 1) - 1;
+    const node = atDepth(defaultGraph(), bodies, () =>
+      controls ? controlDependencies(linked.slice(inputs), make) : make(),
+    );
+    if (record.depth || node.depth) restoreDepth(node, record.depth ?? 0);
     if (node.kind !== record.kind && !this.pins.has(name))
       throw formatError(`"${record.kind}" is not a kind of node`);
 
@@ -104,6 +134,30 @@ class Restorer {
     }
     for (const value of [name, ...outputs]) this.values.set(value, node);
     this.byIndex.set(record.index, node);
+  }
+
+  /** By the name of its value, or by its index. */
+  private find(link: string | number): Node {
+    const node = typeof link === "string" ? this.values.get(link) : this.byIndex.get(link);
+    if (!node) throw formatError(`it reads ${show(link)}, which is not defined before it`);
+    return node;
+  }
+
+  private control(record: NodeRecord, inputs: Node[], attributes: number[]): Node | undefined {
+    const { kind, dtype, shape = null, sparse = false, parameters = [], results } = record;
+    if (kind === "parameter")
+      return addParameter(defaultGraph(), checkDtype(dtype, "a parameter"), shape, sparse);
+    if (!results) return undefined;
+    if (!inputs.length || parameters.length !== inputs.length)
+      throw formatError("some of its parameters are missing");
+    const own = parameters.map((index) => (index === null ? null : this.find(index)));
+    return addControl(
+      kind,
+      inputs,
+      own,
+      results.map((index) => this.find(index)),
+      attributes,
+    );
   }
 
   private restoreOwnership(node: Node, { stateOf = -1, role, trainable }: NodeRecord): void {
@@ -135,7 +189,8 @@ class Restorer {
 
 /** Builds the model in the default graph, and gives the node for each ONNX value. */
 export function restore(proto: GraphProto, pins: Pins): Map<string, Node> {
-  const restorer = new Restorer(proto, pins);
-  for (const stored of storedNodes(proto)) reading(`"${stored.name}"`, () => restorer.add(stored));
+  const nodes = allNodes(proto);
+  const restorer = new Restorer(proto, nodes, pins);
+  for (const stored of storedNodes(proto, nodes)) reading(`"${stored.name}"`, () => restorer.add(stored));
   return restorer.values;
 }

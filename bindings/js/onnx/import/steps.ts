@@ -1,6 +1,6 @@
 // Turns a model's nodes into a flat list in running order, with its local functions written out.
 import { LazygradError } from "../../base/errors.ts";
-import { needsFirst } from "../../files/walk.ts";
+import { needsFirst } from "../../base/needs-first.ts";
 import { formatError } from "../errors.ts";
 import type {
   AttributeProto,
