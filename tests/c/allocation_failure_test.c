@@ -175,14 +175,14 @@ static void transform(void) {
 static void differentiate_loop(void) {
   const lg_type row = matrix(1, 2);
   const lg_tensor steps = sample((lg_type){LG_FLOAT32, 0, 3, {3, 1, 2}});
-  lg_id w = variable(row, "w"), xs, state, step, loop, slopes, train;
+  lg_id w = variable(row, "w"), xs, carried, step, loop, slopes, train;
   INSIST((xs = lg_placeholder_with_default(graph, &steps.type, &steps, NULL)) >= 0);
   INSIST(lg_push_body(graph) == LG_OK);
-  INSIST((state = lg_parameter(graph, &row)) >= 0);
+  INSIST((carried = lg_parameter(graph, &row)) >= 0);
   INSIST((step = lg_parameter(graph, &row)) >= 0);
-  lg_id next = apply("multiply", IDS(state, step), NO_ATTRIBUTES);
+  lg_id next = apply("multiply", IDS(carried, step), NO_ATTRIBUTES);
   lg_pop_body(graph);
-  INSIST((loop = lg_apply_control(graph, "scan", (lg_id[]){w, xs}, IDS(state, step), &next, 1,
+  INSIST((loop = lg_apply_control(graph, "scan", (lg_id[]){w, xs}, IDS(carried, step), &next, 1,
                                   ATTRIBUTES(1, 1, 0, 0))) >= 0);
   lg_id history = apply("output", &loop, 1, ATTRIBUTES(1));
   INSIST((slopes = lg_jacobian(graph, history, w)) >= 0);
