@@ -157,11 +157,11 @@ export class Playground {
     return this.node(name).locator(".value").textContent();
   }
 
-  /** N and M of "evaluated N of M". */
+  /** N and M of "evaluated N of M", or N, K and M of "evaluated N from K of M". */
   async evaluated() {
-    const text = await this.page.getByText(/evaluated \S+ of \d+/).textContent();
+    const text = await this.page.getByText(/evaluated \S+ (from \d+ )?of \d+/).textContent();
     return text
-      .match(/evaluated (\S+) of (\d+)/)
+      .split(/evaluated|from|of/)
       .slice(1)
       .map(Number);
   }

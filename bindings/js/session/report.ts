@@ -22,6 +22,8 @@ export interface RunReport extends Cost {
   kernels: number;
   /** How long it took, in milliseconds. */
   ms: number;
+  /** Each body that was planned: the nodes that it evaluates, and how many times it ran. */
+  bodies: { owner: Node; nodes: Node[]; runs: number }[];
 }
 
 /** One step of a plan. */
@@ -109,6 +111,15 @@ export function costOf(facts: PlanFacts, graph: Graph | undefined): Cost {
   const nodes =
     graph && !graph.isDeleted() ? Array.from(placesOf(facts, 0).keys(), (id) => graph.nodeAt(id)) : [];
   return { nodes, flops, peakBytes, communicatedBytes };
+}
+
+export function bodiesOf({ bodies }: PlanFacts, graph: Graph | undefined): RunReport["bodies"] {
+  if (!graph || graph.isDeleted()) return [];
+  return bodies.map(({ owner, ids, runs }) => ({
+    owner: graph.nodeAt(owner),
+    nodes: ids.map((id) => graph.nodeAt(id)),
+    runs,
+  }));
 }
 
 export function readResult(report: Pointer, { resultTypes }: PlanFacts, index: number): unknown {

@@ -21,6 +21,7 @@ import type { Tensor } from "../values/tensor.ts";
 import { readTensor } from "../values/transfer.ts";
 import { type Feeds, type FeedValue, type FlatFeeds, flattenFeeds } from "./feeds.ts";
 import {
+  bodiesOf,
   costOf,
   type Plan,
   type PlanFacts,
@@ -104,7 +105,13 @@ export class Session extends Handle {
   get lastRun(): RunReport | null {
     const facts = this.#lastFacts;
     if (!facts) return null;
-    return { ...costOf(facts, this.#lastGraph?.deref()), kernels: facts.kernels, ms: this.#lastMs };
+    const graph = this.#lastGraph?.deref();
+    return {
+      ...costOf(facts, graph),
+      kernels: facts.kernels,
+      ms: this.#lastMs,
+      bodies: bodiesOf(facts, graph),
+    };
   }
 
   /** Totals over all of the session's runs. */

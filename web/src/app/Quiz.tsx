@@ -2,10 +2,10 @@ import type { JSX } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Question } from "../document/types";
 import { plural } from "../model/format";
-import { neededBy } from "../model/needs";
+import { countOf } from "../model/needs";
 import { chosenFetches, resolveNames, sameSet } from "../state/fetches";
 import { fetchNames } from "../state/running";
-import { doc, graph, guesses } from "../state/store";
+import { doc, graph, guesses, observation } from "../state/store";
 import { Button } from "../widgets/Button";
 import { Inline } from "../widgets/Prose";
 
@@ -19,7 +19,8 @@ export function missingFrom({ fetches }: Question): string[] {
 function countFor(question: Question): number | null {
   const view = graph.value;
   if (!view || missingFrom(question).length > 0) return null;
-  return neededBy(view.nodes, resolveNames(view, question.fetches)).size;
+  const ids = resolveNames(view, question.fetches);
+  return countOf(view.nodes, ids) ?? observation.value?.answers.get(`${ids}`) ?? null;
 }
 
 /** A guess is judged once, by the program as it then stood. */
@@ -34,6 +35,7 @@ function Verdict({
 }): JSX.Element {
   const [view, now, { fetches }] = [graph.value, countFor(question), question];
   const opening = guess === null ? "" : guess === count ? "Right. " : `Not ${guess}. `;
+  const fixed = view && countOf(view.nodes, resolveNames(view, fetches)) !== null;
   const offered = view && now !== null && !sameSet(chosenFetches(view), resolveNames(view, fetches));
   return (
     <>
@@ -41,7 +43,7 @@ function Verdict({
         <b>{opening}</b>Fetching <code>{fetches.join(", ")}</code> {now === count ? "evaluates" : "evaluated"}{" "}
         {plural(count, "node")}
         {doc.value.settings.passes.length > 0 && " without the passes"}.
-        {now !== count && now !== null && ` Since your edit it is ${now}.`}
+        {now !== count && now !== null && ` ${fixed ? "Since your edit" : "Now"} it is ${now}.`}
       </p>
       {offered && (
         <div class="row">

@@ -5,7 +5,7 @@ import { type Arrow, centreOf, crossingArrow, type Rect, sidewaysArrow, vertical
 const PORT_SPACING = 14;
 /** How far a link to the other lane keeps from the boxes that it passes. */
 const CLEARANCE = 11;
-const FRAME_CHANNEL = 6;
+const CHANNEL = 7;
 const DETOUR_TURN = 26;
 
 /** The way through the rows of one lane. `direction` is 1 for down and -1 for up. */
@@ -55,15 +55,18 @@ function underpass(rect: Rect, x: number, boxes: Rect[]): number | null {
   return Math.max(...[rect, ...blocking].map((box) => box.y + box.height)) + CLEARANCE;
 }
 
-/** A way along the inside edge of a frame, where the straight way from `end` to the frame's row is blocked. */
+/** The nearest clear way through a frame, where the straight way from `end` to the frame's row is blocked. */
 function detour(end: Point, rowEdge: number, frame: Rect, boxes: Rect[]): Point[] {
   const [x, y] = end;
   const [top, bottom] = [Math.min(y, rowEdge), Math.max(y, rowEdge)];
-  const blocked = boxes.some(
-    (box) => x > box.x - 4 && x < box.x + box.width + 4 && box.y < bottom - 1 && box.y + box.height > top + 1,
-  );
-  if (!blocked) return bottom - top > 8 ? [[x, rowEdge]] : [];
-  const side = x < centreOf(frame)[0] - 1 ? frame.x + FRAME_CHANNEL : frame.x + frame.width - FRAME_CHANNEL;
+  const passed = boxes.filter((box) => box.y < bottom - 1 && box.y + box.height > top + 1);
+  const blocker = (at: number) => passed.find((box) => at > box.x - 4 && at < box.x + box.width + 4);
+  if (!blocker(x)) return bottom - top > 8 ? [[x, rowEdge]] : [];
+  let [left, right] = [x, x];
+  for (let box = blocker(left); box; box = blocker(left)) left = box.x - CHANNEL;
+  for (let box = blocker(right); box; box = blocker(right)) right = box.x + box.width + CHANNEL;
+  const nearer = x - left < right - x ? left : right;
+  const side = Math.min(Math.max(nearer, frame.x + CHANNEL), frame.x + frame.width - CHANNEL);
   return [
     [side, y + Math.sign(rowEdge - y) * DETOUR_TURN],
     [side, rowEdge],

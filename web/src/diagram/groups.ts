@@ -1,5 +1,5 @@
 /** The boxes that nodes can be folded into: scopes, the gradient of one node, the update of one variable. */
-import type { NodeView } from "../model/views";
+import type { Home, NodeView } from "../model/views";
 import type { Lane } from "./layout";
 
 /** The most boxes drawn at once. Larger graphs are also cut into runs of nodes. */
@@ -16,6 +16,8 @@ export interface Group {
   lane: Lane;
   /** The scope that it stands for, if it does. */
   scope: string | null;
+  /** The body that it stands for, if it does. */
+  body?: Home;
   members: number[];
 }
 
@@ -34,7 +36,7 @@ function scopesOf(name: string): string[] {
   return segments.map((_, depth) => segments.slice(0, depth + 1).join("/"));
 }
 
-type Step = Pick<Group, "title" | "role" | "scope"> & { name: string };
+type Step = Pick<Group, "title" | "role" | "scope" | "body"> & { name: string };
 
 function stepsOf(node: NodeView, nodes: NodeView[]): Step[] {
   if (node.partner === null) {
@@ -60,6 +62,23 @@ function stepsOf(node: NodeView, nodes: NodeView[]): Step[] {
   ];
 }
 
+/** A body's box is beside its owner, and holds those of a node's groups that the owner is not in. */
+function nestedStepsOf(node: NodeView, nodes: NodeView[]): Step[] {
+  const { home } = node;
+  const own = stepsOf(node, nodes);
+  if (!home) return own;
+  const owner = nodes[home.owner];
+  const outer = new Set(stepsOf(owner, nodes).map(({ name }) => name));
+  const title = owner.bodies[home.body ?? -1]?.title;
+  const name = `${owner.name} ${title}`;
+  const role = owner.role === "gradient" ? "gradient" : "op";
+  return [
+    ...nestedStepsOf(owner, nodes),
+    ...(title ? [{ name, title, role, scope: null, body: home } as const] : []),
+    ...own.filter((step) => !outer.has(step.name)).map((step) => ({ ...step, name: `${name} ${step.name}` })),
+  ];
+}
+
 function collect(nodes: NodeView[], inRuns: boolean): Group[][] {
   const groups = new Map<string, Group>();
   const paths = nodes.map((node) => {
@@ -67,7 +86,7 @@ function collect(nodes: NodeView[], inRuns: boolean): Group[][] {
     const title = `nodes ${first + 1} to ${Math.min(nodes.length, first + RUN_LENGTH)}`;
     const run: Step[] = inRuns ? [{ name: title, title, role: "op", scope: null }] : [];
     const lane = laneOf(node);
-    return [...run, ...stepsOf(node, nodes)].map(({ name, ...step }) => {
+    return [...run, ...nestedStepsOf(node, nodes)].map(({ name, ...step }) => {
       const key = `${lane} ${inRuns ? first : ""} ${name}`;
       const group = groups.get(key) ?? { ...step, key, lane, members: [] };
       groups.set(key, group);
@@ -78,7 +97,8 @@ function collect(nodes: NodeView[], inRuns: boolean): Group[][] {
   // A box around one node, or around just what the box outside it holds, would add nothing.
   return paths.map((path) =>
     path.filter(
-      ({ members }, depth) => members.length > 1 && members.length !== path[depth - 1]?.members.length,
+      ({ members, body }, depth) =>
+        body || (members.length > 1 && members.length !== path[depth - 1]?.members.length),
     ),
   );
 }

@@ -12,6 +12,8 @@ const MAX_DETAIL = 26;
 export const VALUE_CHARACTER_WIDTH = 6.7;
 /** The room for the sign that opens or closes a group. */
 const TOGGLE_WIDTH = 18;
+/** The room for a body's title beside the tag that says how often it ran. */
+const BODY_WIDTH = 96;
 
 export interface Label {
   /** A long name is broken over two lines. */
@@ -70,15 +72,25 @@ export function nodeLabel(node: NodeView, gradientOf: NodeView | null): Label {
   const shapeText = node.dtype === null || shape?.length === 0 ? "" : formatShape(shape);
   const summary = [suffix ? "" : node.kind, shapeText].filter(Boolean).join(" ");
   const feed = node.kind === "placeholder" ? `← ${node.feed ?? "not fed"}` : "";
-  const details = [summary, feed, gradientOf ? `${gradientMark(node)} ${lastSegment(gradientOf.name)}` : ""]
+  const meaning = node.meaning && (node.kind === "parameter" ? `← ${node.meaning}` : node.meaning);
+  const details = [
+    summary,
+    feed,
+    meaning ?? "",
+    gradientOf ? `${gradientMark(node)} ${lastSegment(gradientOf.name)}` : "",
+  ]
     .filter(Boolean)
     .map((line) => shorten(line, MAX_DETAIL));
   const title = broken(suffix ? node.kind : name);
   const valueWidth = showsValue ? VALUE_CHARACTER_WIDTH * (shape?.length === 0 ? 8 : 2 + 6.5 * size) : 0;
-  return sized({ title, suffix, details, showsValue }, valueWidth, node.kind === "placeholder" ? 8 : 0);
+  return sized(
+    { title, suffix, details, showsValue },
+    valueWidth,
+    ["placeholder", "parameter"].includes(node.role) ? 8 : 0,
+  );
 }
 
-export function groupLabel({ title, members }: Group, open: boolean): Label {
+export function groupLabel({ title, members, body }: Group, open: boolean): Label {
   const longest = `${members.length} of ${plural(members.length, "node")}`;
   const label = {
     title: open ? [shorten(title, MAX_TITLE)] : broken(title),
@@ -86,5 +98,5 @@ export function groupLabel({ title, members }: Group, open: boolean): Label {
     details: [longest],
     showsValue: false,
   };
-  return sized(label, 0, TOGGLE_WIDTH);
+  return sized(label, body ? BODY_WIDTH : 0, TOGGLE_WIDTH);
 }

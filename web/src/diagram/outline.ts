@@ -51,7 +51,8 @@ export function outline(nodes: NodeView[], paths: Group[][], isOpen: (group: Gro
     }
     const key = `node ${node.id}`;
     // Inside the frame of one node's gradient, the frame's title says what a node is for.
-    const explained = paths[node.id].at(-1)?.scope === null || node.role !== "gradient";
+    const frame = paths[node.id].at(-1);
+    const explained = (frame?.scope === null && !frame.body) || node.meaning || node.role !== "gradient";
     const partner = explained || !node.derivation ? null : nodes[node.derivation.of];
     boxes.set(key, {
       kind: "node",
@@ -75,8 +76,14 @@ export function outline(nodes: NodeView[], paths: Group[][], isOpen: (group: Gro
     links.set(key, link);
     link.edges.push([source, target]);
   };
-  for (const { id, inputs, controls, start } of nodes) {
-    for (const input of inputs) connect(input, id, "data");
+  for (const { id, inputs, controls, start, bodies } of nodes) {
+    // An owner's inputs are drawn to where they enter its bodies, and the bodies' results to the owner.
+    inputs.forEach((input, place) => {
+      const parameter = bodies[0]?.parameters[place] ?? null;
+      if (parameter === input) return;
+      connect(input, parameter !== null && nodes[parameter].home?.owner === id ? parameter : id, "data");
+    });
+    for (const result of bodies.flatMap(({ results }) => results)) connect(result, id, "data");
     for (const control of controls) connect(control, id, "control");
     if (start !== null) connect(start, id, "start");
   }

@@ -35,7 +35,7 @@ function Toggle({ x, y, open }: { x: number; y: number; open: boolean }): JSX.El
 
 function draw(box: Box, { x, y, width, height }: Rect, look: Look, tabbable: boolean): JSX.Element {
   const { label } = box;
-  const { states, spoken, count, value, fetched, note } = look;
+  const { states, spoken, count, value, fetched, runs, note } = look;
   const node = box.kind === "node" ? box.node : null;
   const role = box.kind === "node" ? box.node.role : box.group.role;
   const details = node ? label.details : [count];
@@ -60,7 +60,7 @@ function draw(box: Box, { x, y, width, height }: Rect, look: Look, tabbable: boo
         y={-4}
         width={width + 8}
         height={height + 8}
-        rx={role === "placeholder" ? 26 : 11}
+        rx={role === "placeholder" || role === "parameter" ? 26 : 11}
       />
       {box.kind === "frame" ? (
         <>
@@ -105,6 +105,7 @@ function draw(box: Box, { x, y, width, height }: Rect, look: Look, tabbable: boo
         </g>
       )}
       {fetched && <Tag text="fetch" tone="fetch" x={width + 6} y={-9} />}
+      {runs && <Tag {...runs} x={fetched ? width - 38 : width - 22} y={-7} />}
       {note && <Tag text={shorten(note.text, 24)} tone={note.tone} x={width + 6} y={height - 5} />}
     </g>
   );

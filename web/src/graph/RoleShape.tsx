@@ -20,7 +20,8 @@ export function RoleShape({
     const d = `M0,0H${width - 14}q14,0 14,14V${height}H14q-14,0 -14,-14Z`;
     return <path class="body" d={d} />;
   }
-  const radius = role === "placeholder" ? Math.min(22, height / 2) : role === "op" ? 8 : 3;
+  const radius =
+    role === "placeholder" || role === "parameter" ? Math.min(22, height / 2) : role === "op" ? 8 : 3;
   return (
     <>
       <rect class="body" width={width} height={height} rx={radius} />

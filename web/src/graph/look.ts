@@ -1,5 +1,5 @@
 import type { Box } from "../diagram/outline";
-import { formatShape, plural } from "../model/format";
+import { formatCount, formatShape, plural } from "../model/format";
 import type { Paint } from "./paint";
 
 /** All that can change about a box without a new layout. */
@@ -12,7 +12,25 @@ export interface Look {
   count: string;
   value: string | undefined;
   fetched: boolean;
+  /** How often a body ran. */
+  runs: { text: string; tone: "ran" | "fate" } | null;
   note: { text: string; tone: "fault" | "fate" } | null;
+}
+
+function runsOf(box: Box, { bodyRuns, lit }: Paint): Look["runs"] {
+  if (box.kind === "node" || !box.group.body) return null;
+  const { body, title } = box.group;
+  const times = bodyRuns.get(body.owner)?.[body.body ?? -1];
+  // A gradient computes forward nodes again, even if nothing needs their owner.
+  if (!bodyRuns.has(body.owner) && box.members.some((id) => lit?.has(id)))
+    return { text: "reused", tone: "ran" };
+  if (times === undefined) return null;
+  const often = times === 1 ? "once" : `${formatCount(times)} times`;
+  const taken = ["not taken", "taken"][times] ?? `taken ${often}`;
+  return {
+    text: title === "then" || title === "else" ? taken : `ran ${often}`,
+    tone: times > 0 ? "ran" : "fate",
+  };
 }
 
 export function lookOf(box: Box, paint: Paint): Look {
@@ -30,8 +48,10 @@ export function lookOf(box: Box, paint: Paint): Look {
     node && (answered || (paint.lit?.has(node.id) ?? true)) ? paint.values.get(node.id) : undefined;
   const partly = litCount > 0 && litCount < members.length ? `${litCount} of ` : "";
   const count = node ? "" : partly + plural(members.length, "node");
+  const runs = runsOf(box, paint);
 
   const states = [
+    box.kind !== "node" && box.group.body && "owned",
     paint.lit && progress,
     node?.id === paint.selected && "selected",
     has((id) => paint.current.has(id)) && "current",
@@ -42,6 +62,8 @@ export function lookOf(box: Box, paint: Paint): Look {
   const words = [
     box.kind === "node" ? `${box.node.name}, ${box.node.kind}` : `${box.group.title}, ${count}`,
     node?.dtype && `shape ${formatShape(node.shape)}`,
+    runs?.text,
+    node?.meaning,
     node?.feed && `fed from ${node.feed}`,
     value && `value ${value}`,
     fetched && "fetched",
@@ -54,6 +76,7 @@ export function lookOf(box: Box, paint: Paint): Look {
     count,
     value,
     fetched,
+    runs,
     note: faulty ? { text: "fails here", tone: "fault" } : fate ? { text: fate.note, tone: "fate" } : null,
   };
 }

@@ -1,6 +1,6 @@
 /** How each node looks just now: evaluated or not, fetched, removed by a pass, and so on. */
 import { computed } from "@preact/signals";
-import type { Fate, GraphView } from "../model/views";
+import type { Fate, GraphView, RunView } from "../model/views";
 import { runIsSecret } from "../state/fetches";
 import { currentStage, firstHidden, walkedNodes } from "../state/reveal";
 import { activeKernel, graph, observation, selected } from "../state/store";
@@ -14,6 +14,7 @@ export interface Paint {
   fetched: Set<number>;
   values: Map<number, string>;
   fates: Map<number, Fate>;
+  bodyRuns: RunView["bodyRuns"];
   selected: number | null;
   /** Where the walk or the reveal is. */
   current: Set<number>;
@@ -45,6 +46,7 @@ export const paint = computed<Paint>(() => {
     fetched: new Set(seen?.run.fetches),
     values: run?.values ?? new Map(),
     fates: run?.fates ?? new Map(),
+    bodyRuns: (ran && run.bodyRuns) || new Map(),
     selected: selected.value?.id ?? null,
     current: new Set(current),
     partners: new Set(partnersOf(graph.value)),

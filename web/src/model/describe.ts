@@ -1,8 +1,12 @@
 /** Sorts a graph's nodes into forward, gradient and update nodes, for drawing. */
 import type { Node } from "lazygrad";
+import { bodiesOf } from "./bodies";
 import { derivationsOf } from "./derivations";
+import { outputMeaning, parameterMeaning } from "./meanings";
 import { ancestorsOf, isAssignment, type Subject } from "./subject";
-import type { NodeView, Role } from "./views";
+import type { Home, NodeView, Role } from "./views";
+
+const SOURCES = ["placeholder", "variable", "constant", "parameter"] as const;
 
 /** A gradient of a gradient belongs, in the end, to a forward node. */
 function forwardRoot(node: Node): Node {
@@ -52,25 +56,36 @@ function updateOwners(
   return owners;
 }
 
-export function describeNodes(subject: Subject, feedLabels: Map<Node, string>): NodeView[] {
+export function describeNodes(
+  subject: Subject,
+  feedLabels: Map<Node, string>,
+  homes: Map<Node, Home>,
+): NodeView[] {
   const { nodes } = subject;
   const ids = new Map(nodes.map((node, id) => [node, id]));
   const idOf = (node: Node) => ids.get(node) as number;
   const consumers = new Map(nodes.map((node) => [node, [] as Node[]]));
   for (const node of nodes) {
-    for (const input of node.inputs) consumers.get(input)?.push(node);
+    const read = [...node.inputs, ...node.bodies.flatMap(({ results }) => results)];
+    for (const input of read) consumers.get(input)?.push(node);
   }
   const differentiated = nodes.filter((node) => node.gradientOf).map(forwardRoot);
   const backward = backwardNodes(nodes, consumers, ancestorsOf(differentiated));
   const owners = updateOwners(nodes, consumers, backward);
+  // A body is drawn in its owner's lane. Outer owners were made later, so they come first here.
+  for (const node of nodes.toReversed()) {
+    const home = homes.get(node);
+    if (!home) continue;
+    owners.delete(node);
+    if (backward.has(nodes[home.owner])) backward.add(node);
+    else backward.delete(node);
+  }
   const derivations = derivationsOf(nodes, idOf);
 
   const roleOf = (node: Node): Role => {
     if (node.gradientOf) return "gradient";
     if (owners.has(node) || isAssignment(node) || node.kind === "group") return "update";
-    return node.kind === "placeholder" || node.kind === "variable" || node.kind === "constant"
-      ? node.kind
-      : "op";
+    return SOURCES.find((kind) => kind === node.kind) ?? "op";
   };
   // The graph keeps no edge for it: it is the unused node that comes just before, in the same call or at random.
   const startsFrom = (variable: Node, before: Node | undefined): boolean => {
@@ -83,14 +98,19 @@ export function describeNodes(subject: Subject, feedLabels: Map<Node, string>): 
   };
   return nodes.map((node, id) => {
     const partner = node.gradientOf ? forwardRoot(node) : owners.get(node);
+    const home = homes.get(node) ?? null;
+    const meaning = home && node.kind === "parameter" ? parameterMeaning(node, nodes[home.owner]) : null;
     return {
       id,
       name: node.name,
       kind: node.kind,
-      shape: node.kind === "group" ? null : node.shape && [...node.shape],
+      shape: node.kind === "group" || !node.dtype ? null : node.shape && [...node.shape],
       dtype: node.kind === "group" ? null : node.dtype,
       inputs: node.inputs.map(idOf),
       controls: node.controlInputs.map(idOf),
+      bodies: bodiesOf(node, idOf),
+      home,
+      meaning: node.kind === "output" && !node.custom ? outputMeaning(node) : meaning,
       start: startsFrom(node, nodes[id - 1]) ? id - 1 : null,
       role: roleOf(node),
       backward: backward.has(node),

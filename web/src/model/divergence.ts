@@ -37,6 +37,9 @@ function causeOf(node: Node, inputs: Float64Array[], dtype: string): string {
   return `Its input had grown to ${reached}, and the result no longer fits in ${dtype}. ${OVERSHOOT}`;
 }
 
+/** An output only hands on what another node computed. */
+const makerOf = (node: Node): Node => (node.kind === "output" ? node.inputs[0] : node);
+
 /** The first node of a run that made something infinite or NaN out of finite inputs, and why. */
 export function firstNonFinite(traced: readonly Step[]): { node: Node; explanation: string } | null {
   const steps = traced.map(({ node, value }) => ({ node, value: shownValue(value) }));
@@ -44,11 +47,17 @@ export function firstNonFinite(traced: readonly Step[]): { node: Node; explanati
   const broken = steps.filter(({ value }) => !isFiniteTensor(value));
   // A mask of -inf is a constant by design, and so is what is added to it.
   const madeHere = ({ node }: Step) =>
-    node.inputs.length > 0 && node.inputs.every((input) => isFiniteTensor(values.get(input)));
+    node.inputs.length > 0 && makerOf(node).inputs.every((input) => isFiniteTensor(values.get(input)));
   const culprit = broken.find(madeHere) ?? broken[0];
   if (!culprit?.value) return null;
   const { node, value } = culprit;
-  const inputs = node.inputs.flatMap((input) => values.get(input) ?? []).map(numbersOf);
+  const maker = makerOf(node);
+  const inputs = maker.inputs.flatMap((input) => values.get(input) ?? []).map(numbersOf);
   const became = numbersOf(value).some(Number.isNaN) ? "NaN" : "infinite";
-  return { node, explanation: `${node.name} became ${became}. ${causeOf(node, inputs, value.dtype)}` };
+  // A trace holds only a loop's last step.
+  const cause =
+    maker.bodies.length > 0 || node.kind === "parameter"
+      ? "That happened in an earlier step of its loop. If the numbers grow from step to step, try a smaller learning rate."
+      : causeOf(node, inputs, value.dtype);
+  return { node, explanation: `${node.name} became ${became}. ${cause}` };
 }

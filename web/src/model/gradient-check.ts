@@ -28,8 +28,9 @@ function flopsOf(y: Node, feeds: Feeds): number {
 export function checkSubject(subject: Subject, feeds: Feeds): GradientVerdict {
   const y = differentiated(subject);
   const needed = ancestorsOf([y]);
+  const outside = ancestorsOf([y], { intoBodies: false });
   const sources = subject.nodes.filter(
-    (node) => needed.has(node) && isFloat(node) && node.inputs.length === 0,
+    (node) => outside.has(node) && isFloat(node) && node.inputs.length === 0,
   );
   const choices = [
     sources.filter((node) => node.trainable),

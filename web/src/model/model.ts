@@ -1,6 +1,7 @@
 /** One graph under study, with its data and its training. It has no DOM in it. */
 import { gradients, loadWeights, type Node, type Tensor, tensor } from "lazygrad";
 import type { Goal, Pass } from "../document/types";
+import { homesOf } from "./bodies";
 import type { Feeder } from "./feeder";
 import { fitPictures } from "./fit-pictures";
 import { messageOf } from "./format";
@@ -14,6 +15,7 @@ import { Trainer } from "./trainer";
 import type {
   Failure,
   GradientVerdict,
+  Home,
   Inspection,
   Observation,
   Picture,
@@ -22,10 +24,13 @@ import type {
   RunView,
 } from "./views";
 
+const NOT_RUN = "A node in a body has a value only when that body runs it. Fetch something that needs it.";
+
 export class Model {
   private readonly probe = new Probe();
   private readonly runner: Runner;
   private readonly trainer: Trainer;
+  readonly homes: Map<Node, Home>;
   private landscape: Landscape | null = null;
   private readonly gradientNodes = new Map<Node, Node | null>();
   /** The student's last real run. Its values stay on show until something else happens. */
@@ -35,6 +40,7 @@ export class Model {
     readonly subject: Subject,
     readonly feeder: Feeder,
   ) {
+    this.homes = homesOf(subject.nodes);
     this.runner = new Runner(subject);
     this.trainer = new Trainer(subject, feeder, this.probe);
   }
@@ -43,7 +49,7 @@ export class Model {
     return this.trainer.step;
   }
 
-  observe({ fetches, passes, others, inspect, pictures, costs, preview }: Query): Observation {
+  observe({ fetches, passes, others, asked, inspect, pictures, costs, preview }: Query): Observation {
     if (!this.showsRun(fetches, passes)) this.committed = null;
     const run = (preview ? null : this.committed)?.run ?? this.runner.run(fetches, passes, this.feeds);
     const ran = fetches.length > 0 && !run.view.failure;
@@ -52,6 +58,7 @@ export class Model {
     return {
       run: run.view,
       counts: others.map((other) => this.runner.count(other, passes, this.feeds)),
+      answers: new Map(asked.map((ids) => [`${ids}`, this.runner.count(ids, [], this.feeds)])),
       progress: this.trainer.progress,
       inspection: typeof id === "number" ? this.inspect(id, run) : null,
       pictures: pictures ? this.pictures() : null,
@@ -125,6 +132,12 @@ export class Model {
   private inspect(id: number, run: Run): Inspection {
     const node = this.subject.nodes[id];
     const inspection: Inspection = { id, value: null, gradient: null, failure: null };
+    if (node.dtype === null && node.kind !== "group") return inspection;
+    if (this.homes.has(node)) {
+      // Its value and its gradient mean something only while its body runs.
+      const value = run.values.get(node);
+      return value ? { ...inspection, value: viewTensor(value) } : { ...inspection, failure: NOT_RUN };
+    }
     try {
       inspection.value = viewTensor(run.values.get(node) ?? this.probe.read(node, this.feeds));
       const gradient = this.gradientAt(node);

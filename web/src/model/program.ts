@@ -10,13 +10,13 @@ function guessPrediction(nodes: Node[], loss: Node): Node | null {
   const { features, target } = dataPlaceholders(nodes);
   if (!features || !target) return null;
   const [fromFeatures, fromTarget] = [new Set([features]), new Set([target])];
-  const needed = ancestorsOf([loss]);
+  const needed = ancestorsOf([loss], { intoBodies: false });
   let last: Node | null = null;
   for (const node of nodes) {
     if (node.inputs.some((input) => fromTarget.has(input))) fromTarget.add(node);
     else if (node.inputs.some((input) => fromFeatures.has(input))) {
       fromFeatures.add(node);
-      if (needed.has(node)) last = node;
+      if (needed.has(node) && node.dtype) last = node;
     }
   }
   // A cross-entropy written by hand takes logs of the prediction, which its sigmoid or softmax gives.

@@ -2,6 +2,8 @@
 import { LazygradError, type Node, type RunReport, Session, type Tensor } from "lazygrad";
 import type { Pass } from "../document/types";
 import { trailText } from "../language/problem";
+import { snakeCase } from "../language/wrappers";
+import { whichBody } from "./bodies";
 import { messageOf } from "./format";
 import { checkpoint } from "./probe";
 import { type Rewrite, rewrite } from "./rewrite";
@@ -33,6 +35,8 @@ export class Runner {
       fetches,
       evaluated: 0,
       order: [],
+      repeats: new Map(),
+      bodyRuns: new Map(),
       values: new Map(),
       fates: new Map(),
       rebuilt: new Map(),
@@ -44,7 +48,10 @@ export class Runner {
       const rewritten = this.rewritten(fetches, passes);
       const { steps } = this.plain.trace(rewritten.fetches, feeds, { commit });
       view.evaluated = this.plain.evaluated;
-      this.counts.set(rewritten, view.evaluated);
+      const { bodies } = this.plain.lastRun as RunReport;
+      // With bodies, the values decide the count, so it may differ at the next step.
+      if (bodies.length === 0) this.counts.set(rewritten, view.evaluated);
+      this.noteBodies(view, rewritten, bodies);
       for (const { node, value } of steps) {
         const shown = rewritten.shownAs.get(node);
         if (!shown) continue;
@@ -92,7 +99,7 @@ export class Runner {
       compiled: this.measure(this.compiling, rewritten.fetches, feeds),
       kernels: kernels.map(({ nodes }) => this.shownIds(rewritten, nodes)),
     };
-    this.costs.set(rewritten, view);
+    if (this.plain.lastRun?.bodies.length === 0) this.costs.set(rewritten, view);
     return view;
   }
 
@@ -102,7 +109,8 @@ export class Runner {
     const node = copies.find(Boolean) ?? blamed?.node;
     // An error in an op of the program's own names its line already.
     const origin = node && !blamed?.cause && this.subject.origins.get(node);
-    const message = origin ? `${trailText(origin)}: ${messageOf(error)}` : messageOf(error);
+    const text = messageOf(error).replace(/whileLoop|maxIterations/g, snakeCase);
+    const message = origin ? `${trailText(origin)}: ${text}` : text;
     return { message, node: (node && this.ids.get(node)) ?? null };
   }
 
@@ -113,6 +121,19 @@ export class Runner {
 
   private idOf(node: Node): number {
     return this.ids.get(node) as number;
+  }
+
+  private noteBodies({ repeats, bodyRuns }: RunView, rewritten: Rewrite, bodies: RunReport["bodies"]): void {
+    bodies.forEach((body, source) => {
+      for (const id of body.runs > 0 ? this.shownIds(rewritten, body.nodes) : []) {
+        const before = repeats.get(id) ?? { times: 0, source };
+        repeats.set(id, { ...before, times: before.times + body.runs });
+      }
+      const [[owner], index] = [this.shownIds(rewritten, [body.owner]), whichBody(body)];
+      const runs = bodyRuns.get(owner) ?? [];
+      if (index >= 0) runs[index] = (runs[index] ?? 0) + body.runs;
+      bodyRuns.set(owner, runs);
+    });
   }
 
   private shownIds({ shownAs }: Rewrite, nodes: readonly Node[]): number[] {

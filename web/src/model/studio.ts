@@ -216,7 +216,7 @@ export class Studio {
     const ids = new Map(subject.nodes.map((node, id) => [node, id]));
     const idOf = (node: Node | null) => (node && ids.get(node)) ?? null;
     return {
-      nodes: describeNodes(subject, model.feeder.labels),
+      nodes: describeNodes(subject, model.feeder.labels, model.homes),
       loss: idOf(subject.loss),
       prediction: idOf(subject.prediction),
       train: idOf(subject.train),

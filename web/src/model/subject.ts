@@ -20,11 +20,12 @@ export interface Subject {
 
 export type Feeds = Map<Node, Tensor | SparseTensor>;
 
-/** The roots and all that they need. */
-export function ancestorsOf(roots: Iterable<Node>): Set<Node> {
+/** The roots and all that they may need. */
+export function ancestorsOf(roots: Iterable<Node>, { intoBodies = true } = {}): Set<Node> {
   const found = new Set(roots);
   for (const node of found) {
-    for (const input of [...node.inputs, ...node.controlInputs]) found.add(input);
+    const inner = intoBodies ? node.bodies.flatMap(({ results }) => results) : [];
+    for (const input of [...node.inputs, ...node.controlInputs, ...inner]) found.add(input);
   }
   return found;
 }

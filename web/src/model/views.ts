@@ -7,7 +7,7 @@ import type { Origin, Printed, Problem, ProgramRun, StatedSettings } from "../la
 /** The most numbers that are printed on a node. */
 export const BRIEF_SIZE = 4;
 
-export type Role = "placeholder" | "variable" | "constant" | "op" | "gradient" | "update";
+export type Role = "placeholder" | "variable" | "constant" | "parameter" | "op" | "gradient" | "update";
 
 /** Why a gradient node was made. */
 export interface Derivation {
@@ -15,8 +15,23 @@ export interface Derivation {
   of: number;
   /** 1 in a first derivative, 2 in a second. */
   order: number;
-  /** The 1 that the way back starts from, a sum of the gradients that reach `of`, or part of its rule. */
-  part: "seed" | "sum" | "rule";
+  /** The 1 that the way back starts from, a sum of the gradients that reach `of`, part of its rule, or `of` computed again. */
+  part: "seed" | "sum" | "rule" | "again";
+}
+
+/** A branch of a cond, or a loop's test or step. */
+export interface BodyView {
+  title: "then" | "else" | "test" | "step";
+  /** What stands for each of its owner's inputs. */
+  parameters: (number | null)[];
+  results: number[];
+}
+
+/** The body that a node was made in. */
+export interface Home {
+  owner: number;
+  /** Null if both of the owner's bodies have it, as a while_loop's test and step have its state. */
+  body: number | null;
 }
 
 export interface NodeView {
@@ -28,6 +43,11 @@ export interface NodeView {
   dtype: string | null;
   inputs: number[];
   controls: number[];
+  /** Those of a cond, scan or while_loop. */
+  bodies: BodyView[];
+  home: Home | null;
+  /** What a parameter stands for, or an output gives. */
+  meaning: string | null;
   /** The node that was evaluated once to give a variable its first value. */
   start: number | null;
   role: Role;
@@ -88,6 +108,10 @@ export interface RunView {
   evaluated: number;
   /** The evaluated nodes, in the engine's order. */
   order: number[];
+  /** For a body's nodes: how often each ran, and which of the run's bodies its value comes from. */
+  repeats: Map<number, { times: number; source: number }>;
+  /** For each owner, how often each of its bodies ran, where that is known. */
+  bodyRuns: Map<number, (number | undefined)[]>;
   /** The values that are small enough to print. */
   values: Map<number, string>;
   fates: Map<number, Fate>;
@@ -228,6 +252,8 @@ export interface Query {
   passes: Pass[];
   /** Other sets of fetches, to be counted. */
   others: number[][];
+  /** The fetches of questions that only a run can answer, to be counted without the passes. */
+  asked: number[][];
   /** A node, or the one at a place in the run's order. */
   inspect: { id: number } | { place: number } | null;
   pictures: boolean;
@@ -239,6 +265,8 @@ export interface Query {
 export interface Observation {
   run: RunView;
   counts: (number | null)[];
+  /** The counts of the query's `asked`, by their fetches joined with commas. */
+  answers: Map<string, number | null>;
   progress: Progress;
   inspection: Inspection | null;
   pictures: Pictures | null;

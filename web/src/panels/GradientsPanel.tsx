@@ -19,10 +19,10 @@ export function GradientsPanel(): JSX.Element {
   }
   const { forward, added } = stage;
   const { order = 1, part } = added[0].derivation ?? {};
-  const callOf = ({ id, kind, inputs }: NodeView) =>
+  const callOf = ({ id, kind, inputs, meaning }: NodeView) =>
     inputs.length === 0
-      ? (observation.value?.run.values.get(id) ?? kind)
-      : `${kind}(${inputs.map((input) => lastSegment(nodes[input].name)).join(", ")})`;
+      ? (meaning ?? observation.value?.run.values.get(id) ?? kind)
+      : `${kind}(${inputs.map((input) => lastSegment(nodes[input].name)).join(", ")})${meaning ? `: ${meaning}` : ""}`;
   return (
     <>
       <Stepper

@@ -8,6 +8,7 @@ import { removeTypedValues, setFeed, setVariableCell } from "../state/running";
 import { doc, graph, imported, observation, selected } from "../state/store";
 import { Button } from "../widgets/Button";
 import { useDraft } from "../widgets/fields";
+import { BodyFacts } from "./BodyFacts";
 import { NodeLinks } from "./NodeLinks";
 
 function parseNumbers(text: string): unknown {
@@ -68,11 +69,13 @@ function Relations({ node, nodes }: { node: NodeView; nodes: NodeView[] }): JSX.
   const where = (test: (other: NodeView) => boolean) => nodes.filter(test).map((other) => other.id);
   const rows: [string, number[]][] = [
     ["Inputs", node.inputs],
+    ...node.bodies.map(({ title, results }): [string, number[]] => [`Its ${title} gives`, results]),
     ["Starts from", node.start === null ? [] : [node.start]],
     ["Runs after", node.controls],
     ["Made for", node.derivation ? [node.derivation.of] : []],
     ["Updates", node.derivation || node.partner === null ? [] : [node.partner]],
     ["Used by", where((other) => other.inputs.includes(node.id))],
+    ["A result in", where((other) => other.bodies.some(({ results }) => results.includes(node.id)))],
     ["Its gradient", where((other) => other.derivation?.of === node.id)],
   ];
   return (
@@ -105,6 +108,7 @@ export function NodeHeading({ node }: { node: NodeView }): JSX.Element {
       <h2 class="node-name">{node.name}</h2>
       <p class="muted small">{facts.filter(Boolean).join(" · ")}</p>
       {node.feed && <p class="small">Fed from {node.feed}</p>}
+      <BodyFacts node={node} />
       {batch && <p class="muted small">In a run on the next batch, of {plural(batch.rows, "row")}.</p>}
     </div>
   );

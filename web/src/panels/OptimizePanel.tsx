@@ -52,6 +52,11 @@ function Costs({ costs }: { costs: CostView }): JSX.Element {
           ))}
         </tbody>
       </table>
+      {Boolean(observation.value?.run.bodyRuns.size) && (
+        <p class="muted small">
+          Nodes and FLOPs count a body each time it ran. Kernels count it once, even if it did not run.
+        </p>
+      )}
       <div>
         <h3 class="eyebrow">Compiled kernels</h3>
         <p class="muted small">

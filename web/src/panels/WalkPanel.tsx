@@ -21,6 +21,11 @@ export function WalkPanel(): JSX.Element {
     ...node.inputs.map((id, place) => ({ id, title: "Input", via: assignmentSeen(nodes, node, place) })),
     ...node.controls.map((id) => ({ id, title: "After", via: undefined })),
   ];
+  // In a loop, the value that an input has last may not be the one that this node read.
+  const valueRead = (id: number) => {
+    const { times = 1, source } = seen.run.repeats.get(id) ?? {};
+    return times === 1 || source === seen.run.repeats.get(at)?.source ? seen.run.values.get(id) : undefined;
+  };
   const fate = seen.run.fates.get(at);
   return (
     <>
@@ -43,8 +48,8 @@ export function WalkPanel(): JSX.Element {
               <dt>{title}</dt>
               <dd class="mono">
                 {nodes[id].name}
-                {seen.run.values.has(via?.id ?? id) ? (
-                  ` = ${seen.run.values.get(via?.id ?? id)}`
+                {valueRead(via?.id ?? id) ? (
+                  ` = ${valueRead(via?.id ?? id)}`
                 ) : (
                   <span class="muted"> {nodes[id].dtype && formatShape(nodes[id].shape)}</span>
                 )}

@@ -18,12 +18,28 @@ const OTHER_RULES = new Map(
     matrix_transpose: "dx = gᵀ",
     mask: "dx = g where it was kept, else 0",
     same_shape: "dx = g",
+    recompute: "dx = g",
+    output: "g goes to the node whose output this is",
   }),
 );
 
-export function ruleOf({ forward, sums }: GradientStage): string {
-  if (sums) return "It is used more than once, so the gradients that reach it are added up.";
+const BACKWARD_COND =
+  "The gradient of a cond is a cond on the same predicate: only the branch taken is differentiated.";
+const BACKWARD_LOOP =
+  "The gradient of a loop is a scan the other way. It carries g from step to step, adds up the gradients of " +
+  "outer nodes, and computes again the forward nodes that it reads.";
+
+export function ruleOf({ forward, does, added }: GradientStage): string {
+  if (does === "again") return "Its value was not kept, so it is computed again for the rules that read it.";
+  if (does === "sum") return "It is used more than once, so the gradients that reach it are added up.";
   if (forward.custom) return "The rule is the gradient function that the program gave this op.";
+  if (forward.bodies.length > 0) {
+    if (added.some(({ bodies }) => bodies.length > 0))
+      return forward.kind === "cond" ? BACKWARD_COND : BACKWARD_LOOP;
+    return added.every(({ kind }) => kind === "parameter")
+      ? "g enters the gradient's body through these parameters. The rules of the body's nodes follow."
+      : "These nodes complete the results of the gradient's body.";
+  }
   if (forward.inputs.length === 0) return "It has no inputs, so the way back ends here.";
   return (
     gradientRule(forward.kind) ??

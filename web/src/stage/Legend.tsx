@@ -3,7 +3,7 @@ import { RoleShape } from "../graph/RoleShape";
 import type { Role } from "../model/views";
 import { graph } from "../state/store";
 
-const ROLES: Role[] = ["placeholder", "variable", "op", "gradient", "update"];
+const ROLES: Role[] = ["placeholder", "variable", "parameter", "op", "gradient", "update"];
 
 export function Legend(): JSX.Element {
   const nodes = graph.value?.nodes ?? [];

@@ -15,6 +15,11 @@ export function RunStrip(): JSX.Element {
   const total = graph.value?.nodes.length ?? 0;
   const chosen = graph.value ? chosenFetches(graph.value) : [];
   const seen = observation.value;
+  // A loop can evaluate more nodes than the graph has.
+  const most = Math.max(
+    total,
+    ...compared.value.map((fetches, index) => (isSecret(fetches) ? 0 : (seen?.counts[index] ?? 0))),
+  );
   return (
     <div class="runs">
       <span id="runs-title" class="eyebrow">
@@ -33,7 +38,7 @@ export function RunStrip(): JSX.Element {
                 onChange={() => fetchNodes(fetches)}
               />
               <span class="clip">{names}</span> <b>{count ?? "?"}</b>
-              <span class="meter" style={{ "--share": (count ?? 0) / total }} />
+              <span class="meter" style={{ "--share": (count ?? 0) / most }} />
             </label>
           );
         })}

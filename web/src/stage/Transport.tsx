@@ -9,10 +9,20 @@ import { Button } from "../widgets/Button";
 function Evaluated(): JSX.Element | null {
   const run = observation.value?.run;
   if (!run || !graph.value) return null;
+  const total = graph.value.nodes.length;
+  const repeats = !runIsSecret.value && [...run.repeats.values()].some(({ times }) => times > 1);
   return (
     <p class="evaluated" role="status">
-      evaluated <b>{runIsSecret.value ? "?" : run.evaluated}</b> of{" "}
-      <b class="total">{graph.value.nodes.length}</b>
+      evaluated <b>{runIsSecret.value ? "?" : run.evaluated}</b>{" "}
+      {repeats ? (
+        <small title="A body's nodes count each time they run.">
+          from {run.order.length} of {total}
+        </small>
+      ) : (
+        <>
+          of <b class="total">{total}</b>
+        </>
+      )}
     </p>
   );
 }

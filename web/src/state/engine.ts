@@ -2,11 +2,12 @@
 import { batch, computed, effect, signal, untracked } from "@preact/signals";
 import type { PlaygroundDocument } from "../document/types";
 import { messageOf } from "../model/format";
+import { countOf } from "../model/needs";
 import type { Studio } from "../model/studio";
 import type { GraphView, Query } from "../model/views";
 import workerUrl from "../workers/engine.worker.ts?worker&url";
 import { Remote, Stopped } from "../workers/remote";
-import { chosenFetches, comparedRuns } from "./fetches";
+import { chosenFetches, comparedRuns, resolveNames } from "./fetches";
 import { followEdit } from "./follow";
 import {
   buildError,
@@ -76,6 +77,9 @@ function queryFor(view: GraphView): Query {
     fetches: chosenFetches(view),
     passes: doc.value.settings.passes,
     others: comparedRuns(view),
+    asked: (imported.value ? [] : doc.value.quiz)
+      .map(({ fetches }) => resolveNames(view, fetches))
+      .filter((ids) => countOf(view.nodes, ids) === null),
     pictures: tab.value === "train",
     costs: tab.value === "optimize",
     preview: tab.value === "walk",

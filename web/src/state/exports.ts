@@ -43,7 +43,9 @@ function exportedNodes(): number[] {
   const fetches = observation.value?.run.fetches ?? [];
   const nodes = graph.value?.nodes ?? [];
   const used = new Set(nodes.flatMap((node) => node.inputs));
-  return fetches.length > 0 ? fetches : nodes.filter((node) => !used.has(node.id)).map((node) => node.id);
+  return fetches.length > 0
+    ? fetches
+    : nodes.filter((node) => !used.has(node.id) && !node.home).map((node) => node.id);
 }
 
 export const saveJavaScript = fromEngine("mjs", "text/javascript", () =>

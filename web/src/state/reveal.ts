@@ -7,8 +7,8 @@ import { graph, observation, revealed, tab, walked } from "./store";
 export interface GradientStage {
   /** The node whose gradient is passed on. In a second derivative it may be a gradient node. */
   forward: NodeView;
-  /** Whether the stage only adds up the gradients that reach it. */
-  sums: boolean;
+  /** Whether it applies that node's rule, adds up the gradients that reach it, or computes it again. */
+  does: "rule" | "sum" | "again";
   added: NodeView[];
 }
 
@@ -19,9 +19,9 @@ export const gradientStages = computed(() => {
   for (const node of nodes) {
     if (!node.derivation) continue;
     const { of, part } = node.derivation;
-    const [last, sums] = [stages.at(-1), part === "sum"];
-    if (last?.forward.id === of && last.sums === sums && part !== "seed") last.added.push(node);
-    else stages.push({ forward: nodes[of], sums, added: [node] });
+    const [last, does] = [stages.at(-1), part === "seed" ? "rule" : part];
+    if (last?.forward.id === of && last.does === does && part !== "seed") last.added.push(node);
+    else stages.push({ forward: nodes[of], does, added: [node] });
   }
   return stages;
 });
