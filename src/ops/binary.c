@@ -1,4 +1,5 @@
 // Arithmetic on two inputs, with broadcasting.
+#include <float.h>
 #include <math.h>
 
 #include "ops/rules.h"
@@ -37,11 +38,13 @@ static lg_id compare_with_zero(lg_graph *graph, const lg_op *compare, lg_id x) {
   return lg_binary(graph, compare, x, lg_number(graph, x, 0));
 }
 
-// e · x^(e - 1). For e = 0 that is 0 · (1 / x), so the power is changed wherever 1 / x is not finite.
+// e · x^(e - 1). For e = 0 that is 0 · (1 / x), so the power is changed wherever 1 / x may not be finite.
 static lg_id slope_by_base(lg_graph *graph, lg_id x, lg_id e) {
   lg_id exponent = e;
   if (!is_constant_without_zeros(lg_node_at(graph, e))) {
-    lg_id spoilt = lg_unary(graph, &lg_op_is_nan, lg_mul(graph, e, lg_unary(graph, &lg_op_reciprocal, x)));
+    lg_id least = lg_number(graph, x, lg_type_of(graph, x)->dtype == LG_FLOAT32 ? FLT_MIN : DBL_MIN);
+    lg_id is_normal = lg_binary(graph, &lg_op_greater_equal, lg_unary(graph, &lg_op_abs, x), least);
+    lg_id spoilt = lg_unary(graph, &lg_op_logical_not, is_normal);
     lg_id flat = compare_with_zero(graph, &lg_op_equal, e);
     exponent = one_where(graph, lg_binary(graph, &lg_op_logical_and, flat, spoilt), e);
   }

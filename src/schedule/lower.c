@@ -219,6 +219,8 @@ static lg_id lower_node(lowering *state, lg_id id) {
 static lg_status check_numerics(const lowering *state, lg_id id, lg_id value) {
   const lg_node *node = lg_node_at(state->request->graph, id);
   bool is_number = node->op == &lg_op_constant && node->type.rank == 0 && !node->named;
+  // A gradient rule may mask with such a number, and all else that its `where` can give has been checked.
+  is_number |= node->op == &lg_op_where && node->gradient_of != LG_NONE;
   if (!lg_is_float(node->type.dtype) || node->type.sparse || is_number) return LG_OK;
   lg_graph *graph = state->out->graph;
   lg_node check = {.op = &lg_op_check_numerics,

@@ -104,3 +104,12 @@ for (const optimize of [true, false]) {
     near(session.run([loss, train], { x: [[1, 1]] })[0], 2 * Math.tanh(1));
   });
 }
+
+fresh("checkNumerics passes gradients that are finite, and sees into bodies", () => {
+  const session = new lg.Session({ checkNumerics: true });
+  const [q, bias, power] = [lg.variable(lg.eye(2)), lg.variable(lg.zeros([2, 2])), lg.variable(2)];
+  const y = q.pow(power).attention(q, q.normalize(1), { mask: bias, causal: true });
+  assert.equal(session.run(lg.gradients(y, [q, bias, power])).length, 3);
+  const [total] = lg.scan((sum, x) => [sum.add(x.log().named("log").tanh())], 0, [1, 0]);
+  assert.equal(fails(() => session.run(total), "argument", /step 1/).node.name, "log");
+});

@@ -66,6 +66,7 @@ bothWays("jvp, jacobian and hessian give the derivatives of calculus", (run) => 
     ],
   ]);
   near(run(gradient(lg.jvp(y, x, 1), x), feeds), [10, 22]);
+  near(run(lg.jvp(y, x, [x]), feeds), [36, 91, 2]);
   const unused = lg.variable([[1, 2]]);
   holds(run(lg.jvp(y, [unused], [1]), feeds), [0, 0, 0]);
   holds(run(lg.jacobian(a, unused), feeds), [[[0, 0]]]);

@@ -18,7 +18,10 @@ export function jvp(y: Node, xs: Node | readonly Node[], tangents: Operand | rea
   const { graph } = checkNode(y, "The first argument of jvp");
   const nodes = checkNodes(xs, "The second argument of jvp");
   const [what, needed] = ["The tangents of jvp", `a list of ${nodes.length}, one for each x`];
-  const given = xs instanceof Node ? [tangents] : checkList(tangents as Operand[], what, needed);
+  // Beside a lone x, a list of numbers is one tangent.
+  const isOne =
+    xs instanceof Node ? !(Array.isArray(tangents) && graphAmong(tangents)) : tangents instanceof Node;
+  const given = isOne ? [tangents] : checkList(tangents as Operand[], what, needed);
   if (given.length !== nodes.length) throw mustBe(what, needed, tangents);
   const ids = idsIn(graph, nodes);
   return building(graph, () => {
@@ -46,6 +49,15 @@ export function hessian(): Node {
   return addMatrix("hessian", arguments);
 }
 
+/** Values become constants. Call it inside building(). */
+function asNodes(graph: Graph, operands: readonly Operand[], what: string): Node[] {
+  return operands.map((x) =>
+    x instanceof Node
+      ? graph.nodeAt(idIn(graph, x))
+      : addConstant(graph, x, inferDtype(x, what, graph.dtype), what),
+  );
+}
+
 /** Calls the user's function with `graph` as the default, and gives its result and the ids in that. */
 function trace<R extends Node | readonly (Node | null)[]>(
   graph: Graph,
@@ -69,11 +81,8 @@ export function vmap<R extends Node | readonly (Node | null)[]>(
   checkFunction(fn, "The argument of vmap");
   return (...batches) => {
     const graph = graphAmong(batches) ?? defaultGraph();
-    const what = "Each argument of vmap's function";
     return building(graph, () => {
-      const xs = batches.map((x) =>
-        x instanceof Node ? idIn(graph, x) : addConstant(graph, x, inferDtype(x, what, graph.dtype), what).id,
-      );
+      const xs = idsIn(graph, asNodes(graph, batches, "Each argument of vmap's function"));
       const examples = xs.map((x) => graph.nodeAt(engine().lg_example_of(graph.pointer, x)));
       const given = stageInts(idsIn(graph, examples));
       const [result, ids] = trace(graph, "vmap", () => fn(...examples));
@@ -89,15 +98,15 @@ export function vmap<R extends Node | readonly (Node | null)[]>(
 /** `fn(...inputs)`, whose inner values are not kept for gradients but computed again on the way back. */
 export function recompute<R extends Node | readonly Node[]>(
   fn: (...inputs: Node[]) => R,
-  inputs: Node | readonly Node[],
+  inputs: Node | readonly Operand[],
 ): R {
   checkCount("recompute", arguments, 2);
   checkFunction(fn, "The first argument of recompute");
-  const nodes = checkNodes(inputs, "The inputs of recompute");
-  const graph = nodes[0]?.graph ?? defaultGraph();
-  idsIn(graph, nodes);
-  const first = graph.size;
+  const given = inputs instanceof Node ? [inputs] : checkList(inputs, "The inputs of recompute");
+  const graph = graphAmong(given) ?? defaultGraph();
   return building(graph, () => {
+    const nodes = asNodes(graph, given, "Each input of recompute");
+    const first = graph.size;
     const [result, ids] = trace(graph, "recompute", () => fn(...nodes));
     checkStatus(engine().lg_recompute(graph.pointer, first, stageInts(ids), ids.length), graph);
     return result;
