@@ -288,7 +288,11 @@ static lg_status loop_gradients(building *rule) {
   bool reverse = is_while || b.node->attributes.at[LG_SCAN_REVERSE] == 0;
   lg_id owner = add_owner(rule, &lg_op_scan, steps,
                           LG_ATTRIBUTES(rule->state_count, rule->sequence_count, reverse, steps != LG_NONE));
-  for (int32_t i = 0; i < outputs; i++) rule->gradients[rule->xs[i]] = lg_output(rule->graph, owner, i);
+  for (int32_t i = 0; i < outputs; i++) {
+    rule->gradients[rule->xs[i]] = lg_output(rule->graph, owner, i);
+    // A carried state may be one whose gradient nobody asked for, and so nobody would look at.
+    if (rule->gradients[rule->xs[i]] == LG_FAILED) return lg_failure();
+  }
   return owner == LG_FAILED ? lg_failure() : LG_OK;
 }
 
