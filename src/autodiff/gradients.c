@@ -234,6 +234,7 @@ static lg_status differentiate(backprop *state, lg_question q) {
   }
   for (int32_t i = 0; i < state->order.count; i++) mark_path(state, state->order.items[i]);
   for (int32_t i = 0; i < q.y_count; i++) {
+    if (q.seeds && q.seeds[i] == LG_FAILED) return lg_failure();
     if (!state->nodes.items[q.ys[i]].depends_on_xs || (q.seeds && q.seeds[i] == LG_ZERO)) continue;
     LG_TRY(accumulate(state, q.ys[i], q.seeds ? q.seeds[i] : seed_gradient(graph, q.ys[i])));
   }
