@@ -42,7 +42,7 @@ const lg_op lg_op_top_k = {
     LG_INPUTS(LG_VALUE(x)),
     LG_OUTPUTS("values", "indices"),
     .attributes = "axis descending? k",
-    .dtypes = LG_NUMBERS,
+    .dtypes = LG_ALL_DTYPES,
     .flags = LG_SIZED,
     .infer = infer_top_k,
     .gradient = top_k_gradient,
@@ -57,7 +57,8 @@ static lg_id decompose_sort(lg_graph *graph, lg_forward f) {
 }
 
 #define SORTS                                                                                                \
-  LG_INPUTS(LG_VALUE(x)), .attributes = "axis descending?", .dtypes = LG_NUMBERS, .decompose = decompose_sort
+  LG_INPUTS(LG_VALUE(x)), .attributes = "axis descending?", .dtypes = LG_ALL_DTYPES,                         \
+                          .decompose = decompose_sort
 
 const lg_op lg_op_sort = {LG_KIND(sort), SORTS, .infer = infer_sort};
 const lg_op lg_op_arg_sort = {LG_KIND(arg_sort), SORTS, .infer = infer_arg_sort};

@@ -10,6 +10,8 @@ lg_id lg_on_axis(lg_graph *graph, const lg_op *op, lg_id first, lg_id second, lg
 lg_id lg_position(lg_graph *graph, double value);
 // The size of an axis, as an int32 node, since only a run may know it.
 lg_id lg_axis_length(lg_graph *graph, lg_id x, double axis);
+// The sizes of some axes, as Python's x.shape[start:stop].
+lg_id lg_part_of_shape(lg_graph *graph, lg_id x, double start, double stop);
 // start, start + 1, ... stop - 1, as int32.
 lg_id lg_positions_between(lg_graph *graph, lg_id start, lg_id stop);
 // 0, 1, ... for each place along an axis.

@@ -9,20 +9,15 @@ static lg_id flatten(lg_graph *graph, lg_id x, double axis) {
   return lg_on_axis(graph, &lg_op_flatten, x, LG_NONE, LG_NONE, axis);
 }
 
-static lg_id part_of_shape(lg_graph *graph, lg_id x, double start, double stop) {
-  lg_id shape = lg_unary(graph, &lg_op_shape_of, x);
-  return lg_add_op(graph, &lg_op_slice, &shape, 1, LG_ATTRIBUTES(0, start, stop, 1));
-}
-
 // A size of -1 would not do for the merged axes: beside a size of 0, it could be anything.
 static lg_id decompose_flatten(lg_graph *graph, lg_forward f) {
   double first = f.node->attributes.at[0];
   int rank = lg_type_of(graph, f.x[0])->rank;
   int axis;
   if (first != rank && lg_read_axis(first, rank, &axis)) return LG_FAILED;
-  lg_id inputs[] = {f.x[0], part_of_shape(graph, f.x[0], 0, first), LG_NONE};
-  inputs[2] =
-      lg_reduce_keeping(graph, &lg_op_prod, part_of_shape(graph, f.x[0], first, INFINITY), LG_NO_ATTRIBUTES);
+  lg_id inputs[] = {f.x[0], lg_part_of_shape(graph, f.x[0], 0, first), LG_NONE};
+  inputs[2] = lg_reduce_keeping(graph, &lg_op_prod, lg_part_of_shape(graph, f.x[0], first, INFINITY),
+                                LG_NO_ATTRIBUTES);
   return lg_add_op(graph, &lg_op_reshape, inputs, 3, LG_ATTRIBUTES(NAN, NAN));
 }
 

@@ -1,4 +1,4 @@
-// Composites that read an axis beyond its ends. Each gathers from the positions that those places stand for.
+// Composites that read an axis beyond its ends: rolling, tiling, and padding with its own elements.
 #include <math.h>
 
 #include "ops/positions.h"
@@ -65,12 +65,19 @@ static lg_id decompose_tile(lg_graph *graph, lg_forward f) {
   for (int32_t i = 0; i < repeats.count; i++)
     cell = lg_on_axis(graph, &lg_op_expand_dims, cell, LG_NONE, LG_NONE, 0);
   lg_id x = lg_binary(graph, &lg_op_reshape_like, f.x[0], lg_binary(graph, &lg_op_equal, f.x[0], cell));
-  // The last axis comes first, while there is least to move one element at a time.
+  // The copies lie along a new axis, which is then merged with the one after it.
   for (int axis = -1; axis >= -repeats.count; axis--) {
     if (repeats.at[repeats.count + axis] == 1) continue;
+    lg_id before = lg_part_of_shape(graph, x, 0, axis);
+    lg_id after = lg_part_of_shape(graph, x, axis == -1 ? LG_MAX_RANK : axis + 1, INFINITY);
+    lg_id times = amount_at(graph, f.node, repeats.count + axis);
     lg_id length = lg_axis_length(graph, x, axis);
-    lg_id stop = lg_mul(graph, length, amount_at(graph, f.node, repeats.count + axis));
-    x = pick(graph, x, modulo(graph, lg_positions_between(graph, lg_position(graph, 0), stop), length), axis);
+    lg_attributes sizes = LG_ATTRIBUTES(NAN, NAN, NAN, NAN);
+    x = lg_on_axis(graph, &lg_op_expand_dims, x, LG_NONE, LG_NONE, axis - 1);
+    x = lg_add_op(graph, &lg_op_broadcast_to, (lg_id[]){x, before, times, length, after}, 5, sizes);
+    length = lg_mul(graph, times, length);
+    x = lg_add_op(graph, &lg_op_reshape, (lg_id[]){x, before, length, after}, 4,
+                  lg_attributes_from(sizes, 1));
   }
   return x;
 }

@@ -17,11 +17,11 @@ static lg_status infer_update_slice(const lg_inputs *inputs, lg_type *out) {
                  &in[UPDATE]);
 }
 
+// A complaint is given the element's position, which for a scalar is 0, like the least start.
 static lg_bounds start_bounds(const lg_inputs *inputs, const lg_type *out) {
   int axis = (int)inputs->attributes.at[0];
-  return (lg_bounds){
-      0, lg_dim(out, axis) - lg_dim(&inputs->in[UPDATE], axis), false,
-      "start %g, at position %d, is out of range: the update fits at the first %g starts, from 0"};
+  return (lg_bounds){0, lg_dim(out, axis) - lg_dim(&inputs->in[UPDATE], axis), false,
+                     "the start is %g, but to fit the update it must be at least %d and below %g"};
 }
 
 static lg_id update_slice_gradient(lg_graph *graph, lg_backward b) {

@@ -5,18 +5,19 @@ import { bothWays, fails, fresh, holds, near } from "./helpers.mjs";
 
 const whole = (shape) => lg.placeholder(shape, { dtype: "int32" });
 
-bothWays("a cache is written in place, at a start that is fed", (run, session) => {
+fresh("a cache is written in place, at a start that is fed", () => {
+  const session = new lg.Session();
   const [keys, values] = [0, 1].map(() => lg.variable(lg.zeros([2, 4096, 3])));
   const [row, start] = [lg.placeholder([2, 1, 3]), whole([])];
   const totals = [keys, values].map((cache) => cache.assign(cache.updateSlice(row, 1, start)).sum());
   const feeds = (at) => ({ [row]: lg.full([2, 1, 3], at), [start]: at });
-  run(totals, feeds(4095));
-  holds(run(totals, feeds(7))[1], 6 * 4102);
+  session.run(totals, feeds(4095));
+  holds(session.run(totals, feeds(7))[1], 6 * 4102);
   holds(keys.value.gather([7, 8, 4095], 1).sum([0, 2]), [42, 0, 6 * 4095]);
-  if (session.lastRun.kernels === 4)
-    assert.ok(session.lastRun.peakBytes < 1000, `${session.lastRun.peakBytes} bytes`);
+  assert.ok(session.lastRun.peakBytes < 1000, `${session.lastRun.peakBytes} bytes`);
 
-  for (const at of [4096, -1]) fails(() => run(totals, feeds(at)), "argument", /start .* out of range/);
+  for (const at of [4096, -1])
+    fails(() => session.run(totals, feeds(at)), "argument", /at least 0 and below 4096/);
   holds(keys.value.sum(), 6 * 4102);
 });
 

@@ -61,6 +61,8 @@ export const REDUCE = [
   ...each("ReduceMax ReduceMin", [flags(BOX), list(2)]),
   ...each("ArgMax ArgMin", [whole([5, 9])]),
   ...each("ArgMax ArgMin", [whole([5, 9])], { axis: -1, keepdims: 0, select_last_index: 1 }),
+  ["CumSum", [BOX, fixed(ints(-1))]],
+  ["CumSum", [whole(BOX), list(1)], { exclusive: 1, reverse: 1 }],
   ...each("GlobalAveragePool GlobalMaxPool", [IMAGE]),
   ...each("GlobalAveragePool GlobalMaxPool", [BOX]),
 ];
@@ -106,6 +108,8 @@ export const LAYOUT = [
   ["Pad", [[3, 4]], { pads: [1, 0, 0, 2], value: float(5) }, { opset: 10 }],
   ["Pad", [BOX, list(0, -1, 2, 1, 0, -2)]],
   ["Pad", [whole(BOX), list(1, 2, 3, 0), whole([]), list(-1, 0)]],
+  ...["reflect", "edge", "wrap"].map((mode) => ["Pad", [BOX, list(0, 2, 1, 1, 0, 3)], { mode }]),
+  ["Pad", [[2, 5], list(0, 2, 0, -1)], { mode: "wrap" }],
   ["Range", [1, 2.1, 0.25].map((bound) => fixed(floats(bound)))],
   ["Range", [10, -3, -4].map((bound) => fixed(ints(bound)))],
   ["Range", [3, 1, 1].map((bound) => fixed(ints(bound)))],

@@ -299,7 +299,7 @@ test("one error lists everything that is unsupported", () => {
   const nodes = [
     node("LSTM", ["x"], "a"),
     node("Relu", ["a"], "b"),
-    node("Pad", ["b", "pads"], "c", { mode: "reflect" }),
+    node("Pad", ["b", "pads"], "c", { mode: "mirror" }),
     node("com.example.Magic", ["c"], "d"),
     node("LSTM", ["d", "outside"], "e"),
     node("Cast", ["e"], "f", { to: 10 }),
@@ -321,7 +321,7 @@ test("one error lists everything that is unsupported", () => {
   };
   const bytes = makeModel({ nodes, initializers, inputs: { x: { shape: [2] }, text: { dtype: "string" } } });
   const features =
-    /string.*another file.*, LSTM \(at "a"\), Pad with the mode "reflect".*com\.example\.Magic \(at "d"\), Cast .*float16.*MaxPool with a 3-D.*BatchNormalization with training mode/;
+    /string.*another file.*, LSTM \(at "a"\), Pad with the mode "mirror".*com\.example\.Magic \(at "d"\), Cast .*float16.*MaxPool with a 3-D.*BatchNormalization with training mode/;
   assertFails(() => importOnnx(bytes), "format", features);
 });
 

@@ -36,6 +36,15 @@ const VALUES: [string, string][] = [
     "tf.clip_by_norm([3., 4], 2.5), tf.unstack([[1, 2]], axis=1)[1], tf.layers.flatten(tf.ones([1, 2, 1]))",
     "[1.5 2. ] [2] [[1. 1.]]",
   ],
+  [
+    "tf.cumsum([1, 2, 3], exclusive=True), tf.cumprod([1, 2, 3], reverse=True), tf.math.reduce_std([1., 5]), tf.nn.top_k([3, 9, 4], 2).indices",
+    "[0 1 3] [6 6 3] 2.0 [1 2]",
+  ],
+  [
+    "tf.argsort([3, 9, 4], direction='DESCENDING'), tf.reverse([1, 2], [0]), tf.roll([1, 2, 3], 1, 0), tf.pad([1, 2, 3], [[1, 0]], 'REFLECT')",
+    "[1 2 0] [2 1] [3 1 2] [2 1 2 3]",
+  ],
+  ["tf.matrix_diag_part(tf.matrix_diag([4, 5])), tf.multinomial([[0., 99.]], 3)", "[4 5] [[1 1 1]]"],
 ];
 
 for (const [nodes, expected] of VALUES) {
@@ -113,4 +122,11 @@ test("summaries are accepted, with one note", () => {
   );
   assert.equal(printed.length, 1);
   assert.match(printed[0].figure.text, /nothing is written/);
+});
+
+test("seeded draws that are made of several nodes start afresh in each session", () => {
+  const source = `draws = [tf.truncated_normal([9], seed=1), tf.random.categorical(tf.zeros([1, 50]), 9, seed=2)]
+first = str(s.run(draws))
+print(first == str(tf.Session().run(draws)), first == str(s.run(draws)))`;
+  assert.equal(output(START + source), "True False");
 });

@@ -25,7 +25,7 @@ export const updateSlice: Op<[update: Operand, axis: number, start: Operand]> = 
   (x, update, along, start) =>
     allOrNothing([x, update, start], () => {
       const axis = checkAxis(along, "updateSlice");
-      const fromEnd = typeof start === "number" && start < 0;
+      const fromEnd = (typeof start === "number" || typeof start === "bigint") && start < 0;
       const first = fromEnd ? apply("size_of", [x], { all: false, axes: [axis] }).add(start) : start;
       return apply("update_slice", [x, update, first], { axis });
     }),

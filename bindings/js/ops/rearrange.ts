@@ -15,7 +15,7 @@ import {
   overAxes,
   type ShapeArgument,
   type Size,
-  sizesOf,
+  sizeOf,
 } from "./sizes.ts";
 
 /** Merges `axis` (default 1) and all later axes into one. */
@@ -34,7 +34,9 @@ export const unstack: Op<[axis?: number], "list"> = op("unstack", (x, along) => 
 
 /** Repeats `x` along each axis. As in broadcasting, the shape and `repeats` line up at their ends. */
 export const tile: Op<[repeats: ShapeArgument]> = op("tile", (x, repeats) =>
-  apply("tile", [x], { repeats: sizesOf(repeats, "tile") }),
+  apply("tile", [x], {
+    repeats: asList(repeats, "The repeats of tile").map((times) => sizeOf(times, "Each repeat of tile")),
+  }),
 );
 
 /** Reverses the given axes, or all. */

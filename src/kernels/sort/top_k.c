@@ -21,6 +21,7 @@ typedef struct candidate {
 } candidate;
 
 static uint64_t key_of(const void *x, lg_dtype dtype, size_t at) {
+  if (dtype == LG_BOOL) return ((const uint8_t *)x)[at];
   if (dtype == LG_INT32) return (uint64_t)((const int32_t *)x)[at] ^ SIGN;
   if (dtype == LG_INT64) return (uint64_t)((const int64_t *)x)[at] ^ SIGN;
   double value = dtype == LG_FLOAT32 ? ((const float *)x)[at] : ((const double *)x)[at];

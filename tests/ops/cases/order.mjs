@@ -20,10 +20,13 @@ const TOPS = [
 /** torch.topk does not promise an order for ties, so the reference is the start of a stable sort. */
 const sorted = (axis, descending) => `a.sort(dim=${axis}, descending=${python(descending)}, stable=True)`;
 
+/** TIES are no truth values. */
+const dtypesFor = (inputs) => (inputs.flat().includes(TIES) ? NUMBERS : ALL);
+
 /** The cases of an op's values, and of its indices. */
 const both = (calls, torch, inputs) => [
-  { call: calls.values, torch: torch("values"), dtypes: NUMBERS, inputs },
-  { call: calls.indices, torch: torch("indices"), dtypes: NUMBERS, inputs, result: "int32" },
+  { call: calls.values, torch: torch("values"), dtypes: dtypesFor(inputs), inputs },
+  { call: calls.indices, torch: torch("indices"), dtypes: dtypesFor(inputs), inputs, result: "int32" },
 ];
 
 export default [

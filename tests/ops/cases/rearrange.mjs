@@ -18,6 +18,7 @@ export default [
     [6],
   ]),
   moves((a) => a.tile([2, 3]), "a.tile([2, 3])", [[2, 2]], [[3]], [[]], [[2, 1, 2]], [[0, 2]]),
+  moves((a) => a.tile([3, 1, 2]), "a.tile([3, 1, 2])", [[2, 2, 1]]),
   moves((a) => a.tile([0, 1]), "a.tile([0, 1])", [[2, 2]]),
   moves((a) => a.tile([2, size(a, 0)]), "a.tile([2, a.shape[0]])", [[3, 2]]),
   moves((a) => a.tile(a.shapeOf().reshape([2])), "a.tile(a.shape)", [[3, 2]]),

@@ -9,6 +9,9 @@ const filled =
   (b) =>
     b.op("Expand", [b.scalar(value), b.shape(b.inputs[0])]);
 
+/** The optimiser of onnxruntime drops an Expand that only turns a size of 1 into 0. */
+const toRepeat = (b: Body): Value => (b.node.shape?.includes(0) ? b.scalar(0) : b.inputs[0]);
+
 const matrixTranspose: Rule = (b) => {
   const [x] = b.inputs;
   const axes = b.node.shape?.map((_, axis) => axis);
@@ -74,8 +77,8 @@ function random(opType: string, ourNames: Record<string, string>): Rule {
 export const LAYOUT: Rules = {
   all_gather: concat,
   as_matrix: asMatrix,
-  broadcast_like: (b) => b.op("Expand", [b.inputs[0], b.shape(b.inputs[1])]),
-  broadcast_to: (b) => b.op("Expand", [b.inputs[0], b.ints(b.sizes("shape"))]),
+  broadcast_like: (b) => b.op("Expand", [toRepeat(b), b.shape(b.inputs[1])]),
+  broadcast_to: (b) => b.op("Expand", [toRepeat(b), b.ints(b.sizes("shape"))]),
   concat,
   expand_dims: (b) => (b.list("axes").length ? b.unsqueeze(b.inputs[0], ...b.list("axes")) : b.inputs[0]),
   matrix_transpose: matrixTranspose,

@@ -8,8 +8,8 @@ export function topK(b: Body): Value[] {
   const rank = (value: Value, k: Size) => b.opWithOutputs(2, "TopK", [value, b.ints([k])], { axis, largest });
   const take = (value: Value, indices: Value) => b.op("GatherElements", [value, indices], { axis });
   if (!isFloat(dtype)) {
-    const [values, indices] = rank(x, b.size("k"));
-    return [values, b.cast(indices, "int32")];
+    const [values, indices] = rank(dtype === "bool" ? b.cast(x, "int32") : x, b.size("k"));
+    return [dtype === "bool" ? b.cast(values, dtype) : values, b.cast(indices, "int32")];
   }
   // Two stable sorts: by the numbers, and then by being NaN, which keeps the first order within each group.
   const isNan = b.op("IsNaN", [x]);

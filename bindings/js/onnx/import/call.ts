@@ -90,3 +90,7 @@ export function axesOf(call: Call, builder: Builder, since: number): number[] | 
   const axes = call.optional(1);
   return axes?.shape?.[0] === 0 ? [] : axes && builder.fixed(axes);
 }
+
+export function requireLength(name: string, list: unknown[], length: number): void {
+  if (list.length !== length) throw formatError(`"${name}" has ${list.length} items, but needs ${length}`);
+}

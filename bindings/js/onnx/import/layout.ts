@@ -2,7 +2,7 @@
 import type { Node } from "../../index.ts";
 import { formatError, Unsupported } from "../errors.ts";
 import { type Builder, range, rankOf, type Size } from "./builder.ts";
-import { axesOf, type Call, checkAxis, type Rule, type Rules } from "./call.ts";
+import { axesOf, type Call, checkAxis, type Rule, type Rules, requireLength } from "./call.ts";
 import { commonLayout, inAnyLayout, transpose } from "./channels.ts";
 import { calculate, divideUp, product, replace } from "./sizes.ts";
 import { countTo } from "./sources.ts";
@@ -12,10 +12,6 @@ function listOf(call: Call, b: Builder, name: string, index: number, since: numb
   if (call.opset < since) return call.ints(name);
   const node = call.optional(index);
   return node && b.sizes(node);
-}
-
-function requireLength(name: string, list: unknown[], length: number): void {
-  if (list.length !== length) throw formatError(`"${name}" has ${list.length} items, but needs ${length}`);
 }
 
 const reshape: Rule = (call, b) => {
@@ -97,7 +93,7 @@ const split: Rule = (call, b) => {
 
 const pad: Rule = (call, b) => {
   const mode = call.string("mode", "constant");
-  if (mode !== "constant") throw new Unsupported(`the mode "${mode}"`);
+  if (!["constant", "reflect", "edge", "wrap"].includes(mode)) throw new Unsupported(`the mode "${mode}"`);
   const rank = rankOf(call.input(0));
   const pads = listOf(call, b, "pads", 1, 11) ?? call.missing("pads");
   const [filler, axesInput] = [call.optional(2), call.optional(3)];
@@ -107,6 +103,14 @@ const pad: Rule = (call, b) => {
     const amounts = Array<Size>(2 * rank).fill(0);
     for (const [i, axis] of axes.entries())
       amounts.splice(2 * axisOf(axis), 2, pads[i], pads[axes.length + i]);
+    if (mode !== "constant") {
+      // What a negative amount crops is not there to be repeated.
+      const [crops, borders] = (["minimum", "maximum"] as const).map((part) =>
+        amounts.map((amount) => calculate(b, part, amount, 0)),
+      );
+      const kept = crops.every((crop) => crop === 0) ? x : b.apply("pad", [x, 0], { amounts: crops });
+      return b.apply(`pad_${mode}`, [kept], { amounts: borders });
+    }
     const value = filler && filler.shape?.[0] !== 0 ? b.asScalar(filler) : call.float("value", 0);
     return b.apply("pad", [x, value], { amounts });
   });

@@ -1,7 +1,7 @@
 // Lowers reductions and global pools.
 import type { Node } from "../../index.ts";
 import { type Builder, range, rankOf } from "./builder.ts";
-import { axesOf, checkAxis, type Rule, type Rules } from "./call.ts";
+import { axesOf, checkAxis, type Rule, type Rules, requireLength } from "./call.ts";
 import { commonLayout } from "./channels.ts";
 import { throughFloat } from "./elementwise.ts";
 import { calculate } from "./sizes.ts";
@@ -74,9 +74,17 @@ function argExtreme(kind: string): Rule {
   };
 }
 
+const cumSum: Rule = (call, b) => {
+  const axes = b.fixed(call.input(1));
+  requireLength("axis", axes, 1);
+  const flags = { exclusive: call.int("exclusive", 0) !== 0, reverse: call.int("reverse", 0) !== 0 };
+  return b.apply("cum_sum", [call.input(0)], { axis: axes[0], ...flags });
+};
+
 export const REDUCTIONS: Rules = {
   ArgMax: argExtreme("arg_max"),
   ArgMin: argExtreme("arg_min"),
+  CumSum: cumSum,
   GlobalAveragePool: globalPool(plain("mean")),
   GlobalMaxPool: globalPool(plain("max")),
   ReduceL1: reduction(sumOf("abs")),

@@ -6,8 +6,7 @@ import { callMethod } from "../python/attributes.ts";
 import { raise } from "../python/errors.ts";
 import { apply } from "../python/functions.ts";
 import { getItem } from "../python/items.ts";
-import { binary } from "../python/operators.ts";
-import { integerOf, isNumeric, listOf, sequenceOf, type Value } from "../python/values.ts";
+import { integerOf, isNumeric, listOf, sequenceOf, textOf, type Value } from "../python/values.ts";
 import { type Context, holdsNodes, stated, type Table } from "./context.ts";
 
 export function filled(tf: Context, shape: Value, value: Value, dtype?: DType): NodeValue {
@@ -134,13 +133,16 @@ export function arrayFunctions(tf: Context): Table {
         ? tf.op("cast", [hits], kind)
         : world.op("where", hits, tf.tensor(on ?? 1n, kind), tf.tensor(off ?? 0n, kind));
     },
-    "Pad pad(tensor, paddings, *, constant_values?)": (x, widths, value) => tf.op("pad", [x], widths, value),
-    "Tile tile(input, multiples)": (x, multiples) =>
-      listOf(plainly("tile", [multiples])[0]).reduce(
-        (each: Value, times, axis) =>
-          times === 1n ? each : tf.op("concat", [binary("*", [each], times)], BigInt(axis)),
-        tf.tensor(x),
-      ),
+    "Pad pad(tensor, paddings, mode?, name?, constant_values?)": (x, widths, mode, value) => {
+      const way = textOf(mode ?? "CONSTANT").toLowerCase();
+      if (way !== "constant" && way !== "reflect") fail("tf.pad has the modes CONSTANT and REFLECT here.");
+      return tf.op("pad", [x], widths, way === "reflect" ? way : value);
+    },
+    "Tile tile(input, multiples)": (x, multiples) => tf.op("tile", [x], multiples),
+    "ReverseV2 reverse(tensor, axis)": (x, axes) => tf.op("flip", [x], axes),
+    "Roll roll(input, shift, axis)": (x, shift, axis) => tf.op("roll", [x], shift, axis),
+    "MatrixDiag matrix_diag(diagonal)": (x) => tf.op("diag", [x]),
+    "MatrixDiagPart matrix_diag_part(input)": (x) => tf.op("diagonal", [x]),
     "Select where(condition, x?, y?)": (given, a, b) => {
       if (a === null || b === null)
         fail("tf.where needs x and y here: without them its shape would depend on values.");

@@ -27,6 +27,11 @@ function rows(text: string, parameters: string, body: (op: string, ...values: Va
   );
 }
 
+/** It is in both `tf.math` and `tf.nn`. */
+export const topK = (tf: Context): Table => ({
+  "top_k(input, k?, sorted?, name?)": (x, k) => tf.world.op("top_k", tf.tensor(x), k ?? 1n),
+});
+
 /** `/`, which turns whole numbers into float64 first. */
 export function trueDivide(tf: Context, a: Value, b: Value): NodeValue {
   return tf.op(
@@ -91,6 +96,22 @@ export function mathFunctions(tf: Context): Table {
       const [x, y] = tf.alike([a, b]);
       return tf.op(isFloat(x.handle.dtype) ? "divide" : "floor_divide", [x, y]);
     },
+    ...rows(
+      "Std reduce_std std, Variance reduce_variance variance",
+      "input_tensor, axis?, keepdims?",
+      (op, x, axis, keep) => tf.op(op, [x], axis, keep),
+    ),
+    ...rows(
+      "Cumsum cumsum cum_sum, Cumprod cumprod cum_prod",
+      "x, axis?, exclusive?, reverse?",
+      (op, x, ...settings) => tf.op(op, [x], ...settings),
+    ),
+    ...rows("sort sort, argsort argsort arg_sort", "values, axis?, direction?", (op, x, axis, direction) =>
+      direction === null || direction === "ASCENDING" || direction === "DESCENDING"
+        ? tf.op(op, [x], axis, direction === "DESCENDING")
+        : raise("ValueError", "direction should be one of ASCENDING, DESCENDING"),
+    ),
+    ...topK(tf),
     "Atan2 atan2(y, x)": (y, x) => tf.op("atan2", [y, x]),
     "SquaredDifference squared_difference(x, y)": (x, y) => tf.op("square", [tf.op("subtract", [x, y])]),
     "AddN add_n(inputs)": (terms) =>

@@ -9,6 +9,7 @@ import { getItem } from "../python/items.ts";
 import { binary } from "../python/operators.ts";
 import { isTrue, sequenceOf, Tuple, type Value } from "../python/values.ts";
 import type { Context, Table } from "./context.ts";
+import { topK } from "./math.ts";
 import type { Randomness } from "./random.ts";
 import type { Variables } from "./variables.ts";
 
@@ -62,6 +63,7 @@ export function nnFunctions(tf: Context, random: Randomness): Table {
     "Relu6 relu6(features)": (x) => tf.op("relu", [tf.op("clip", [x], null, 6)]),
     "LeakyRelu leaky_relu(features, alpha?)": (x, alpha) => tf.op("leaky_relu", [x], alpha ?? 0.2),
     "Elu elu(features)": (x) => tf.op("elu", [x, 1]),
+    ...topK(tf),
     "Softmax softmax(logits, axis?, name?, dim?)": (x, axis, dim) => tf.op("softmax", [x], axis ?? dim),
     "LogSoftmax log_softmax(logits, axis?, name?, dim?)": (x, axis, dim) =>
       tf.op("log_softmax", [x], axis ?? dim),

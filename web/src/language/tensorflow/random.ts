@@ -7,9 +7,6 @@ import { raise } from "../python/errors.ts";
 import { floatOf, integerOf, isNumeric, type Value } from "../python/values.ts";
 import { type Context, stated, type Table } from "./context.ts";
 
-/** How often a draw beyond two deviations is made again. One in ten thousand is then left, and is drawn evenly. */
-const REDRAWS = 3;
-
 export class Randomness {
   readonly #tf: Context;
   /** Nodes whose draws start afresh in each session. */
@@ -35,10 +32,17 @@ export class Randomness {
     const graph = this.#graphSeeds.get(world.engine.graph);
     const derived =
       graph?.native === false ? (Math.abs(graph.seed) * 100_003 + this.seeded.size) % 2 ** 31 : undefined;
+    const before = world.engine.births.size;
     const node = make(seed === null ? derived : Math.abs(Number(integerOf(seed))));
-    if (graph || seed !== null)
-      for (const each of [node, ...node.inputs]) if (each.kind.startsWith("random")) this.seeded.add(each);
+    if (graph || seed !== null) this.#noteSeeded(node, before);
     return world.node(node);
+  }
+
+  /** Finds the random nodes among those that were made for `node`, which are the births from `first` on. */
+  #noteSeeded(node: lg.Node, first: number): void {
+    if ((this.#tf.world.engine.births.get(node)?.order ?? -1) < first) return;
+    if (node.kind.startsWith("random")) this.seeded.add(node);
+    for (const input of node.inputs) this.#noteSeeded(input, first);
   }
 
   #source(name: string, shape: Value, options: object, dtype: DType, seed: Value): NodeValue {
@@ -55,19 +59,20 @@ export class Randomness {
     );
   }
 
-  normal(shape: Value, mean: Value, deviation: Value, dtype: DType, seed: Value): NodeValue {
+  normal(
+    shape: Value,
+    mean: Value,
+    deviation: Value,
+    dtype: DType,
+    seed: Value,
+    op = "randomNormal",
+  ): NodeValue {
     const tf = this.#tf;
     if (!nodeOf(mean) && !nodeOf(deviation))
-      return this.#source(
-        "randomNormal",
-        shape,
-        { mean: floatOf(mean ?? 0), std: floatOf(deviation ?? 1) },
-        dtype,
-        seed,
-      );
+      return this.#source(op, shape, { mean: floatOf(mean ?? 0), std: floatOf(deviation ?? 1) }, dtype, seed);
     return tf.apply(
       "+",
-      tf.apply("*", this.normal(shape, null, null, dtype, seed), deviation ?? 1),
+      tf.apply("*", this.normal(shape, null, null, dtype, seed, op), deviation ?? 1),
       mean ?? 0,
     );
   }
@@ -88,17 +93,18 @@ export class Randomness {
   }
 
   truncated(shape: Value, mean: Value, deviation: Value, dtype: DType, seed: Value): NodeValue {
+    const draw = () => this.normal(shape, mean, deviation, dtype, seed, "truncatedNormal");
+    return this.#tf.world.box("truncated_normal", draw);
+  }
+
+  /** `count` classes for each row of logits. */
+  #categorical(given: Value, count: Value, dtype: DType, seed: Value): NodeValue {
     const tf = this.#tf;
-    const seedOf = (round: number) => (seed === null ? null : integerOf(seed) * 8n + BigInt(round));
-    return tf.world.box("truncated_normal", () => {
-      let kept: Value = this.uniform(shape, -2, 2, dtype, seedOf(REDRAWS));
-      for (let round = 0; round < REDRAWS; round++) {
-        const drawn = this.normal(shape, null, null, dtype, seedOf(round));
-        kept = tf.world.op("where", tf.op("less", [tf.op("abs", [drawn]), 2]), drawn, kept);
-      }
-      const scaled = tf.apply("*", kept, deviation ?? 1);
-      return mean === null ? scaled : tf.apply("+", scaled, mean);
-    });
+    const rows = tf.op("tile", [tf.op("expand_dims", [given], 1n)], [1n, count, 1n]).handle;
+    const drawn = this.#drawing(seed, (own) =>
+      tf.world.engine.call("randomCategorical", ...withOptions([rows], { seed: own })),
+    );
+    return tf.op("cast", [drawn], dtype);
   }
 
   dropout(given: Value, rate: Value, seed: Value): NodeValue {
@@ -128,6 +134,14 @@ export class Randomness {
         dtype,
         seed,
       ) => this.truncated(shape, mean, deviation, float(dtype), seed),
+      "categorical categorical(logits, num_samples, dtype?, seed?)": (logits, count, dtype, seed) =>
+        this.#categorical(logits, count, stated(dtype) ?? "int64", seed),
+      "multinomial multinomial(logits, num_samples, seed?, name?, output_dtype?)": (
+        logits,
+        count,
+        seed,
+        dtype,
+      ) => this.#categorical(logits, count, stated(dtype) ?? "int64", seed),
       "set_random_seed(seed)": (seed) => this.#setSeed(seed),
     };
   }
