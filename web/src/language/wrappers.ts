@@ -7,9 +7,7 @@ export function snakeCase(name: string): string {
 
 /** Where the palette's word is not the name of the wrapper's file. */
 const FAMILY_OF_FILE: Record<string, string> = {
-  indexing: "layout",
   network: "networks",
-  order: "layout",
   products: "arithmetic",
   rearrange: "layout",
   reduce: "reductions",

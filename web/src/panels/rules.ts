@@ -2,6 +2,8 @@
 import { gradientRule } from "../language/editor";
 import type { GradientStage } from "../state/reveal";
 
+const PADDED = "dx = g, with each cell of the border added to the cell that it copied";
+
 /** The kinds that the catalogue has no rule for, most of them because no program writes them itself. */
 const OTHER_RULES = new Map(
   Object.entries({
@@ -19,6 +21,11 @@ const OTHER_RULES = new Map(
     mask: "dx = g where it was kept, else 0",
     same_shape: "dx = g",
     recompute: "dx = g",
+    gelu_tanh: "dx = g · the slope of gelu's tanh form",
+    smoothed_cross_entropy: "dlogits = g · (softmax(logits) − smoothed labels), and 0 in ignored rows",
+    pad_reflect: PADDED,
+    pad_edge: PADDED,
+    pad_wrap: PADDED,
     output: "g goes to the node whose output this is",
   }),
 );

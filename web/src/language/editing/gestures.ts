@@ -72,7 +72,7 @@ export function addNode(source: string, opName: string, args: Record<string, Giv
   const lineBreak = end === 0 || draft.source.endsWith("\n") ? "" : "\n";
   draft.replace({ from: end, to: end }, `${lineBreak}${chosen} = ${call}\n`);
   // The nodes of a list are named after it, with their position.
-  return draft.finish(["gradients", "split"].includes(op.name) ? `${chosen}_0` : chosen);
+  return draft.finish(["gradients", "split", "unstack", "top_k"].includes(op.name) ? `${chosen}_0` : chosen);
 }
 
 /** Changes one input or argument of a node. `null` puts an optional one back to its default. */

@@ -14,6 +14,8 @@ const USES: [words: string, ops: string][] = [
   ["derivatives backpropagation", "gradients"],
   ["convolution", "conv2d"],
   ["flatten", "reshape"],
+  ["transformers", "attention layer_norm rms_norm"],
+  ["sampling", "random_categorical top_k"],
   ["plus", "add"],
   ["minus difference", "subtract"],
   ["times", "multiply"],
