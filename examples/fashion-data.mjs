@@ -15,12 +15,12 @@ https://github.com/zalandoresearch/fashion-mnist, and in Debian's package datase
   process.exit(1);
 }
 
-/** Images as [count, 28, 28] from 0 to 1, and labels as [count] classes from 0 to 9. */
+/** Feeds: images x as [count, 28, 28] from 0 to 1, and labels y as [count] classes from 0 to 9. */
 export function loadFashion(folder = "/usr/share/datasets/fashion-mnist") {
-  /** @type {(part: string) => [import("lazygrad").Tensor, import("lazygrad").Tensor]} */
-  const load = (part) => [
-    parseIdx(readIdxFile(folder, `${part}-images-idx3-ubyte`), { dtype: "float32" }).div(255),
-    parseIdx(readIdxFile(folder, `${part}-labels-idx1-ubyte`)),
-  ];
+  /** @type {(part: string) => Record<"x" | "y", import("lazygrad").Tensor>} */
+  const load = (part) => ({
+    x: parseIdx(readIdxFile(folder, `${part}-images-idx3-ubyte`), { dtype: "float32" }).div(255),
+    y: parseIdx(readIdxFile(folder, `${part}-labels-idx1-ubyte`)),
+  });
   return { train: load("train"), test: load("t10k") };
 }

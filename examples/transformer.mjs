@@ -2,81 +2,59 @@
 //   node examples/transformer.mjs [steps] [text file]
 import { readFileSync } from "node:fs";
 import * as lg from "lazygrad";
+import * as nn from "lazygrad/nn";
 
-const [CONTEXT, WIDTH, HEADS, BLOCKS, BATCH] = [32, 48, 4, 2, 16];
+const [CONTEXT, WIDTH, HEADS, BLOCKS, BATCH, TOP] = [96, 48, 4, 2, 6, 3];
 const steps = Number(process.argv[2] ?? 600);
 const text = [...readFileSync(process.argv[3] ?? new URL("transformer.txt", import.meta.url), "utf8")];
 if (text.length <= CONTEXT) throw new Error(`The text needs more than ${CONTEXT} characters.`);
 const alphabet = [...new Set(text)];
 const codes = text.map((character) => alphabet.indexOf(character));
 
-/** @type {(rows: number, columns: number, std?: number) => lg.Node} */
-const weights = (rows, columns, std = 0.5 / Math.sqrt(rows)) =>
-  lg.variable(lg.randomNormal([rows, columns], { std }));
+const [letters, places] = [alphabet.length, CONTEXT].map((count) => nn.embedding(count, WIDTH, { std: 0.3 }));
+const blocks = Array.from({ length: BLOCKS }, () => ({
+  norm: nn.layerNorm(),
+  attend: nn.multiHeadAttention(HEADS, { causal: true }),
+  think: nn.sequential([nn.layerNorm(), nn.dense(4 * WIDTH), lg.gelu, nn.dense(WIDTH)]),
+}));
+const head = nn.sequential([nn.layerNorm(), nn.dense(alphabet.length)]);
+const empty = () => lg.variable(lg.zeros([1, CONTEXT, WIDTH]), { trainable: false });
 
-/** @type {(x: lg.Node) => lg.Node} */
-function attention(x) {
-  const heads = () =>
-    x
-      .matmul(weights(WIDTH, WIDTH))
-      .reshape([-1, CONTEXT, HEADS, WIDTH / HEADS])
-      .transpose([0, 2, 1, 3]);
-  const [queries, keys, values] = [heads(), heads(), heads()];
-  const scores = queries.matmul(keys.transpose([0, 1, 3, 2])).div(Math.sqrt(WIDTH / HEADS));
-  const place = lg.arange(CONTEXT);
-  const isPast = place.lessEqual(place.expandDims(1));
-  const mixed = lg.where(isPast, scores, -Infinity).softmax().matmul(values);
-  return mixed.transpose([0, 2, 1, 3]).reshape([-1, CONTEXT, WIDTH]).matmul(weights(WIDTH, WIDTH));
+/**
+ * The logits of what follows each token. With a position, there is one token, and those before it are in a cache.
+ * @type {(tokens: lg.Node, position?: lg.Node) => lg.Node}
+ */
+function model(tokens, position) {
+  let x = letters(tokens).add(places(position ?? lg.arange(CONTEXT, { dtype: "int32" })));
+  for (const { norm, attend, think } of blocks) {
+    x = x.add(attend(norm(x), { cache: position && { keys: empty(), values: empty(), position } }));
+    x = x.add(think(x));
+  }
+  return head(x);
 }
 
-/** @type {(x: lg.Node) => lg.Node} */
-function block(x) {
-  const attended = x.add(attention(x.layerNorm()));
-  const hidden = attended
-    .layerNorm()
-    .matmul(weights(WIDTH, 4 * WIDTH))
-    .gelu();
-  return attended.add(hidden.matmul(weights(4 * WIDTH, WIDTH)));
-}
+// Each run draws its own stretches of the text, so a train step needs no feeds.
+const starts = lg.randomInteger([BATCH, 1], { high: codes.length - CONTEXT });
+const stretch = starts.add(lg.arange(CONTEXT, { dtype: "int32" }));
+const [input, target] = [0, 1].map((shift) =>
+  lg.tensor(codes, { dtype: "int32" }).gather(stretch.add(shift)),
+);
+const loss = model(input).softmaxCrossEntropy(target).mean();
+const rate = nn.cosineSchedule(0.01, { steps: steps + 1 });
+const train = new lg.AdamOptimizer(rate).minimize(loss, { clipNorm: 1 });
 
-const input = lg.placeholder([null, CONTEXT], { name: "input", dtype: "int32" });
-const target = lg.placeholder([null, CONTEXT], { name: "target", dtype: "int32" });
-let state = weights(alphabet.length, WIDTH, 0.3)
-  .gather(input)
-  .add(weights(CONTEXT, WIDTH, 0.3));
-for (let i = 0; i < BLOCKS; i++) state = lg.nameScope("block", () => block(state));
-const logits = state.layerNorm().matmul(weights(WIDTH, alphabet.length));
-const loss = lg.softmaxCrossEntropy(logits, target).mean();
-const train = new lg.AdamOptimizer(0.004).minimize(loss);
-
-// The largest of the logits plus Gumbel noise is a draw from their softmax. Doubling them favours the likely.
-const noise = lg.randomUniform([alphabet.length]).log().neg().log().neg();
-const next = logits
-  .gather(CONTEXT - 1, 1)
-  .mul(2)
-  .add(noise)
-  .argMax(1);
-const starts = lg.randomUniform([BATCH], { high: codes.length - CONTEXT }).cast("int32");
+const token = lg.placeholder([1, 1], { name: "token", dtype: "int32" });
+const position = lg.placeholder([], { name: "position", dtype: "int32" });
+const { values, indices } = model(token, position).reshape([-1]).topK(Math.min(TOP, alphabet.length));
+const next = indices.gather(lg.randomCategorical(values));
 
 const session = new lg.Session();
-
-/** @type {(length: number) => string} */
-function sample(length) {
-  const written = codes.slice(0, CONTEXT);
-  while (written.length < CONTEXT + length)
-    written.push(session.run(next, { input: [written.slice(-CONTEXT)] }).item());
-  return written
-    .slice(CONTEXT)
-    .map((code) => alphabet[code])
-    .join("");
-}
-
 for (let step = 0; step <= steps; step++) {
-  const offsets = Array.from(session.run(starts).data, Number);
-  /** @type {(shift: number) => number[][]} */
-  const windows = (shift) => offsets.map((offset) => codes.slice(offset + shift, offset + shift + CONTEXT));
-  const [value] = session.run([loss, train], { input: windows(0), target: windows(1) });
-  if (step % 100 === 0 || step === steps) {
-    console.log(`step ${step}: loss ${value.item().toFixed(3)}  ${JSON.stringify(sample(80))}`);
-  }
+  const [value] = session.run([loss, train]);
+  if (step % 100 !== 0 && step !== steps) continue;
+  const written = [codes[0]];
+  for (let i = 0; i < CONTEXT; i++)
+    written.push(session.run(next, { token: [[written[i]]], position: i }).item());
+  const sample = written.map((code) => alphabet[code]).join("");
+  console.log(`step ${step}: loss ${value.item().toFixed(3)}  ${JSON.stringify(sample)}`);
 }

@@ -18,6 +18,7 @@ const ENTRIES = {
   index: "bindings/js/index.ts",
   onnx: "bindings/js/onnx/index.ts",
   data: "bindings/js/data/index.ts",
+  nn: "bindings/js/nn/index.ts",
   // For this package alone, as "#schedule".
   schedule: "bindings/js/session/schedule.ts",
 };

@@ -37,6 +37,7 @@ const FLOORS = {
     "index.ts",
     "internal.ts",
     "data",
+    "nn",
     "onnx",
   ],
   "web/src": [

@@ -2,6 +2,7 @@
 import assert from "node:assert/strict";
 import * as lg from "lazygrad";
 import * as data from "lazygrad/data";
+import * as nn from "lazygrad/nn";
 import * as onnx from "lazygrad/onnx";
 import { fails, fresh, holds } from "./helpers.mjs";
 
@@ -31,7 +32,7 @@ function* methodsOf(object) {
 }
 
 fresh("every export and method refuses an argument too many", async (graph) => {
-  const exported = Object.entries({ ...lg, ...onnx, ...data }).map(([name, value]) => [
+  const exported = Object.entries({ ...lg, ...onnx, ...data, ...nn }).map(([name, value]) => [
     name,
     /^[A-Z]/.test(name) ? (...args) => new value(...args) : value,
   ]);

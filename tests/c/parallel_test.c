@@ -136,6 +136,31 @@ static void check_sparse(void) {
   free(block), free(dense.data);
 }
 
+// Scratch memory starts as NaNs here, and has its exact size.
+static void check_attention(int32_t heads, int32_t queries, int32_t keys, int32_t width, bool backward) {
+  lg_view q = draw_tensor((lg_type){LG_FLOAT32, 0, 3, {heads, queries, width}}, 0.1);
+  lg_view k = draw_tensor((lg_type){LG_FLOAT32, 0, 3, {heads, keys, width}}, 0.3);
+  lg_view in[] = {q, k, k, lg_view_of(&(lg_type){.dtype = LG_BOOL}, &(bool){true}), q};
+  size_t count = lg_size(&q.type) + (backward ? 2 * lg_size(&k.type) : 0);
+  float *alone = NULL;
+  for (int threads = 1; threads <= THREADS; threads += THREADS - 1) {
+    lg_use_threads(threads, true);
+    float *results = exact_buffer(count * sizeof(float)), *sums = results + lg_size(&q.type);
+    lg_view later[] = {lg_view_of(&k.type, sums),
+                       lg_view_of(&k.type, backward ? sums + lg_size(&k.type) : NULL)};
+    lg_call call = {.in = in, .count = 4 + backward, .out = lg_view_of(&q.type, results), .later_out = later};
+    call.attributes = (lg_attributes){(double[]){true, true, 1}, 3};
+    lg_pool pool = {0};
+    REQUIRE(lg_prepare_attention(&call, &pool) == LG_OK, "%s", lg_last_error()->message);
+    run_call(&call, lg_run_attention, &pool, false);
+    for (size_t i = 0; alone && i < count; i++)
+      REQUIRE(alone[i] == results[i], "element %zu, with %d queries and %d keys", i, queries, keys);
+    free(alone);
+    alone = results;
+  }
+  free(alone), free(q.data), free(k.data);
+}
+
 int main(void) {
   static int numbers[THREADS];
   for (int worker = 1; worker < THREADS; worker++) {
@@ -156,6 +181,13 @@ int main(void) {
     check_matmul(1, 1501, 500, 1, transposed);
     check_matmul(1, 9, 20000, 9, transposed);
     check_matmul(37, 33, 35, 31, transposed);
+  }
+  for (int backward = 0; backward < 2; backward++) {
+    check_attention(1, 520, 512, 5, backward);
+    check_attention(2, 70, 3, 300, backward);
+    check_attention(3, 1, 2100, 40, backward);
+    check_attention(1, 9, 1100, 70, backward);
+    check_attention(5, 2, 1, 1, backward);
   }
   check_windows(10, 1);
   check_windows(30, 30);

@@ -56,6 +56,11 @@ test("the transformer's loss falls, and it prints samples", () => {
   assert.match(output, /step 60: .*"[^"]{80,}"/);
 });
 
+test("the LSTM learns from short sequences what it needs for long ones", () => {
+  const accuracies = numbersAfter("accuracy", run("lstm"));
+  assert.ok(accuracies.length === 3 && accuracies.every((accuracy) => accuracy > 95), `${accuracies}`);
+});
+
 test("the MLP learns from a folder of IDX files, and predicts with fewer nodes than it trains with", (context) => {
   const output = run("fashion-mlp", writeBands(context));
   const [inference, training] = numbersAfter("evaluated", output);

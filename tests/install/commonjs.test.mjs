@@ -14,7 +14,8 @@ const write = (file, text) => writeFileSync(join(project, file), text);
 write("package.json", "{}");
 write("train.js", transformSync(read("train.js"), { format: "cjs" }).code);
 const TRAIN = `require("./train.js").train(
-  { lg: require("lazygrad"), onnx: require("lazygrad/onnx"), data: require("lazygrad/data") }, { threads: 2 })`;
+  { lg: require("lazygrad"), onnx: require("lazygrad/onnx"), data: require("lazygrad/data"), nn: require("lazygrad/nn") },
+  { threads: 2 })`;
 
 // Only a Node that has the flag can require() an ES module.
 const WITHOUT_ESM = "--no-experimental-require-module";

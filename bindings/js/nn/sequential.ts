@@ -1,0 +1,22 @@
+import { checkCount, checkFunction, checkList, checkOptions } from "../base/arguments.ts";
+import { checkNode } from "../graph/membership.ts";
+import type { Node } from "../index.ts";
+import { type Layer, type LayerOptions, Module } from "./layer.ts";
+
+/** A layer, an op such as relu, or a function of your own. One with a second parameter is given `{ training }`. */
+// A union with Layer would leave the parameter of an arrow function without a type.
+export type Step = (x: Node, ...rest: never[]) => Node;
+
+/** Applies each step to the result of the one before. */
+export function sequential(steps: readonly Step[], options?: LayerOptions): Layer {
+  checkCount("nn.sequential", arguments, 2);
+  const list = checkList(steps, "The first argument of nn.sequential", "a list of layers or functions");
+  for (const [i, step] of list.entries()) checkFunction(step, `Step ${i} of nn.sequential`);
+  const module = new Module("sequential", checkOptions(options, ["name"], "nn.sequential"));
+  return module.layer(({ x, training }) =>
+    list.reduce((input, step, i) => {
+      const output = step.length > 1 ? step(input, { training } as never) : step(input);
+      return checkNode(output, `The result of step ${i} of nn.sequential`);
+    }, x),
+  );
+}
