@@ -31,7 +31,7 @@ export {
   zeros,
 } from "./ops/makers.ts";
 export type { Op, Operand, Output, Shard, Start } from "./ops/op.ts";
-export { sparseMatmul } from "./ops/products.ts";
+export { einsum, sparseMatmul } from "./ops/products.ts";
 export {
   type RandomOptions,
   randomInteger,

@@ -15,6 +15,7 @@
 #define DRIVER(name, ...) [LG_KIND_##name] = {.run = __VA_ARGS__}
 #define REDUCTION(name, which) DRIVER(name, lg_run_reduction, .prepare = lg_prepare_reduction, .variant = (which))
 #define ROWS(name) DRIVER(name, lg_run_rows, .prepare = lg_prepare_rows)
+#define LINEAR(name) DRIVER(name, lg_run_linear, .prepare = lg_prepare_linear)
 #define STRIDED .abilities = LG_READS_STRIDES
 
 // Views have no driver, and neither have composites that their parts compute well enough.
@@ -35,6 +36,7 @@ static const lg_driver drivers[LG_KIND_COUNT] = {
     DRIVER(sparse_matmul, lg_run_sparse_matmul, .prepare = lg_prepare_sparse_matmul),
     DRIVER(attention, lg_run_attention, .prepare = lg_prepare_attention, STRIDED),
     DRIVER(attention_gradient, lg_run_attention, .prepare = lg_prepare_attention, STRIDED),
+    LINEAR(cholesky), LINEAR(triangular_solve), LINEAR(solve), LINEAR(inverse), LINEAR(log_det),
 
     DRIVER(conv2d, lg_run_conv, .prepare = lg_prepare_window, .abilities = LG_TAKES_EPILOGUE),
     DRIVER(conv2d_input_gradient, lg_run_conv_input_gradient, .prepare = lg_prepare_window),

@@ -16,4 +16,8 @@ lg_status lg_run_sparse_matmul(const lg_call *call);
 lg_status lg_prepare_attention(lg_call *call, lg_pool *pool);
 lg_status lg_run_attention(const lg_call *call);
 
+// The factorisations and linear systems of ops/linear.c, which take turns on one thread.
+lg_status lg_prepare_linear(lg_call *call, lg_pool *pool);
+lg_status lg_run_linear(const lg_call *call);
+
 #endif

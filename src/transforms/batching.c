@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "ops/attributes.h"
+#include "ops/equation.h"
 #include "ops/views.h"
 
 // ---- Shapes ----
@@ -200,11 +201,12 @@ static lg_id batch_pad(const lg_batching *b) {
   return apply(b, 2 + amounts.count);
 }
 
+// Also for a solve, which has the shapes of a product.
 static lg_id batch_matmul(const lg_batching *b) {
   lg_graph *graph = b->graph;
   // With a shared matrix, the examples are only more rows of one tall product.
   if (!b->is_batched[1] && rank_of(b, 1) <= 2) return apply_as_is(b);
-  if (!b->is_batched[0] && rank_of(b, 0) <= 2 && rank_of(b, 1) == 1)
+  if (b->node->op == &lg_op_matmul && !b->is_batched[0] && rank_of(b, 0) <= 2 && rank_of(b, 1) == 1)
     return lg_binary(graph, &lg_op_matmul, b->x[1], lg_unary(graph, &lg_op_transpose, b->x[0]));
   double added[2];
   int32_t vectors = 0;
@@ -219,6 +221,38 @@ static lg_id batch_matmul(const lg_batching *b) {
   }
   lg_id product = apply_as_is(b);
   return vectors ? lg_add_op(graph, &lg_op_squeeze, &product, 1, (lg_attributes){added, vectors}) : product;
+}
+
+// Writes the equation again, with a letter for every axis, and Z for the batch.
+static lg_id batch_einsum(const lg_batching *b) {
+  int32_t is_gradient = b->node->op != &lg_op_einsum, count = b->node->input_count - is_gradient;
+  lg_type types[LG_MOST_FACTORS];
+  for (int32_t i = 0; i < count; i++) types[i] = *lg_type_of(b->graph, b->node->inputs[i]);
+  lg_equation equation;
+  if (lg_read_equation(lg_attributes_from(b->node->attributes, is_gradient), types, count, &equation))
+    return LG_FAILED;
+  // A gradient differs by example even for an operand that they share, and the result needs Z from some
+  // operand.
+  int32_t index = is_gradient ? (int32_t)b->attributes[0] : LG_NONE;
+  int32_t repeated = index == count ? 0 : index;
+  double text[LG_LONGEST_EQUATION];
+  int32_t length = 0, used = 0;
+  if (is_gradient) text[length++] = index;
+  uint8_t letters[LG_LABEL_COUNT] = {0};
+  for (int32_t i = 0; i <= count; i++) {
+    if (i == count) text[length++] = '-';
+    if (i) text[length++] = i == count ? '>' : ',';
+    bool needs_batch = i == count || i == repeated;
+    if (needs_batch && i < b->node->input_count) repeat_if_shared(b, i);
+    if (needs_batch || b->is_batched[i]) text[length++] = 'Z';
+    for (int axis = 0; axis < equation.terms[i].rank; axis++) {
+      uint8_t *letter = &letters[equation.terms[i].labels[axis]];
+      if (!*letter && ++used > 51) return LG_NONE;
+      if (!*letter) *letter = (uint8_t)(used <= 26 ? 'a' + used - 1 : 'A' + used - 27);
+      text[length++] = *letter;
+    }
+  }
+  return lg_add_op(b->graph, b->node->op, b->x, b->node->input_count, (lg_attributes){text, length});
 }
 
 // A batch of batches of images is one long batch.
@@ -256,6 +290,9 @@ lg_id lg_batch_by_rule(lg_batching b) {
   case LG_KIND_stop_gradient:
   case LG_KIND_recompute:
   case LG_KIND_matrix_transpose:
+  case LG_KIND_cholesky:
+  case LG_KIND_inverse:
+  case LG_KIND_log_det:
   case LG_KIND_one_hot:
   case LG_KIND_all_reduce:
   case LG_KIND_smoothed_cross_entropy:
@@ -278,8 +315,13 @@ lg_id lg_batch_by_rule(lg_batching b) {
   case LG_KIND_index_add:
   case LG_KIND_scatter_add: return batch_indexed(&b, 1);
   case LG_KIND_update_slice: return batch_indexed(&b, 2);
+  case LG_KIND_einsum:
+  case LG_KIND_einsum_gradient: return batch_einsum(&b);
+  case LG_KIND_solve:
+  case LG_KIND_triangular_solve:
   case LG_KIND_matmul: return batch_matmul(&b);
   case LG_KIND_conv2d:
+  case LG_KIND_conv2d_transpose:
   case LG_KIND_conv2d_input_gradient: return batch_images(&b, 1);
   case LG_KIND_max_pool2d:
   case LG_KIND_max_pool2d_gradient:

@@ -37,6 +37,7 @@ function rightCalls() {
     ),
     ...each("logicalAnd logicalOr logicalXor", [[true, true]]),
     ...each("diagonal", [[w]]),
+    ...each("cholesky inverse logDet", [[w]]),
     ...each("logicalNot", [[true]]),
     ...each("sum mean max min prod logSumExp norm", [[w], [0, { keepDims: true }]]),
     ...each("argMax argMin", [[[1, 2]], [0, { keepDims: true }]]),
@@ -52,6 +53,7 @@ function rightCalls() {
     ...each("Graph resetDefaultGraph", [[], [{ dtype: "float64", seed: 1 }]]),
     ...Object.entries({
       where: [[true, w, w]],
+      einsum: [["ij,jk", w, w]],
       clip: [[w, 0, 1]],
       cast: [[w, "int32"]],
       slice: [[w, [0], [[0, 1]]]],

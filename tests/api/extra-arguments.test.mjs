@@ -9,7 +9,7 @@ import { fails, fresh, holds } from "./helpers.mjs";
 const EXEMPT = {
   "only the library makes them": ["Node", "Tensor", "SparseTensor"],
   "it is called as Error is": ["LazygradError"],
-  "it takes any number of nodes, and checks each": ["group"],
+  "it takes any number of nodes, and checks each": ["einsum", "group"],
   "exit hooks call them with arguments of their own": ["delete", "isDeleted"],
   "the declarations hide them":
     "describe markRemoved nodeAt find forgetName consumersOf forgetRemoved adopt".split(" "),

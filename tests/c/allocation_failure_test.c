@@ -134,6 +134,17 @@ static void train_convolution(void) {
   run(IDS(loss, minimize(LG_GRADIENT_DESCENT, loss)), NULL, 0);
 }
 
+static void solve_and_enlarge(void) {
+  lg_id w = variable(matrix(2, 2), "w");
+  lg_id square = apply("einsum", IDS(w, w), ATTRIBUTES('i', 'j', ',', 'k', 'j'));
+  lg_id solution = apply("solve", IDS(apply("cholesky", IDS(square), NO_ATTRIBUTES), w), NO_ATTRIBUTES);
+  lg_id loss = apply("log_det", IDS(apply("atan2", IDS(solution, w), NO_ATTRIBUTES)), NO_ATTRIBUTES);
+  run(IDS(loss, minimize(LG_GRADIENT_DESCENT, loss)), NULL, 0);
+  lg_id image = variable((lg_type){LG_FLOAT32, 0, 4, {1, 1, 2, 2}}, "image");
+  image = apply("conv2d_transpose", IDS(image, image), ATTRIBUTES(2, 2, 1, 1, 0, 0, 0, 0, 0, 1, 1, 0));
+  run(IDS(apply("resize2d", IDS(image), ATTRIBUTES(1, 0, 3, 3))), NULL, 0);
+}
+
 static void differentiate_twice(void) {
   lg_id x = variable(matrix(1, 2), "x"), first, second;
   lg_id y = apply("sigmoid", IDS(apply("multiply", IDS(x, x), NO_ATTRIBUTES)), NO_ATTRIBUTES);
@@ -367,6 +378,7 @@ static void fail_each_allocation(const char *name, void (*program)(void)) {
 int main(void) {
   fail_each_allocation("classifier", train_classifier);
   fail_each_allocation("convolution", train_convolution);
+  fail_each_allocation("matrices and images", solve_and_enlarge);
   fail_each_allocation("second derivative", differentiate_twice);
   fail_each_allocation("transforms", transform);
   fail_each_allocation("Jacobian of a loop", differentiate_loop);

@@ -1,5 +1,6 @@
 // Draws calls of ops, guided by each kind's signature, so a new op needs nothing here.
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -17,9 +18,9 @@ static const struct {
     {" axis axes* ", "a"},
     {" amounts* ", "aa"},
     {" ranges* ", "aeep"},
-    {" shape* sizes* depth stop ", "s"},
+    {" shape* size* sizes* depth stop ", "s"},
     {" epsilon ", "f"},
-    {" index seed mode split padding top bottom left right ", "n"},
+    {" index seed mode split padding top bottom left right extraH extraW ", "n"},
     {" count shards step groups height width strideH strideW dilationH dilationW ", "p"},
 };
 
@@ -47,8 +48,29 @@ static double draw_attribute(char letter) {
   }
 }
 
-static void draw_attributes(const char *names, op_call *call) {
-  while (*names) {
+// A term for each operand, mostly of its rank, and sometimes a result.
+static void draw_equation(const lg_graph *graph, op_call *call) {
+  char text[MAX_INPUTS * (LG_MAX_RANK + 4) + 16] = "";
+  int32_t operands = call->input_count - call->attribute_count; // a gradient has an index, and one more input
+  for (int32_t i = 0; i < operands + draw(2) && i <= operands; i++) {
+    lg_node_info node;
+    bool is_operand =
+        i < operands && call->inputs[i] >= 0 && lg_describe(graph, call->inputs[i], &node) == LG_OK;
+    char *end = text + strlen(text);
+    if (i) end += sprintf(end, i < operands ? "," : "->");
+    int letters = is_operand && !rarely() ? node.value.type.rank : draw(3);
+    if (draw(4) == 3) {
+      end += sprintf(end, "...");
+      letters -= draw(3);
+    }
+    while (letters-- > 0) *end++ = (char)('i' + draw(4));
+  }
+  for (const char *at = text; *at && call->attribute_count < MAX_ATTRIBUTES; at++)
+    call->attributes[call->attribute_count++] = rarely() ? draw_number() : *at;
+}
+
+static void draw_attributes(const lg_graph *graph, const char *names, op_call *call) {
+  while (*names && strcmp(names, "equation*") != 0) {
     size_t length = strcspn(names, " ");
     const char *letters = letters_for(names, length);
     for (int items = names[length - 1] == '*' ? draw(4) : 1; items > 0; items--) {
@@ -57,6 +79,7 @@ static void draw_attributes(const char *names, op_call *call) {
     }
     names += length + strspn(names + length, " ");
   }
+  if (*names) draw_equation(graph, call);
 }
 
 // Each NaN among the attributes stands for a further input.
@@ -168,7 +191,7 @@ op_call draw_call(lg_graph *graph, lg_dtype usual) {
   int32_t count = op.arity == LG_VARIADIC ? 1 + draw(4) : op.arity;
   for (; call.input_count < count && call.input_count < MAX_INPUTS; call.input_count++)
     call.inputs[call.input_count] = draw_input(graph, &op, &call, usual);
-  draw_attributes(op.attributes, &call);
+  draw_attributes(graph, op.attributes, &call);
   draw_size_inputs(graph, &call);
   return call;
 }

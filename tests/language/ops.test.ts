@@ -121,6 +121,9 @@ const CASES = [
   ['sharded_matmul(a, b, shards=2, split="inner")', ({ a, b }) => lg.matmul(a, b)],
   ["sparse_matmul(sparse_tensor([0], [1], [2], [1, 2]), a)", ({ a }) => lg.matmul([[0, 2]], a)],
   ["gradients(y=a * b, xs=[a])[0]", ({ b }) => b],
+  ['einsum("ij,kj", a, b)', ({ a, b }) => lg.einsum("ij,kj", a, b)],
+  ['einsum("ij,kj->k", [a, b])', ({ a, b }) => lg.einsum("ij,kj->k", a, b)],
+  ['a.einsum("ii")', ({ a }) => lg.einsum("ii", a)],
   ["group(a, b)", ({ a, b }) => lg.group([a, b])],
 ];
 

@@ -10,7 +10,9 @@
 
 import elementary from "./cases/elementary.mjs";
 import elementwise from "./cases/elementwise.mjs";
+import images from "./cases/images.mjs";
 import layout from "./cases/layout.mjs";
+import matrices from "./cases/matrices.mjs";
 import network from "./cases/network.mjs";
 import order from "./cases/order.mjs";
 import products from "./cases/products.mjs";
@@ -53,6 +55,8 @@ export const FAMILIES = Object.entries({
   reductions,
   elementary,
   running,
+  images,
+  matrices,
   layout,
   rearrange,
   order,

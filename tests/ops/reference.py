@@ -116,6 +116,35 @@ def conv2d(
     return result.permute(0, 2, 3, 1)[..., : b.shape[3]]
 
 
+def conv2d_transpose(a: Tensor, b: Tensor, padding: Padding | int = "valid", **options: Any) -> Tensor:
+    """PyTorch's padding is symmetric, so the whole result is made and then cropped."""
+    strides, dilations = pair(options.get("strides", 1)), pair(options.get("dilations", 1))
+    extra = pair(options.get("outputPadding", 0))
+    image, filters = a.permute(0, 3, 1, 2).contiguous(), b.permute(3, 2, 0, 1).contiguous()
+    groups = options.get("groups", 1)
+    # PyTorch cannot differentiate its own output padding three times.
+    whole = F.conv_transpose2d(image, filters, None, strides, 0, 0, groups, dilations)
+    whole = F.pad(whole, (0, extra[1], 0, extra[0]))
+    torch.testing.assert_close(whole, F.conv_transpose2d(image, filters, None, strides, 0, extra, groups, dilations))
+    if padding == "same":
+        totals = [have - n * stride for have, n, stride in zip(whole.shape[2:], a.shape[1:3], strides)]
+        padding = [[max(total, 0) // 2, total - max(total, 0) // 2] for total in totals]
+    elif not isinstance(padding, list):
+        padding = [pair(0 if padding == "valid" else padding)] * 2
+    return F.pad(whole, [-amount for amount in padding[1] + padding[0]]).permute(0, 2, 3, 1)
+
+
+def solve(a: Tensor, b: Tensor) -> Tensor:
+    """NumPy's rule, by which only a `b` of rank 1 is a vector."""
+    if b.dim() == 1:
+        return solve(a, b[:, None])[..., 0]
+    return torch.linalg.solve(a, b.expand(*torch.broadcast_shapes(a.shape[:-2], b.shape[:-2]), -1, -1))
+
+
+def log_det(a: Tensor) -> Tensor:
+    return torch.linalg.slogdet(a).logabsdet
+
+
 def max_pool2d(
     a: Tensor, window: Pair, strides: Pair | None = None, dilations: Pair = 1, padding: Padding = "valid"
 ) -> Tensor:

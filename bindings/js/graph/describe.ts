@@ -1,6 +1,6 @@
 // Reading an lg_node_info.
 
-import { DTYPES, type DType } from "../base/dtype.ts";
+import { DTYPES } from "../base/dtype.ts";
 import { NODE_INFO, type Pointer } from "../engine/abi.ts";
 import { checkStatus } from "../engine/failure.ts";
 import type { Handle } from "../engine/handles.ts";
@@ -9,7 +9,7 @@ import { readData, readInt, readInts, readText, readUnsigned } from "../engine/m
 import { stage, staging } from "../engine/staging.ts";
 
 /** A node's settings by name. docs/kinds.md lists those of each kind. */
-export type Attributes = Record<string, number | boolean | DType | number[]>;
+export type Attributes = Record<string, number | boolean | string | number[]>;
 
 /** Calls `read` with the address of the node's lg_node_info, which lists no control inputs. */
 export function describing<T>(graph: Handle, id: number, read: (info: Pointer) => T): T {
@@ -43,7 +43,8 @@ export function readAttributes(info: Pointer): Attributes {
   const attributes: Attributes = {};
   names.forEach((name, index) => {
     const bare = name.slice(0, -1);
-    if (name.endsWith("*")) attributes[bare] = numbers.slice(index);
+    if (bare === "equation") attributes[bare] = String.fromCharCode(...numbers.slice(index));
+    else if (name.endsWith("*")) attributes[bare] = numbers.slice(index);
     else if (name.endsWith("?")) attributes[bare] = numbers[index] !== 0;
     else if (name.endsWith("#")) attributes[bare] = DTYPES[numbers[index]];
     else attributes[name] = numbers[index];

@@ -2,6 +2,7 @@
 export * from "./elementwise.ts";
 export * from "./indexing.ts";
 export * from "./layout.ts";
+export * from "./matrices.ts";
 export * from "./network.ts";
 export * from "./order.ts";
 export { matmul, type ShardOptions, shard, shardedMatmul } from "./products.ts";

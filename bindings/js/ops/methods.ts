@@ -8,7 +8,7 @@ import { Tensor } from "../values/tensor.ts";
 import * as chainable from "./chainable.ts";
 import { concat, stack } from "./lists.ts";
 import type { Forms, NodeFor, Op, Operand, Output } from "./op.ts";
-import { sparseMatmul } from "./products.ts";
+import { einsum, sparseMatmul } from "./products.ts";
 
 type Ops = typeof chainable & {
   /** Short for subtract(). */
@@ -36,6 +36,8 @@ interface Joins<Self> {
   concat<O extends Operand | readonly Operand[]>(others: O, axis?: number): Output<[Self, O]>;
   /** Joins this and `others` along a new axis (default 0). */
   stack<O extends Operand | readonly Operand[]>(others: O, axis?: number): Output<[Self, O]>;
+  /** A sum of products, whose first operand is this. */
+  einsum<L extends Operand[]>(equation: string, ...others: L): Output<[Self, ...L]>;
 }
 
 export interface SparseMethods<Self = SparseTensor> {
@@ -93,6 +95,7 @@ addMethods([Node, Tensor], {
   neg,
   concat: joining(concat),
   stack: joining(stack),
+  einsum: (first: Operand, equation: string, ...others: Operand[]) => einsum(equation, first, ...others),
 });
 addMethods([Node, SparseTensor], { sparseMatmul });
 addMethods([Tensor], {

@@ -1,11 +1,11 @@
 // The layers and losses of neural networks.
 
-import { checkBoolean, checkInteger, checkNumber, checkOptions } from "../base/arguments.ts";
+import { checkBoolean, checkChoice, checkInteger, checkNumber, checkOptions } from "../base/arguments.ts";
 import { mustBe } from "../base/errors.ts";
 import type { Settings } from "../graph/settings.ts";
 import { apply } from "./apply.ts";
 import { type Op, type Operand, op } from "./op.ts";
-import { type Axes, checkAxes, checkAxis } from "./sizes.ts";
+import { type Axes, checkAxes, checkAxis, type ShapeArgument, sizesOf } from "./sizes.ts";
 
 /** One number for both height and width, or `[height, width]`. */
 export type Pair = number | readonly number[];
@@ -13,8 +13,8 @@ export type Pair = number | readonly number[];
 export interface WindowOptions {
   /** How far the window moves. By default 1 for a convolution, and the window's size for a pool. */
   strides?: Pair;
-  /** "valid" (default) for none, "same" with the odd cell last, or `[[top, bottom], [left, right]]`. */
-  padding?: "valid" | "same" | readonly (readonly number[])[];
+  /** "valid" (default) for none, "same" with the odd cell last, one amount for all sides, or `[[top, bottom], [left, right]]`. */
+  padding?: "valid" | "same" | number | readonly (readonly number[])[];
   /** The distance between the cells of the window. 1 by default. */
   dilations?: Pair;
 }
@@ -22,6 +22,18 @@ export interface WindowOptions {
 export interface ConvOptions extends WindowOptions {
   /** How many groups the channels are split into, each with filters of its own. 1 by default. */
   groups?: number;
+}
+
+export interface ConvTransposeOptions extends ConvOptions {
+  /** Cells added at the bottom and right, fewer than the stride: conv2d() takes several sizes to the same one. */
+  outputPadding?: Pair;
+}
+
+export interface ResizeOptions {
+  /** "nearest" (default) or "bilinear". */
+  method?: "nearest" | "bilinear";
+  /** Lines up the centres of the corner pixels, in place of the images' edges. For "bilinear" only. */
+  alignCorners?: boolean;
 }
 
 type Norm = Op<[axis?: Axes, options?: { epsilon?: number }]>;
@@ -90,17 +102,18 @@ function isPair(value: unknown): value is [unknown, unknown] {
   return Array.isArray(value) && value.length === 2;
 }
 
-function checkPair(value: unknown, what: string): number[] {
+function checkPair(value: unknown, what: string, least = 1): number[] {
   if (typeof value !== "number" && !isPair(value)) throw mustBe(what, "a number or [height, width]", value);
   const [height, width] = isPair(value) ? value : [value, value];
-  return [checkInteger(height, what, 1), checkInteger(width, what, 1)];
+  return [checkInteger(height, what, least), checkInteger(width, what, least)];
 }
 
 /** The cells added at the top, bottom, left and right. */
 function paddingAmounts(padding: unknown, what: string): number[] {
   if (padding === "valid" || padding === "same") return [0, 0, 0, 0];
+  if (typeof padding === "number") return Array(4).fill(checkInteger(padding, what, 0));
   if (!isPair(padding) || !isPair(padding[0]) || !isPair(padding[1])) {
-    throw mustBe(what, '"valid", "same" or [[top, bottom], [left, right]]', padding);
+    throw mustBe(what, '"valid", "same", a number or [[top, bottom], [left, right]]', padding);
   }
   return [...padding[0], ...padding[1]].map((amount) => checkInteger(amount, what, 0));
 }
@@ -119,6 +132,44 @@ export const conv2d: Op<[filter: Operand, options?: ConvOptions]> = op("conv2d",
   const groups = checkInteger(given.groups ?? 1, "The groups of conv2d", 1);
   return apply("conv2d", [x, filter], { groups, ...windowSettings(given, 1, "conv2d") });
 });
+
+/** Enlarges images: the gradient of conv2d() by its input. Filters are `[height, width, out, in]`. */
+export const conv2dTranspose: Op<[filter: Operand, options?: ConvTransposeOptions]> = op(
+  "conv2dTranspose",
+  (x, filter, options) => {
+    const owner = "conv2dTranspose";
+    const given = checkOptions(
+      options,
+      ["strides", "padding", "dilations", "groups", "outputPadding"],
+      owner,
+    );
+    const groups = checkInteger(given.groups ?? 1, `The groups of ${owner}`, 1);
+    const [extraH, extraW] = checkPair(given.outputPadding ?? 0, `The outputPadding of ${owner}`, 0);
+    return apply("conv2d_transpose", [x, filter], {
+      groups,
+      extraH,
+      extraW,
+      ...windowSettings(given, 1, owner),
+    });
+  },
+);
+
+/** Scales images `[batch, height, width, channels]` to the size `[height, width]`, as PyTorch's interpolate does. */
+export const resize2d: Op<[size: ShapeArgument, options?: ResizeOptions]> = op(
+  "resize2d",
+  (x, size, options) => {
+    const { method = "nearest", alignCorners = false } = checkOptions(
+      options,
+      ["method", "alignCorners"],
+      "resize2d",
+    );
+    return apply("resize2d", [x], {
+      bilinear: checkChoice(method, ["nearest", "bilinear"], "The method of resize2d") === "bilinear",
+      alignCorners: checkBoolean(alignCorners, "The option alignCorners of resize2d"),
+      size: sizesOf(size, "resize2d"),
+    });
+  },
+);
 
 function pool(name: string, kind: string): Pool {
   return op(name, (x, window, options) => {

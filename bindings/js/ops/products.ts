@@ -28,6 +28,17 @@ function checkShardCount(count: unknown, owner: string): number {
 /** The matrix product, by NumPy's rules for vectors and for batches, which broadcast. */
 export const matmul: Op<[b: Operand]> = op("matmul", (a, b) => apply("matmul", [a, b]));
 
+/**
+ * A sum of products, with a letter for each axis, as in NumPy.
+ * @example einsum("...qd,...kd->...qk", queries, keys)
+ */
+export function einsum<L extends Operand[]>(equation: string, ...operands: L): Output<L> {
+  if (typeof equation !== "string")
+    throw mustBe("The equation of einsum", 'text such as "ij,jk->ik"', equation);
+  const codes = Array.from(equation.replace(/\s/g, ""), (character) => character.charCodeAt(0));
+  return apply("einsum", operands, { equation: codes }) as Output<L>;
+}
+
 /** Cuts `axis` (default 0) into `count` shards. The first ones are one longer where it does not divide. */
 export const shard: Op<[count: number, axis?: number], "shards"> = op("shard", (x, count, axis) => {
   const totalShards = checkShardCount(count, "shard");

@@ -1,9 +1,16 @@
 // The standard ONNX nodes that compute one of our nodes.
 import { type DType, type Node, type Tensor, tensor } from "../../index.ts";
 import { placeOfAttribute, type Stream } from "../../internal.ts";
-import { ATTRIBUTE, type AttributeProto, AttributeType, NODE, type NodeProto } from "../proto/messages.ts";
+import {
+  ATTRIBUTE,
+  type AttributeProto,
+  AttributeType,
+  GRAPH,
+  NODE,
+  type NodeProto,
+} from "../proto/messages.ts";
 import { DATA_TYPES, writeTensor } from "../proto/tensors.ts";
-import { create } from "../proto/wire.ts";
+import { create, encode } from "../proto/wire.ts";
 
 /** The name of an ONNX value. */
 export type Value = string;
@@ -100,6 +107,30 @@ export class Body {
     return outputs;
   }
 
+  /** A Loop of `count` turns, each of which replaces one value. `turn` adds its nodes to the body that it is given. */
+  loop(
+    count: Size,
+    start: Value,
+    dtype: DType,
+    turn: (inner: Body, index: Value, state: Value) => Value,
+  ): Value {
+    const turns = this.reshape(this.ints([count]), []);
+    const inner = new Body(this.node, this.attributes);
+    const name = `loop${this.nodes.length}`;
+    inner.rename = (wanted) => this.rename(`${name}_${wanted}`);
+    const [index, going, state] = ["index", "going", "state"].map(inner.rename);
+    const typed = (value: Value, type: DType, shape?: { dims: [] }) => ({
+      name: value,
+      type: { tensor: { dataType: DATA_TYPES[type], shape } },
+      metadata: [],
+    });
+    const scalar = (value: Value, type: DType) => typed(value, type, { dims: [] });
+    const inputs = [scalar(index, "int64"), scalar(going, "bool"), typed(state, dtype)];
+    const outputs = [scalar(inner.op("Identity", [going]), "bool"), typed(turn(inner, index, state), dtype)];
+    const graph = encode(GRAPH, create(GRAPH, { name, nodes: inner.nodes, inputs, outputs }));
+    return this.op("Loop", [turns, this.scalar(1, "bool"), start], { body: { graph } });
+  }
+
   private constant(key: string, make: () => Tensor): Value {
     const output = this.constants.get(key) ?? this.rename(`value${this.nodes.length}`);
     if (!this.constants.has(key)) this.nodes.push(constantNode(output, make()));
@@ -108,7 +139,7 @@ export class Body {
   }
 
   tensor(value: Tensor): Value {
-    return this.constant(`value${this.nodes.length}`, () => value);
+    return this.constant(`${this.stem}${this.nodes.length}`, () => value);
   }
 
   scalar(value: number, dtype = this.dtype): Value {

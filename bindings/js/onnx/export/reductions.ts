@@ -31,11 +31,16 @@ const sumToShape: Rule = (b) => {
     );
     return b.reshape(axes.length ? b.reduce("ReduceSum", g, axes) : g, to as number[]);
   }
+  return sumToShapeOf(b, g, like);
+};
+
+/** The same, with shapes that only a run can tell. */
+export function sumToShapeOf(b: Body, g: Value, like: Value): Value {
   const extraRank = b.op("Sub", [b.shape(b.shape(g)), b.shape(b.shape(like))]);
   const aligned = b.ints([b.op("Expand", [b.ints([1]), extraRank]), b.shape(like)]);
   const axes = b.op("Squeeze", [b.op("NonZero", [b.op("Equal", [aligned, b.ints([1])])]), b.ints([0])]);
   return b.reshape(b.op("ReduceSum", [g, axes], { noop_with_empty_axes: 1 }), [b.shape(like)]);
-};
+}
 
 export function oneHot(b: Body, indices: Value, depth: number | Value): Value {
   return b.cast(b.op("Equal", [b.unsqueeze(b.cast(indices, "int64"), -1), b.countTo(depth)]), b.dtype);

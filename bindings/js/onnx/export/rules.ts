@@ -1,25 +1,30 @@
 // How each kind of node is written.
 import { signatureOf } from "../../internal.ts";
 import type { AnyRule } from "./body.ts";
+import { EINSUM } from "./einsum.ts";
 import { ELEMENTARY } from "./elementary.ts";
 import { ELEMENTWISE } from "./elementwise.ts";
 import { LAYOUT } from "./layout.ts";
+import { LINEAR } from "./linear.ts";
 import { topK } from "./order.ts";
 import { writeParts } from "./parts.ts";
 import { REDUCTIONS } from "./reductions.ts";
 import { RUNNING } from "./running.ts";
 import { SELECTIONS } from "./selections.ts";
-import { WINDOWS } from "./windows.ts";
+import { convTranspose, WINDOWS } from "./windows.ts";
 
 const RULES: ReadonlyMap<string, AnyRule> = new Map(
   Object.entries<AnyRule>({
     ...ELEMENTWISE,
+    ...EINSUM,
+    ...LINEAR,
     ...ELEMENTARY,
     ...LAYOUT,
     ...REDUCTIONS,
     ...RUNNING,
     ...SELECTIONS,
     ...WINDOWS,
+    conv2d_transpose: (body) => convTranspose(body) ?? writeParts(body, ruleFor),
     top_k: topK,
     // Its input is the one output that it reads.
     output: (b) => b.inputs[0],

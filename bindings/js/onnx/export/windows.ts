@@ -1,6 +1,6 @@
 // Convolution and pooling. The common cases are ONNX's own Conv, MaxPool and AveragePool. Gradients,
 // float64 and padding that those ops cannot express are written with patches.
-import { readWindow } from "../window.ts";
+import { Padding, readWindow } from "../window.ts";
 import type { Body, Rule, Rules, Size, Value } from "./body.ts";
 import { cellPositions, imagePads, readAt, type Sweep, sweeps } from "./patches.ts";
 import { addAt, countOf } from "./selections.ts";
@@ -86,6 +86,27 @@ const convFilterGradient: Rule = (b) => {
   const products = b.op("MatMul", [outputMatrices(g, true), readAt(b, x, positions)]);
   return b.reshape(b.op("Transpose", [products], { perm: [2, 0, 1] }), [b.shape(like)]);
 };
+
+/** ONNX's own op, where onnxruntime has it and the padding is known. */
+export function convTranspose(b: Body): Value | undefined {
+  const { strides, dilations, padding, before, after } = readWindow(b);
+  const extra = [b.number("extraH"), b.number("extraW")];
+  for (const axis of padding === Padding.amounts ? [] : [0, 1]) {
+    const size = b.node.inputs[1].shape?.[axis];
+    if (!size || padding !== Padding.sameUpper) return undefined;
+    const overlap = (size - 1) * dilations[axis] + 1 - strides[axis];
+    before[axis] = Math.max(overlap, 0) >> 1;
+    after[axis] = Math.max(overlap, 0) - before[axis];
+    extra[axis] = Math.max(-overlap, 0);
+  }
+  if (b.dtype !== "float32") return undefined;
+  const inputs = [b.inputs[0], b.op("Transpose", [b.inputs[1]], { perm: [3, 2, 0, 1] })];
+  return channelsFirst(b, "ConvTranspose", inputs, {
+    pads: [...before, ...after],
+    output_padding: extra,
+    group: b.number("groups"),
+  });
+}
 
 const poolSize = (b: Body) => [b.number("height"), b.number("width")];
 const poolSweeps = (b: Body, image: number) => sweeps(b, image, poolSize(b));

@@ -130,7 +130,10 @@ export class Engine {
       value instanceof lg.Tensor ? lg.placeholder(value.shape, { dtype: value.dtype }) : value;
     try {
       const result = scratch.asDefault(() =>
-        exported(name)(Array.isArray(first) ? first.map(standIn) : standIn(first), ...rest),
+        exported(name)(
+          Array.isArray(first) ? first.map(standIn) : standIn(first),
+          ...(name === "einsum" ? rest.map(standIn) : rest),
+        ),
       );
       if (result instanceof lg.Node) allocateArray((result.shape ?? []).map((size) => size ?? 1));
     } catch (error) {

@@ -81,7 +81,7 @@ export function applyOp(world: World, op: OpDefinition, values: Value[]): Value 
     .slice(op.positional)
     .map(({ parameter }, i) => [camelCase(parameter.name), args[op.positional + i]]);
   const call = withOptions(
-    args.slice(0, op.positional).map((arg) => arg ?? null),
+    op.name === "einsum" ? args.flat() : args.slice(0, op.positional).map((arg) => arg ?? null),
     Object.fromEntries(options),
   );
   const mayGrow = GROWING.includes(op.name) || op.kind?.form === "composite";
@@ -142,6 +142,14 @@ function respell(world: World, op: OpDefinition, { positional, keywords }: Argum
     !/^(float|int|bool)\d*$/.test(second);
   if (secondIsName)
     return { positional: [first ?? null], keywords: new Map([["name", second], ...keywords]) };
+  if (op.name === "einsum" && second !== undefined) {
+    // As a method, it gets the equation second. The operands come one by one, or as a list.
+    const [equation, ...operands] =
+      typeof second === "string" ? [second, ...positional.toSpliced(1, 1)] : positional;
+    const listed =
+      operands.length === 1 && sequenceOf(operands[0])?.some((item) => nodeOf(item) ?? tensorOf(item));
+    return { positional: [equation, listed ? operands[0] : operands], keywords };
+  }
   const spread = (op.name === "reshape" || op.name === "transpose") && positional.length > 2;
   if (spread) return { positional: [first ?? null, positional.slice(1)], keywords };
   return {

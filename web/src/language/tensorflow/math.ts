@@ -127,6 +127,12 @@ export function mathFunctions(tf: Context): Table {
       if (rank < 2) raise("ValueError", `Shape must be rank 2 but is rank ${rank} for 'MatMul'`);
       return tf.op("matmul", [swapped(a, swapsLeft), swapped(b, swapsRight)]);
     },
+    "einsum(equation, *inputs)": (equation, inputs) =>
+      tf.world.op("einsum", equation, tf.alike(listOf(inputs))),
+    ...rows("Cholesky cholesky, MatrixInverse matrix_inverse inverse", "input", (op, a) => tf.op(op, [a])),
+    "MatrixSolve matrix_solve(matrix, rhs)": (a, b) => tf.op("solve", [a, b]),
+    "MatrixTriangularSolve matrix_triangular_solve(matrix, rhs, lower?)": (a, b, lower) =>
+      tf.op("triangular_solve", [a, b], lower),
     "norm/Squeeze norm(tensor, *, axis?, keepdims?)": (x, axis, keep) => tf.op("norm", [x], axis, keep),
     "clip_by_value clip_by_value(t, clip_value_min, clip_value_max)": clip,
     "clip_by_norm clip_by_norm(t, clip_norm, axes?)": (x, most, axes) =>
