@@ -1,49 +1,25 @@
 #include "schedule/lower.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 #include "graph/infer.h"
-#include "graph/walk.h"
 #include "passes/rewrites.h"
 #include "schedule/bodies.h"
-#include "schedule/feeds.h"
+#include "schedule/needs.h"
 #include "schedule/plain_bytes.h"
 #include "schedule/rewriter.h"
-
-// What is known about one of the user's nodes. Each id is LG_NONE until there is one.
-typedef struct entry {
-  lg_id value;    // in the lowered graph
-  lg_id effect;   // the value of the one assignment or draw that it and its rewritten versions stand for
-  int32_t update; // of a variable: its place in `updates`
-  lg_id earlier;  // of a variable: its last assignment so far; of an assignment: the one before it
-  bool is_fixed;  // a constant, folded or not, that no feed's shape can change
-  bool *wanted;   // of control flow: for each output, whether the run reads it
-} entry;
-
-struct lg_tables {
-  lg_tables *inner;
-  int32_t *feed_of;
-  uint32_t *plain_bytes;
-  entry entries[];
-};
 
 typedef struct lowering {
   const lg_request *request;
   lg_lowered *out;
   lg_schedule *schedule;
   lg_rewriter rewriter;
+  // These three are the tables'.
   int32_t *feed_of;
-  entry *entries;
-  uint32_t *plain_bytes; // what each node's value would take in the arena of a plain schedule
-  lg_ids inputs;         // of the draft in hand
+  lg_entry *entries;
+  uint32_t *plain_bytes;
+  lg_ids inputs; // of the draft in hand
 } lowering;
-
-// A placeholder is always fed, and still waits for its control inputs. In a body they have run already.
-static bool is_cut_by_feed(const lg_node *node, lg_id id, const void *context) {
-  const lowering *state = context;
-  return state->feed_of[id] != LG_NONE && (node->op != &lg_op_placeholder || state->out->depth);
-}
 
 static lg_id add_for(lowering *state, lg_id id, lg_node *draft) {
   state->rewriter.original = lg_node_at(state->request->graph, id);
@@ -79,7 +55,7 @@ static lg_id lower_feed(lowering *state, lg_id id) {
 
 static lg_update *update_of(lowering *state, lg_id variable) {
   lg_lowered *out = state->out;
-  entry *known = &state->entries[variable];
+  lg_entry *known = &state->entries[variable];
   if (known->update == LG_NONE) {
     // A fed variable is read from its feed, but its assignments still land in its own buffer.
     lg_id start = state->feed_of[variable] == LG_NONE ? known->value : lower_stored(state, variable);
@@ -91,7 +67,7 @@ static lg_update *update_of(lowering *state, lg_id variable) {
 }
 
 static lg_id lower_assignment(lowering *state, const lg_node *node, lg_id id, lg_node draft) {
-  entry *variable = &state->entries[node->inputs[0]];
+  lg_entry *variable = &state->entries[node->inputs[0]];
   state->entries[id].earlier = variable->earlier;
   variable->earlier = id;
   lg_update *update = update_of(state, node->inputs[0]);
@@ -231,37 +207,6 @@ static lg_status check_numerics(const lowering *state, lg_id id, lg_id value) {
   return lg_append(graph, &check) == LG_FAILED ? lg_failure() : LG_OK;
 }
 
-static int ascending(const void *left, const void *right) {
-  uint64_t a = *(const uint64_t *)left;
-  uint64_t b = *(const uint64_t *)right;
-  return (a > b) - (a < b);
-}
-
-// The evaluated nodes in creation order, with each rewritten node in its original's place. That is the
-// order in which effects must happen, and it puts a train step's updates after everything that they
-// overwrite.
-static lg_status creation_order(lowering *state, lg_ids *order) {
-  lg_graph *graph = state->request->graph;
-  const lg_ids *evaluated = &state->schedule->evaluated;
-  size_t count = (size_t)evaluated->count;
-  uint64_t *keys = lg_alloc(count, sizeof(uint64_t));
-  lg_id *sorted = lg_alloc(count, sizeof(lg_id));
-  lg_status status = LG_ERROR_MEMORY;
-  if (keys && sorted) {
-    for (size_t i = 0; i < count; i++) {
-      keys[i] =
-          (uint64_t)lg_node_at(graph, evaluated->items[i])->origin << 32 | (uint32_t)evaluated->items[i];
-    }
-    qsort(keys, count, sizeof(uint64_t), ascending);
-    for (size_t i = 0; i < count; i++) sorted[i] = (lg_id)(uint32_t)keys[i];
-    // The walk keeps that order, except where a rewrite has given a node an input from later on.
-    status = lg_walk(graph, sorted, evaluated->count, is_cut_by_feed, state, order);
-  }
-  lg_free(keys);
-  lg_free(sorted);
-  return status;
-}
-
 static lg_status add_results(lowering *state, const lg_id *ids, int32_t count) {
   for (int32_t i = 0; i < count; i++) {
     bool has_value = lg_type_of(state->request->graph, ids[i])->dtype != LG_NO_VALUE;
@@ -293,56 +238,10 @@ static lg_status update_states(lowering *state) {
   return LG_OK;
 }
 
-static lg_status note_wanted_outputs(lowering *state, const lg_ids *order) {
-  const lg_graph *graph = state->request->graph;
-  for (int32_t i = 0; i < order->count; i++) {
-    lg_id id = order->items[i];
-    const lg_node *node = lg_node_at(graph, id);
-    if (node->bodies) {
-      state->entries[id].wanted =
-          lg_pool_alloc(&state->out->graph->pool, (size_t)lg_output_count(node), sizeof(bool));
-      if (!state->entries[id].wanted) return LG_ERROR_MEMORY;
-    }
-    bool projects = (node->op->flags & LG_PROJECTS) && state->feed_of[id] == LG_NONE;
-    bool *wanted = projects ? state->entries[node->inputs[0]].wanted : NULL;
-    if (wanted) wanted[lg_projected_index(node)] = true;
-  }
-  return LG_OK;
-}
-
-// What a body captures is counted outside it. A body and its gradient share streams, which move on only once.
-static void drop_repeats(lowering *state) {
-  lg_graph *graph = state->request->graph;
-  lg_ids *evaluated = &state->schedule->evaluated;
-  lg_ids *streams = &state->schedule->streams;
-  int32_t kept = 0;
-  for (int32_t i = 0; i < evaluated->count; i++) {
-    if (lg_node_at(graph, evaluated->items[i])->depth >= state->out->depth)
-      evaluated->items[kept++] = evaluated->items[i];
-  }
-  evaluated->count = kept;
-  kept = 0;
-  graph->walks++;
-  for (int32_t i = 0; i < streams->count; i++) {
-    lg_random_state *stream = graph->streams.items[streams->items[i]];
-    if (stream->visited != graph->walks) streams->items[kept++] = stream->index;
-    stream->visited = graph->walks;
-  }
-  streams->count = kept;
-}
-
-static lg_status lower_all(lowering *state, lg_ids *order) {
+static lg_status lower_all(lowering *state, const lg_ids *order) {
   const lg_request *request = state->request;
   lg_lowered *out = state->out;
   lg_schedule *schedule = state->schedule;
-  LG_TRY(lg_match_feeds(request, out->graph->widens, state->feed_of));
-  LG_TRY(lg_walk(request->graph, request->fetches, request->fetch_count, is_cut_by_feed, state,
-                 &schedule->evaluated));
-  if (!out->depth) LG_TRY(lg_refuse_feeds_in_bodies(request));
-  LG_TRY(lg_require_feeds(request->graph, &schedule->evaluated, state->feed_of));
-  LG_TRY(creation_order(state, order));
-  LG_TRY(note_wanted_outputs(state, order));
-
   for (int32_t i = 0; i < request->feed_count; i++) LG_TRY(lg_ids_push(&out->feeds, LG_NONE));
   for (int32_t i = 0; i < order->count; i++) {
     lg_id value = lower_node(state, order->items[i]);
@@ -352,34 +251,14 @@ static lg_status lower_all(lowering *state, lg_ids *order) {
   }
   schedule->least_plain_bytes = lg_least_plain_bytes(request, order, state->plain_bytes, state->feed_of);
   if (request->flags & LG_RUN_NO_COMMIT) out->updates.count = schedule->streams.count = 0;
-  drop_repeats(state);
+  lg_drop_repeats(request->graph, out->depth, schedule);
   LG_TRY(list_results(state));
   return update_states(state);
 }
 
-static void clear_entry(lg_tables *tables, lg_id id) {
-  tables->feed_of[id] = LG_NONE;
-  tables->plain_bytes[id] = 0;
-  tables->entries[id] = (entry){LG_NONE, LG_NONE, LG_NONE, LG_NONE, false, NULL};
-}
-
-static lg_tables *new_tables(int32_t size) {
-  lg_tables *tables = lg_alloc(1, sizeof(lg_tables) + (size_t)size * (sizeof(entry) + 2 * sizeof(int32_t)));
-  if (!tables) return NULL;
-  tables->feed_of = (int32_t *)(tables->entries + size);
-  tables->plain_bytes = (uint32_t *)(tables->feed_of + size);
-  for (lg_id id = 0; id < size; id++) clear_entry(tables, id);
-  return tables;
-}
-
-void lg_tables_free(lg_tables *tables) {
-  if (tables) lg_tables_free(tables->inner);
-  lg_free(tables);
-}
-
 lg_status lg_lower(const lg_request *request, lg_lowered *lowered, lg_schedule *schedule) {
   LG_TRY(lg_check_ids(request->graph, request->fetches, request->fetch_count));
-  if (!*lowered->tables) *lowered->tables = new_tables(request->graph->nodes.count);
+  if (!*lowered->tables) *lowered->tables = lg_tables_new(request->graph->nodes.count);
   lg_tables *tables = *lowered->tables;
   lg_graph *graph = lowered->graph = tables ? lg_private_graph_new() : NULL;
   if (!graph) return LG_ERROR_MEMORY;
@@ -396,16 +275,11 @@ lg_status lg_lower(const lg_request *request, lg_lowered *lowered, lg_schedule *
   graph->intercept = lg_rewrite;
   graph->intercept_context = &state.rewriter;
   lg_ids order = {0};
-  lg_status status = lower_all(&state, &order);
+  lg_status status = lg_find_needs(request, lowered, tables, &schedule->evaluated, &order);
+  if (!status) status = lower_all(&state, &order);
   graph->intercept = NULL;
   graph->intercept_context = NULL;
-  // The next body finds the tables as this one did.
-  for (int32_t i = 0; lowered->depth && i < request->feed_count; i++)
-    clear_entry(tables, request->feeds[i].node);
-  for (int32_t i = 0; lowered->depth && i < order.count; i++) {
-    clear_entry(tables, order.items[i]);
-    clear_entry(tables, lg_node_at(request->graph, order.items[i])->origin);
-  }
+  if (lowered->depth) lg_tables_clear(tables, request, &order);
   lg_free(order.items);
   lg_free(state.inputs.items);
   lg_table_free(&state.rewriter.seen);

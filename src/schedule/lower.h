@@ -8,16 +8,12 @@
 
 #include "graph/graph.h"
 #include "schedule/schedule.h"
+#include "schedule/tables.h"
 
 typedef struct lg_update {
   lg_id start; // the lowered variable
   lg_id end;   // its value after the run's last assignment
 } lg_update;
-
-// Working space with an entry for each of the user's nodes. Bodies that are nested equally deep share one, so
-// that each costs its own size and not the graph's.
-typedef struct lg_tables lg_tables;
-void lg_tables_free(lg_tables *tables);
 
 // A lowered node's `origin` is the user's node that it was made for.
 typedef struct lg_lowered {
