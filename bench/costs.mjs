@@ -162,6 +162,8 @@ export const COSTS = [
     row(`fed pow ${e} / pow 2`, fedPower(e), power(2)),
     row(`eager pow ${e} / pow 2`, eagerPower(e), eagerPower(2)),
   ]),
+  row("float64 pow 7 / pow 2", power(7, "float64"), power(2, "float64")),
+  row("int32 pow 3 / pow 2", power(3, "int32"), power(2, "int32")),
   ...[0, 1, 2, [0, 2], [1, 2]].map((axes) => tiny(`sum ${axes}`, (x) => x.sum(axes))),
   tiny("mean 1", (x) => x.mean(1), 3),
   tiny("max 1", (x) => x.max(1)),

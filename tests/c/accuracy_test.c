@@ -250,7 +250,7 @@ static double measure_small_powers(lg_dtype dtype, size_t samples) {
   void *alone = elements(dtype, BLOCK), *mixed = elements(dtype, BLOCK);
   double worst = 0;
   for (size_t round = 0; round < 263 + samples / BLOCK; round++) {
-    long double exponent = round < 263 ? round / 2.0L - 65.5L : round % 21 / 2.0L - 5;
+    long double exponent = round < 263 ? round / 2.0L - 65.5L : round % 31 / 2.0L - 5;
     for (size_t i = 0; i < BLOCK; i++) {
       long double base = i % 2 ? any_float(dtype) : random_between(0.5, 2);
       put(dtype, x, i, i < 2 * COUNT_OF(specials) ? special(i) : base);

@@ -18,9 +18,10 @@ LG_INLINE bool NAME(is_short)(T y) {
   return y >= -4 && y <= 5 && (T)(int)(2 * y) == 2 * y && y != (T)-3.5 && y != (T)4.5;
 }
 
-// Float32 has float64 to round in, and can go further.
+// Float32 has float64 to round in, and can go much further. Float64 goes a little further in two parts.
 LG_INLINE bool NAME(is_simple)(T y) {
-  return BITS == 32 ? y >= -64 && y <= 64 && (T)(int)(2 * y) == 2 * y : NAME(is_short)(y);
+  if (BITS == 32) return y >= -64 && y <= 64 && (T)(int)(2 * y) == 2 * y;
+  return NAME(is_short)(y) || (y > 0 && y <= 10 && (T)(int)y == y);
 }
 
 // Unlike sqrt(), pow() takes -0 and -Infinity to a half as it takes 0 and Infinity.
@@ -49,7 +50,7 @@ LG_NOINLINE void NAME(short_powers)(T *out, const T *in, T y, size_t count) {
 
 #if BITS == 32
 // By repeated squaring, in float64.
-LG_NOINLINE void widened_powers(float *out, const float *in, float y, size_t count) {
+LG_NOINLINE void NAME(long_powers)(float *out, const float *in, float y, size_t count) {
   const int halves = (int)(2 * y);
   for (size_t i = 0; i < count; i += (size_t)2 * LANES) {
     f64x2 factor[4], result[4];
@@ -70,16 +71,37 @@ LG_NOINLINE void widened_powers(float *out, const float *in, float y, size_t cou
     UNROLLED(k, 2) v_store(out + i + k * LANES, narrow_pairs(result[2 * k], result[2 * k + 1]));
   }
 }
+#else
+// By repeated squaring of x = head + tail. The head has so few bits that its power is exact, and all the
+// roundings fall on the much smaller rest.
+LG_NOINLINE void NAME(long_powers)(T *out, const T *in, T y, size_t count) {
+  enum { VECTORS = 2 };
+  const int n = (int)y;
+  const uint64_t head_bits = UINT64_MAX << (53 - 53 / n);
+  for (size_t i = 0; i < count; i += (size_t)VECTORS * LANES) {
+    V x[VECTORS], head[VECTORS], exact[VECTORS], rest[VECTORS];
+    UNROLLED(k, VECTORS) x[k] = v_load(in + i + k * LANES);
+    UNROLLED(k, VECTORS) exact[k] = head[k] = (V)((UV)x[k] & head_bits);
+    UNROLLED(k, VECTORS) rest[k] = x[k] - head[k];
+    for (int bit = n < 8 ? 2 : 4; bit; bit /= 2) {
+      UNROLLED(k, VECTORS) rest[k] *= exact[k] + exact[k] + rest[k];
+      UNROLLED(k, VECTORS) exact[k] *= exact[k];
+      if (!(n & bit)) continue;
+      UNROLLED(k, VECTORS) rest[k] = rest[k] * x[k] + exact[k] * (x[k] - head[k]);
+      UNROLLED(k, VECTORS) exact[k] *= head[k];
+    }
+    UNROLLED(k, VECTORS) {
+      // The sum would lose the sign of a zero, and may be NaN in place of an infinity.
+      V sum = exact[k] + rest[k];
+      v_store(out + i + k * LANES, v_select(v_abs(sum) > 0, sum, exact[k] * v_abs(x[k])));
+    }
+  }
+}
 #endif
 
 static void NAME(simple_powers)(T *out, const T *in, T y, size_t count) {
-#if BITS == 32
-  if (!NAME(is_short)(y)) {
-    widened_powers(out, in, y, count);
-    return;
-  }
-#endif
-  NAME(short_powers)(out, in, y, count);
+  if (NAME(is_short)(y)) NAME(short_powers)(out, in, y, count);
+  else NAME(long_powers)(out, in, y, count);
 }
 
 LG_INLINE bool NAME(all_equal)(const T *y, size_t count) {
@@ -126,14 +148,26 @@ KERNEL(NAME(pow_lanes)) {
 
 #else
 
-static T NAME(power)(T x, T y) {
-  uint64_t result = 1;
-  for (uint64_t factor = (uint64_t)x; y > 0; y >>= 1, factor *= factor) {
-    if (y & 1) result *= factor;
+// By repeated squaring, which wraps around as products do.
+KERNEL(NAME(pow_lanes)) {
+  enum { VECTORS = 4 };
+  for (size_t i = 0; i < count; i += (size_t)VECTORS * LANES) {
+    UV factor[VECTORS], bits[VECTORS], result[VECTORS];
+    UNROLLED(k, VECTORS) {
+      V y = v_load((const T *)b + i + k * LANES);
+      factor[k] = (UV)v_load((const T *)a + i + k * LANES);
+      bits[k] = (UV)(y & (y > 0));
+      result[k] = 1 + ((factor[k] - 1) & -(bits[k] & 1));
+    }
+    while (v_any((IV)((bits[0] | bits[1] | bits[2] | bits[3]) >> 1))) {
+      UNROLLED(k, VECTORS) {
+        bits[k] >>= 1;
+        factor[k] *= factor[k];
+        result[k] *= 1 + ((factor[k] - 1) & -(bits[k] & 1));
+      }
+    }
+    UNROLLED(k, VECTORS) v_store((T *)out + i + k * LANES, result[k]);
   }
-  return (T)result;
 }
-
-MAP_SCALARS(pow, NAME(power))
 
 #endif
