@@ -24,7 +24,8 @@ typedef struct building {
   lg_id *xs, *seeds, *found[2], *results, *inputs, *parameters;
   binding *states, *sequences, *invariants;
   int32_t state_count, sequence_count, invariant_count, result_count, input_count;
-  bool *carried; // for each state, whether its gradient goes from step to step
+  bool *carried;  // for each state, whether its gradient goes from step to step
+  bool *replayed; // and whether the way back reads its history
 } building;
 
 // ---- Nodes inside the new body ----
@@ -234,7 +235,21 @@ static lg_status build_step(building *rule) {
   return lg_check_ids(rule->graph, rule->results, rule->result_count);
 }
 
-// Gives the old parameters their values. A state that is read only for its shape needs no history.
+// Among those whose size is known; else the first.
+static int32_t smallest_state(const building *rule) {
+  int32_t smallest = 0;
+  size_t least = SIZE_MAX;
+  for (int32_t i = 0; i < rule->old->states; i++) {
+    const lg_type *type = lg_type_of(rule->graph, rule->old->parameters[rule->old->selects + i]);
+    if (!lg_is_known(type) || lg_bytes(type) >= least) continue;
+    least = lg_bytes(type);
+    smallest = i;
+  }
+  return smallest;
+}
+
+// Gives the old parameters their values. A state needs no history if it is read only for its shape, or if the
+// step hands it on as it is.
 static lg_status replay_forward(building *rule) {
   const lg_bodies *old = rule->old;
   rule->order.count = 0;
@@ -242,13 +257,17 @@ static lg_status replay_forward(building *rule) {
   rule->graph->walks++;
   for (int32_t i = 0; i < rule->result_count; i++) mark(rule, rule->results[i]);
   mark_inputs(rule, false);
+  const lg_id *before = old->parameters + old->selects;
+  bool has_length = old->sequences > 0;
+  for (int32_t i = 0; i < old->states; i++) {
+    rule->replayed[i] = is_marked(rule, before[i]) && lg_body_results(old, 1)[i] != before[i];
+    has_length |= rule->replayed[i];
+  }
   // A scan takes its length from a sequence, and a while_loop has none.
-  if (!old->sequences) mark(rule, old->parameters[0]);
-  for (int32_t i = 0; i < old->states; i++)
-    rule->seeds[i] = is_marked(rule, old->parameters[old->selects + i]);
+  if (!has_length) rule->replayed[smallest_state(rule)] = true;
   for (int32_t i = 0; i < old->states + old->sequences; i++) {
-    binding entry = {rule->b.x[old->selects + i], old->parameters[old->selects + i]};
-    bool replays = i < old->states && rule->seeds[i];
+    binding entry = {rule->b.x[old->selects + i], before[i]};
+    bool replays = i < old->states && rule->replayed[i];
     if (replays) entry.input = lg_output(rule->graph, rule->b.y, lg_first_history(old) + i);
     if (replays || i >= old->states) rule->sequences[rule->sequence_count++] = entry;
     else rule->invariants[rule->invariant_count++] = entry;
@@ -303,7 +322,9 @@ lg_status lg_control_gradients(lg_backprop *outer, lg_graph *graph, lg_backward 
                      &rule.results, &rule.inputs, &rule.parameters};
   binding **bindings[] = {&rule.states, &rule.sequences, &rule.invariants};
   lg_pool pool = {0};
-  bool has_room = (rule.carried = lg_pool_alloc(&pool, room, sizeof(bool))) != NULL;
+  rule.carried = lg_pool_alloc(&pool, room, sizeof(bool));
+  rule.replayed = lg_pool_alloc(&pool, room, sizeof(bool));
+  bool has_room = rule.carried && rule.replayed;
   for (size_t i = 0; has_room && i < sizeof lists / sizeof lists[0]; i++)
     has_room = (*lists[i] = lg_pool_alloc(&pool, room, sizeof(lg_id))) != NULL;
   for (size_t i = 0; has_room && i < sizeof bindings / sizeof bindings[0]; i++)

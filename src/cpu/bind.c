@@ -13,7 +13,10 @@ typedef struct binder {
   lg_graph *graph;
   lg_schedule *schedule;
   lg_cpu_plan *plan;
+  lg_pool *pool; // the outermost plan's, since most bodies would fill little of a block of their own
 } binder;
+
+static lg_status bind_plan(binder state);
 
 static lg_status add_binding(lg_bindings *list, lg_binding binding) {
   LG_TRY(LG_RESERVE(list, 1));
@@ -52,7 +55,7 @@ static lg_status bind_view(binder state, int32_t operand, lg_view *view) {
 }
 
 static lg_view *bind_views(binder state, lg_range operands) {
-  lg_view *views = lg_pool_alloc(&state.plan->pool, (size_t)operands.count, sizeof(lg_view));
+  lg_view *views = lg_pool_alloc(state.pool, (size_t)operands.count, sizeof(lg_view));
   for (int32_t i = 0; views && i < operands.count; i++) {
     if (bind_view(state, operands.first + i, &views[i])) return NULL;
   }
@@ -65,7 +68,7 @@ static lg_status prepare(binder state, const lg_step *step, const lg_driver *dri
     const lg_buffer *buffer = buffer_of(state, step->inputs.first + i);
     if (buffer && buffer->home == LG_HOME_VARIABLE) call->in[i].data = NULL;
   }
-  LG_TRY(driver->prepare(call, &state.plan->pool));
+  LG_TRY(driver->prepare(call, state.pool));
   for (int32_t i = 0; i < call->count; i++) {
     const lg_buffer *buffer = buffer_of(state, step->inputs.first + i);
     if (buffer && buffer->home == LG_HOME_VARIABLE)
@@ -79,17 +82,17 @@ static lg_status bind_bodies(binder state, const lg_step *step, lg_call *call) {
   lg_cpu_plan *bodies = state.plan->bodies + step->bodies;
   for (int i = 0; i < 2; i++) {
     lg_schedule *schedule = state.schedule->bodies.items[step->bodies + i];
-    if (schedule) LG_TRY(lg_bind_to_cpu(state.graph, schedule, &bodies[i]));
+    if (schedule) LG_TRY(bind_plan((binder){state.graph, schedule, &bodies[i], state.pool}));
     bodies[i].streams.count = 0;
-    state.plan->pool.bytes += bodies[i].pool.bytes;
+    state.pool->bytes += bodies[i].pool.bytes;
   }
   uint64_t second = state.schedule->traces ? bodies[0].arena_bytes : 0;
   uint64_t bytes = second + bodies[1].arena_bytes;
   if (bytes < bodies[0].arena_bytes) bytes = bodies[0].arena_bytes;
   if (bytes > SIZE_MAX - LG_ALIGNMENT)
     return lg_fail(LG_ERROR_MEMORY, "a body needs more memory than can be addressed");
-  lg_cpu_control *control = call->state = lg_pool_alloc(&state.plan->pool, 1, sizeof(lg_cpu_control));
-  lg_feed *feeds = lg_pool_alloc(&state.plan->pool, (size_t)call->count, sizeof(lg_feed));
+  lg_cpu_control *control = call->state = lg_pool_alloc(state.pool, 1, sizeof(lg_cpu_control));
+  lg_feed *feeds = lg_pool_alloc(state.pool, (size_t)call->count, sizeof(lg_feed));
   if (!control || !feeds) return LG_ERROR_MEMORY;
   *control =
       (lg_cpu_control){lg_node_at(state.graph, step->node)->bodies, state.plan, bodies, (size_t)second, feeds,
@@ -110,14 +113,14 @@ static lg_status bind_kernel(binder state, const lg_step *step, lg_cpu_step *bou
   call->later_out = bind_views(state, (lg_range){step->outputs.first + 1, step->outputs.count - 1});
   const double *numbers = attributes.count ? state.schedule->numbers.items + attributes.first : NULL;
   call->attributes = (lg_attributes){
-      lg_pool_copy(&state.plan->pool, numbers, (size_t)attributes.count, sizeof(double)), attributes.count};
+      lg_pool_copy(state.pool, numbers, (size_t)attributes.count, sizeof(double)), attributes.count};
   if (!call->later_out || !call->attributes.at) return LG_ERROR_MEMORY;
   if (step->bodies != LG_NONE) return bind_bodies(state, step, call);
   return driver->prepare ? prepare(state, step, driver, call) : LG_OK;
 }
 
 static lg_status bind_program(binder state, const lg_step *step, lg_call *call) {
-  lg_pool *pool = &state.plan->pool;
+  lg_pool *pool = state.pool;
   int32_t input_count = step->program_inputs.count;
   lg_program *program = lg_pool_alloc(pool, 1, sizeof(lg_program));
   lg_instruction *instructions =
@@ -152,7 +155,7 @@ static lg_status bind_step(binder state, const lg_step *step, lg_cpu_step *bound
   if (!call->in) return LG_ERROR_MEMORY;
   if (step->action == LG_STEP_CHECK) {
     bound->run = run_check;
-    call->state = lg_pool_copy(&state.plan->pool, &step->bounds, 1, sizeof(lg_bounds));
+    call->state = lg_pool_copy(state.pool, &step->bounds, 1, sizeof(lg_bounds));
     return call->state ? LG_OK : LG_ERROR_MEMORY;
   }
   LG_TRY(bind_view(state, step->outputs.count ? step->outputs.first : step->result, &call->out));
@@ -228,24 +231,29 @@ static void take_offsets(const lg_schedule *schedule, lg_cpu_plan *plan) {
   plan->arena_bytes = schedule->arena_bytes;
 }
 
-lg_status lg_bind_to_cpu(lg_graph *graph, lg_schedule *schedule, lg_cpu_plan *plan) {
+static lg_status bind_plan(binder state) {
+  lg_schedule *schedule = state.schedule;
+  lg_cpu_plan *plan = state.plan;
   *plan = (lg_cpu_plan){.step_count = schedule->steps.count,
                         .commit_count = schedule->commits.count,
                         .pool = schedule->pool,
                         .failure = schedule->failure};
   schedule->pool = (lg_pool){0};
-  plan->steps = lg_pool_alloc(&plan->pool, (size_t)plan->step_count, sizeof(lg_cpu_step));
-  plan->commits = lg_pool_alloc(&plan->pool, (size_t)plan->commit_count, sizeof(lg_cpu_commit));
-  plan->results = lg_pool_alloc(&plan->pool, (size_t)schedule->results.count, sizeof(lg_tensor));
-  plan->bodies = lg_pool_alloc(&plan->pool, (size_t)schedule->bodies.count, sizeof(lg_cpu_plan));
+  plan->steps = lg_pool_alloc(state.pool, (size_t)plan->step_count, sizeof(lg_cpu_step));
+  plan->commits = lg_pool_alloc(state.pool, (size_t)plan->commit_count, sizeof(lg_cpu_commit));
+  plan->results = lg_pool_alloc(state.pool, (size_t)schedule->results.count, sizeof(lg_tensor));
+  plan->bodies = lg_pool_alloc(state.pool, (size_t)schedule->bodies.count, sizeof(lg_cpu_plan));
   if (!plan->steps || !plan->commits || !plan->results || !plan->bodies) return LG_ERROR_MEMORY;
   plan->body_count = schedule->bodies.count;
-  binder state = {graph, schedule, plan};
   LG_TRY(bind_steps(state));
   LG_TRY(bind_outputs(state));
   LG_TRY(lg_lay_out_arena(schedule, LG_ALIGNMENT));
   take_offsets(schedule, plan);
   return LG_OK;
+}
+
+lg_status lg_bind_to_cpu(lg_graph *graph, lg_schedule *schedule, lg_cpu_plan *plan) {
+  return bind_plan((binder){graph, schedule, plan, &plan->pool});
 }
 
 void lg_cpu_plan_free(lg_cpu_plan *plan) {

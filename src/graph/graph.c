@@ -28,6 +28,7 @@ lg_graph *lg_private_graph_new(void) {
 static void remove_newest(lg_graph *graph) {
   lg_id id = --graph->nodes.count;
   lg_node *node = lg_node_at(graph, id);
+  graph->owner_inputs.bodies = NULL;
   if (node->name_entry) node->name_entry->holder = LG_NONE;
   if (node->state_key) node->state_key->holder = LG_NONE;
   // A graph with no streams of its own has borrowed them.

@@ -90,6 +90,7 @@ struct lg_graph {
 
   // Working space for the draft in hand.
   LG_LIST(lg_type) input_types;
+  lg_inputs owner_inputs; // if it has `bodies`, then `input_types` are still those of their owner
   LG_LIST(double) resolved;
   lg_ids links;
   uint32_t walks;

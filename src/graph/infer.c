@@ -153,6 +153,7 @@ lg_status lg_inputs_of(lg_graph *graph, const lg_node *node, lg_inputs *inputs) 
   int32_t count = lg_operand_count(node);
   // In a plan, bodies stay in the user's graph.
   int32_t results = node->bodies && !graph->is_private ? node->bodies->result_count : 0;
+  graph->owner_inputs.bodies = NULL;
   LG_TRY(LG_RESERVE(&graph->input_types, count + results + 1));
   lg_type *types = graph->input_types.items;
   for (int32_t i = 0; i < count + results; i++)
@@ -209,6 +210,14 @@ lg_status lg_output_type(lg_graph *graph, const lg_node *node, int32_t output, l
   return LG_OK;
 }
 
+// A loop may have as many outputs as inputs, so their types are not gathered again for each.
+static lg_status infer_control_output(lg_graph *graph, const lg_node *owner, int32_t output, lg_type *type) {
+  if (graph->owner_inputs.bodies != owner->bodies) LG_TRY(lg_inputs_of(graph, owner, &graph->owner_inputs));
+  graph->owner_inputs.output = output;
+  LG_TRY(owner->op->infer(&graph->owner_inputs, type));
+  return lg_check_type(type);
+}
+
 static lg_status infer_projection(lg_graph *graph, lg_node *draft) {
   const lg_node *whole = lg_node_at(graph, draft->inputs[0]);
   double index = draft->attributes.at[0];
@@ -216,7 +225,8 @@ static lg_status infer_projection(lg_graph *graph, lg_node *draft) {
   if (!(index >= 0 && index < lg_output_count(whole) && index == floor(index))) {
     return lg_fail(LG_ERROR_ARGUMENT, "there is no output %g among %d", index, lg_output_count(whole));
   }
-  if (!whole->bodies || !graph->is_private) return lg_output_type(graph, whole, (int32_t)index, &draft->type);
+  if (!whole->bodies) return lg_output_type(graph, whole, (int32_t)index, &draft->type);
+  if (!graph->is_private) return infer_control_output(graph, whole, (int32_t)index, &draft->type);
   // Planning the bodies has put each output behind its node.
   draft->type = *lg_type_of(graph, draft->inputs[0] + 1 + (int32_t)index);
   return LG_OK;

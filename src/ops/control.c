@@ -131,7 +131,8 @@ lg_id lg_parameter_like(lg_graph *graph, lg_id like, int32_t sliced) {
 static lg_status lay_out(const lg_node *draft, lg_bodies *bodies) {
   const double *at = draft->attributes.at;
   int32_t results = bodies->result_count;
-  bool fits = results > 0;
+  if (results < 1) return lg_fail(LG_ERROR_ARGUMENT, "its body must give at least one node");
+  bool fits = true;
   if (draft->op == &lg_op_cond) {
     bodies->selects = 1;
     bodies->output_count = bodies->split = results / 2;

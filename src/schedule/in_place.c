@@ -2,12 +2,15 @@
 #include "ops/ops.h"
 #include "schedule/steps.h"
 
+bool lg_amends(const lg_step *step) {
+  return step->action == LG_STEP_KERNEL && (lg_op_of_kind(step->kind)->flags & LG_AMENDS);
+}
+
 // Whether a step is done with each element of this operand by the time it writes that element of its result.
 static bool is_read_in_lockstep(const lg_schedule *schedule, const lg_step *step, int32_t index) {
   const lg_operand *operand = &schedule->operands.items[index];
   const lg_operand *result = &schedule->operands.items[step->result];
-  bool is_amended = step->action == LG_STEP_KERNEL && index == step->inputs.first &&
-                    (lg_op_of_kind(step->kind)->flags & LG_AMENDS);
+  bool is_amended = index == step->inputs.first && lg_amends(step);
   bool is_in_program = step->instructions.count && index >= step->outputs.first;
   lg_view view = lg_operand_view(operand);
   return (is_amended || is_in_program) && lg_same_type(&operand->type, &result->type) &&

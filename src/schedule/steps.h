@@ -18,6 +18,8 @@ lg_status lg_add_outputs(lg_scheduler *scheduler);
 // Then each step that can, writes over an input that it is the last to read.
 lg_status lg_overwrite_dead_inputs(lg_schedule *schedule);
 
+// Whether a step gives its first input with a few elements changed.
+bool lg_amends(const lg_step *step);
 // Whether a step's result may be in this buffer, because the step reads it only where it is about to write.
 bool lg_can_overwrite(const lg_schedule *schedule, const lg_step *step, int32_t buffer);
 

@@ -477,3 +477,54 @@ fresh("a step writes its state in place", () => {
   assert.ok(session.lastRun.peakBytes < 2.1 * 32000);
   assert.ok(session.lastRun.flops < 9000);
 });
+
+/** How many times the size of `state` a run of `fetches` needs. */
+const copiesOf = (state, fetches) =>
+  new lg.Session().explain(fetches).peakBytes / state.value.data.byteLength;
+
+fresh("a state that is amended several times in a step, and then read, is never copied", () => {
+  const cache = lg.variable(lg.zeros([1000, 8]));
+  const [[filled, total]] = lg.scan(
+    ([rows, sum], i) => {
+      const next = rows.updateSlice(lg.ones([1, 8]), 0, i).updateSlice(lg.full([1, 8], 2), 0, i.add(1));
+      return [[next, sum.add(next.gather(i.sub(1)).sum())]];
+    },
+    [cache, 0],
+    int([1, 3, 4]),
+  );
+  const session = new lg.Session();
+  holds(session.run(filled).slice(0, [0, 6]).max(1), [0, 1, 2, 1, 1, 2]);
+  holds(session.run(total), 0 + 16 + 8);
+  assert.ok(copiesOf(cache, total) < 1.1);
+});
+
+fresh("a gradient keeps no history of a state that is only handed on", () => {
+  const table = lg.variable(lg.ones([1000, 8]));
+  const [, , total] = lg.whileLoop(
+    ([, i]) => i.less(3),
+    ([rows, i, sum]) => [rows, i.add(1), sum.add(rows.gather(i).square().sum())],
+    [table, int(0), 0],
+    { maxIterations: 100 },
+  );
+  const [slope] = lg.gradients(total, [table]);
+  const [curve] = lg.gradients(slope.square(), [table]);
+  const session = new lg.Session();
+  holds(session.run(slope).slice(0, [1, 5]).max(1), [2, 2, 0, 0]);
+  holds(session.run(curve).slice(0, [1, 5]).max(1), [8, 8, 0, 0]);
+  assert.ok(copiesOf(table, slope) < 4, `${copiesOf(table, slope)} tables`);
+});
+
+fresh("a plan takes a few kilobytes for each small cond", () => {
+  let y = lg.variable(1);
+  for (let i = 0; i < 1000; i++) {
+    const x = y;
+    y = lg.cond(
+      x.greater(0),
+      () => x.neg(),
+      () => x.abs(),
+    );
+  }
+  const before = lg.engineInfo().liveBytes;
+  holds(new lg.Session().run(y), 1);
+  assert.ok(lg.engineInfo().liveBytes - before < 1000 * 5000);
+});
