@@ -133,6 +133,13 @@ scenario("the exported JavaScript holds loaded and typed weights, and tells of a
   assert.match(await ui.text(".notice"), /has an error.*last good graph/);
 });
 
+scenario("an edit that does away with loaded weights says so", async (ui) => {
+  await ui.lesson("linear-regression");
+  await ui.drop("mine.safetensors", await ui.download(/Download weights/));
+  await ui.set("Learning rate", "0.01");
+  assert.match(await ui.text(".notice"), /weights from mine\.safetensors are gone/);
+});
+
 scenario("an imported model gives its own weights, and no other document", async (ui) => {
   await ui.lesson("linear-regression");
   await ui.type("mine = Constant(1.0)\n");

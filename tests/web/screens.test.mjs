@@ -14,11 +14,13 @@ for (const [width, height] of [
     async (ui) => {
       await ui.startBlank();
       await ui.type("images = Placeholder([None, 4, 4, 1])\n");
+      await ui.select("images");
       await ui.widenText();
       await ui.openForm("max_pool2d");
       await ui.assertInSight(ui.button("Add"));
       await ui.assertInSight(ui.node("images"));
       assert.ok(await ui.button("Add node").isDisabled());
+      assert.equal(await ui.page.getByRole("button", { name: "Edit the node", disabled: false }).count(), 0);
       await ui.node("images").tap();
       await ui.press("Add");
       assert.match(await ui.program(), /= max_pool2d\(images, 2\)/);

@@ -2,10 +2,12 @@ import type { ComponentChildren, JSX } from "preact";
 import { shorten } from "../model/format";
 import { type Dot, LANDSCAPE_ASPECT, type Picture } from "../model/views";
 import { graph } from "../state/store";
+import { deferred } from "../widgets/deferred";
 import { Pixels } from "./HeatMap";
 import { classStyle, DotKey, Dots, regionAbove, TrainingPath } from "./marks";
 import { PLOT_WIDTH, Plot, pathThrough } from "./Plot";
-import { TensorFigure } from "./TensorFigure";
+
+const TensorFigure = deferred(async () => (await import("./TensorFigure")).TensorFigure);
 
 const CONFIDENCE_LEVELS = [0, 0.2, 0.4, 0.6, 0.8];
 const LOSS_LEVELS = 12;

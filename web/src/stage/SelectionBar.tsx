@@ -24,7 +24,12 @@ export function SelectionBar({ fallback }: { fallback: JSX.Element | null }): JS
         )}
         {!imported.value && (
           <>
-            <IconButton icon="pencil" label="Edit the node" onClick={() => (card.value = { kind: "edit" })} />
+            <IconButton
+              icon="pencil"
+              label="Edit the node"
+              disabled={card.value?.kind === "add"}
+              onClick={() => (card.value = { kind: "edit" })}
+            />
             <IconButton icon="trash" label="Delete the node" onClick={() => deleteFromGraph(node)} />
           </>
         )}

@@ -14,6 +14,7 @@ import {
   doc,
   graph,
   imported,
+  loadedWeights,
   observation,
   opening,
   playing,
@@ -119,6 +120,14 @@ const inputsOf = ({ data, feeds, seed, settings }: PlaygroundDocument): unknown[
 const sameInputs = (a: PlaygroundDocument, b: PlaygroundDocument): boolean =>
   inputsOf(a).every((input, at) => input === inputsOf(b)[at]);
 
+/** A new graph starts as its program says, which a student who only changed the rate would not expect. */
+function forgetWeights(sameDocument: boolean): void {
+  const name = loadedWeights.value;
+  if (name !== null && sameDocument)
+    tell(`The program ran again, so the weights from ${name} are gone. Load them again to use them.`);
+  loadedWeights.value = null;
+}
+
 async function build(): Promise<void> {
   const [model, opened, document] = [imported.value, opening.value, doc.value];
   if (model) {
@@ -136,6 +145,7 @@ async function build(): Promise<void> {
   const before = lastGood?.opened === opened ? lastGood : null;
   if (result.ok) {
     connected.value = true;
+    forgetWeights(before !== null);
     lastGood = { opened, document, view: result.graph };
     if (before && opened === opening.value && before.document.program !== document.program) {
       const { values } = doc.value;
@@ -177,6 +187,7 @@ export function restart(): void {
   enqueue(async () => {
     if (!buildError.value || !graph.value || !lastGood) return;
     connected.value = (await engine.call("build", { ...lastGood.document, values: doc.value.values })).ok;
+    forgetWeights(true);
     await observe();
   });
 }

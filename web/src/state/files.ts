@@ -7,7 +7,7 @@ import { messageOf } from "../model/format";
 import type { CsvHints } from "../model/studio";
 import { edit, openAsWork, replaceData } from "./documents";
 import { connected, engine, enqueue, observe, pending, requireGraph, stopWaitingForTyping } from "./engine";
-import { doc, history, imported, notice, opening, playing, selectedName, tell } from "./store";
+import { doc, history, imported, loadedWeights, notice, opening, playing, selectedName, tell } from "./store";
 
 const ONNX_NAME = /\.onnx$/i;
 const MEGABYTE = 2 ** 20;
@@ -87,6 +87,7 @@ function openWeights(name: string, bytes: Uint8Array): Promise<void> {
   return enqueue(async () => {
     requireGraph();
     await engine.call("loadWeights", bytes);
+    loadedWeights.value = name;
     await observe();
     tell(`Loaded the weights in ${name}.`);
   }, `${name} could not be loaded.`);

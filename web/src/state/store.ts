@@ -28,6 +28,9 @@ export const observation = signal<Observation | null>(null);
 export const printed = signal<Printed[]>([]);
 export const buildError = signal<{ message: string; problem: Problem | null } | null>(null);
 
+/** The file whose weights are in the graph on show. No document holds them. */
+export const loadedWeights = signal<string | null>(null);
+
 /** Nodes are remembered by name, which outlasts a rebuild. */
 export const selectedName = signal<string | null>(null);
 export const selected = computed<NodeView | null>(
