@@ -68,9 +68,9 @@ static lg_status plan_body(planning *state, int body, lg_schedule **slot) {
                                                  .states = body ? bodies->states : 0});
   if (!*slot) return lg_failure();
   lg_type *types = state->types + state->owner->input_count + (body ? bodies->split : 0);
-  const lg_operand *result = (*slot)->operands.items + (*slot)->results.first;
+  int32_t result = (*slot)->results.first;
   for (int32_t i = 0; i < lg_body_result_count(bodies, body); i++) {
-    if (is_fetched(state, body, i)) types[i] = result++->type;
+    if (is_fetched(state, body, i)) types[i] = (*slot)->operands.items[result++].type;
   }
   for (int32_t i = 0; i < (*slot)->streams.count; i++)
     LG_TRY(lg_ids_push(&state->schedule->streams, (*slot)->streams.items[i]));

@@ -307,6 +307,53 @@ static void train_attention(void) {
   INSIST(lg_gradients(graph, slope, &x, 1, &slope) == LG_OK);
 }
 
+static lg_id parameter(lg_type type) {
+  lg_id node;
+  INSIST((node = lg_parameter(graph, &type)) >= 0);
+  return node;
+}
+
+// Ends the open body, and gives its owner's first output.
+static lg_id control(const char *kind, const lg_id *parameters, const lg_id *inputs, int32_t count,
+                     const lg_id *results, int32_t result_count, const double *attributes,
+                     int32_t attribute_count) {
+  lg_pop_body(graph);
+  lg_id owner;
+  INSIST((owner = lg_apply_control(graph, kind, inputs, parameters, count, results, result_count, attributes,
+                                   attribute_count)) >= 0);
+  return apply("output", IDS(owner), ATTRIBUTES(0));
+}
+
+static lg_id is_small(lg_id x) {
+  return apply("less", IDS(mean(x), scalar(2)), NO_ATTRIBUTES);
+}
+
+// A scan whose step has a cond with one branch that cannot be planned, and then a while_loop.
+static void branch_and_loop(void) {
+  const lg_type row = {LG_FLOAT32, 0, 1, {LG_UNKNOWN}};
+  lg_id xs = placeholder(matrix(LG_UNKNOWN, LG_UNKNOWN)), w = variable((lg_type){LG_FLOAT32, 0, 1, {2}}, "w");
+  INSIST(lg_push_body(graph) == LG_OK);
+  lg_id h = parameter(row), x = parameter(row), predicate = is_small(x);
+  INSIST(lg_push_body(graph) == LG_OK);
+  lg_id kept = apply("random_dropout", IDS(apply("multiply", IDS(h, w), NO_ATTRIBUTES), scalar(0.25f)),
+                     ATTRIBUTES(-1));
+  lg_id next =
+      control("cond", (lg_id[]){LG_NONE}, IDS(predicate),
+              IDS(kept, apply("add", IDS(x, apply("reshape", IDS(xs), ATTRIBUTES(-1))), NO_ATTRIBUTES)),
+              NO_ATTRIBUTES);
+  lg_id last = control("scan", (lg_id[]){h, x}, IDS(w, xs), IDS(next), ATTRIBUTES(1, 1, 0, 0));
+  INSIST(lg_push_body(graph) == LG_OK);
+  h = parameter(row);
+  predicate = is_small(h);
+  lg_id fetches[2] = {control("while_loop", &h, IDS(last),
+                              IDS(predicate, apply("exp", IDS(h), NO_ATTRIBUTES)), ATTRIBUTES(1, 3))};
+  INSIST(lg_gradients(graph, fetches[0], &w, 1, &fetches[1]) == LG_OK);
+  lg_pass_report report;
+  INSIST(lg_run_pass(graph, LG_PASS_CSE, fetches, 2, &report) == LG_OK);
+  lg_free(report.replaced);
+  run(fetches, 2, &(lg_feed){xs, sample(matrix(3, 2))}, 0);
+}
+
 // The second plan finds the first one's folded and packed weights.
 static void share_constants(void) {
   static float weights[40 * 40] = {1, 2, 3};
@@ -388,6 +435,7 @@ int main(void) {
   fail_each_allocation("sparse product", multiply_sparse);
   fail_each_allocation("pieces", train_on_pieces);
   fail_each_allocation("attention", train_attention);
+  fail_each_allocation("control flow", branch_and_loop);
   fail_each_allocation("shared constants", share_constants);
   fail_each_allocation("custom op", call_back);
   return EXIT_SUCCESS;

@@ -263,6 +263,65 @@ static void transform(void) {
   if (result >= 0) run_fetches(&result, 1);
 }
 
+static lg_id add_parameter(lg_id input, bool is_sequence) {
+  lg_node_info node;
+  lg_type type = lg_describe(graph, input, &node) || rarely() ? draw_type(usual_dtype) : node.value.type;
+  if (is_sequence && type.rank > 0 && type.rank <= LG_MAX_RANK)
+    memmove(type.dims, type.dims + 1, (size_t)--type.rank * sizeof type.dims[0]);
+  lg_id parameter;
+  CALL((parameter = lg_parameter(graph, &type)) >= 0);
+  return parameter;
+}
+
+// A bool scalar, if the node that it draws has numbers.
+static lg_id add_predicate(void) {
+  lg_id total = lg_apply(graph, "reduce_sum", (lg_id[]){draw_node(graph)}, 1, (double[]){0, 1}, 2);
+  return lg_apply(graph, "cast", &total, 1, (double[]){LG_BOOL}, 1);
+}
+
+// Mostly of the type of `like`, as a next state or a second branch has to be.
+static lg_id add_result(lg_id like) {
+  lg_id operands[] = {like, draw_node(graph)};
+  lg_id result =
+      draw(4) < 3 ? lg_apply(graph, draw(2) ? "add" : "multiply", operands, 2, NULL, 0) : LG_FAILED;
+  return result >= 0 ? result : operands[rarely()];
+}
+
+static void add_control(void) {
+  enum { COND, SCAN, WHILE };
+  const int kind = draw(3), states = kind == COND ? 0 : (kind == WHILE) + draw(2);
+  const int selects = kind == COND || (kind == SCAN && draw(8) == 7);
+  const int count = selects + states + (kind == SCAN ? 1 + draw(2) : 0);
+  lg_id inputs[4], parameters[4], results[4];
+  for (int i = 0; i < count; i++) inputs[i] = kind == COND ? add_predicate() : draw_node(graph);
+  if (lg_push_body(graph)) return;
+  for (int i = 0; i < count; i++)
+    parameters[i] = i < selects ? LG_NONE : add_parameter(inputs[i], i >= selects + states);
+  for (int ops = draw(4); ops > 0 && lg_graph_size(graph) < MAX_NODES; ops--)
+    (draw(4) < 3 ? add_op : add_control)();
+  int32_t result_count = 0;
+  if (kind == WHILE) results[result_count++] = add_predicate();
+  for (int i = 0; i < states; i++) results[result_count++] = add_result(parameters[selects + i]);
+  if (kind != WHILE) results[result_count++] = draw_node(graph);
+  if (kind == COND) results[result_count++] = add_result(results[0]);
+  lg_pop_body(graph);
+
+  double attributes[] = {states, kind == SCAN ? count - selects - states : draw(4), draw(2), selects};
+  if (rarely()) attributes[0] = draw_number();
+  lg_id owner, nodes[3] = {LG_NONE, LG_NONE, LG_NONE};
+  CALL((owner =
+            lg_apply_control(graph, (const char *[]){"cond", "scan", "while_loop"}[kind], inputs, parameters,
+                             count, results, result_count, attributes, (int32_t[]){0, 4, 2}[kind])) >= 0);
+  CALL((nodes[0] = lg_apply(graph, "output", &owner, 1, (double[]){draw(2) ? 0 : draw(5)}, 1)) >= 0);
+  lg_node_info node;
+  int32_t made = 1;
+  if (nodes[0] < 0 || lg_describe(graph, owner, &node)) return;
+  const lg_id x = node.inputs[draw(node.input_count < 256 ? node.input_count : 256)];
+  for (int orders = draw(3); orders > 0 && nodes[made - 1] >= 0; orders--, made++)
+    CALL(lg_gradients(graph, nodes[made - 1], &x, 1, &nodes[made]) == LG_OK);
+  run_fetches(nodes, made - (nodes[made - 1] < 0));
+}
+
 static lg_status fill_with_zeros(void *fails, const lg_tensor *inputs, int32_t count,
                                  const lg_tensor *output) {
   for (int32_t i = 0; i < count; i++) mix_tensor(0, &inputs[i]);
@@ -338,9 +397,10 @@ static void edit_graph(void) {
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
   static void (*const actions[])(void) = {
-      add_value,     add_value, add_placeholder, add_op,  add_op,    add_op,
-      add_op,        add_op,    add_op,          run,     run,       compute_at_once,
-      differentiate, transform, add_train_step,  rewrite, edit_graph};
+      add_value, add_value,       add_placeholder, add_op,     add_op,
+      add_op,    add_op,          add_op,          add_op,     run,
+      run,       compute_at_once, differentiate,   transform,  add_train_step,
+      rewrite,   edit_graph,      add_control,     add_control};
   start_drawing(bytes, size);
   size_t live_before = lg_live_bytes();
   usual_dtype = draw(4) < 3 ? (lg_dtype)draw(2) : (lg_dtype)draw(LG_NO_VALUE);

@@ -63,8 +63,54 @@ class Memory {
   }
 }
 
+/** Carries out a body on a value for each parameter, and gives its results. It updates its states among `values`. */
+function runBody(body, values, target) {
+  assert.equal(body.failure, null);
+  return carryOut(
+    body,
+    new Memory(
+      body,
+      values.map((value) => [null, value]),
+    ),
+    target,
+  );
+}
+
+/** The values of the outputs that a cond or a loop is asked for. */
+function runControl({ kind, attributes, bodies, outputs }, inputs, target) {
+  if (kind === "cond") return runBody(bodies[inputs[0].item() ? 0 : 1], inputs.slice(1), target);
+  const [states, sequences, reverse, limited] = kind === "scan" ? attributes : [attributes[0], 0, 0, 0];
+  const values = inputs.slice(limited);
+  const length = sequences ? values[states].shape[0] : attributes[1];
+  const count = limited ? inputs[0].item() : length;
+  const stacks = outputs
+    .slice(states)
+    .filter(({ dtype }) => dtype?.startsWith("float"))
+    .map(({ shape, dtype }) => lg.zeros(shape, { dtype }));
+  const histories = outputs.slice(kind === "scan" ? -states || Infinity : states).slice(0, states);
+  let turn = 0;
+  for (; turn < count && (!bodies[0] || runBody(bodies[0], values, target)[0].item()); turn++) {
+    const position = reverse ? count - 1 - turn : turn;
+    const before = histories.flatMap(({ dtype }, i) =>
+      dtype ? [lg.tensor(values[i].data, { shape: values[i].shape })] : [],
+    );
+    const given = values.map((value, i) =>
+      i >= states && i < states + sequences ? value.gather(position) : value,
+    );
+    const rows = [...runBody(bodies[1], given, target).slice(states), ...before];
+    for (const [i, row] of rows.entries()) stacks[i].data.set(row.data, position * row.size);
+  }
+  return [...values.slice(0, states), ...stacks, lg.tensor(turn, { dtype: "int32" })];
+}
+
 function runStep(step, memory, target) {
   const inputs = step.inputs.map((input) => memory.read(input));
+  if (step.bodies.length > 0) {
+    const values = runControl(step, inputs, target);
+    for (const [i, output] of step.outputs.filter(({ dtype }) => dtype).entries())
+      memory.write(output, values[i]);
+    return;
+  }
   if (step.action === "check") {
     const { least, most, excludesZero } = step.bounds;
     assert.ok(inputs[0].data.every((x) => x >= least && x <= most && !(excludesZero && Number(x) === 0)));
@@ -103,14 +149,18 @@ function checkLayout({ buffers, steps, arenaBytes }, target) {
   }
 }
 
+function carryOut(schedule, memory, target) {
+  checkLayout(schedule, target);
+  for (const step of schedule.steps) runStep(step, memory, target);
+  for (const { buffer, value } of schedule.commits) memory.elements({ buffer }).set(memory.read(value).data);
+  return schedule.results.map((result) => memory.read(result));
+}
+
 /** Like Session.run, for a list of fetches and of [node, tensor] feeds. */
 export function runOn(target, effort, fetches, feeds) {
   const schedule = scheduleOf(fetches, feeds, { target, effort });
-  checkLayout(schedule, target);
   const memory = new Memory(schedule, feeds);
-  for (const step of schedule.steps) runStep(step, memory, target);
-  for (const { variable, value } of schedule.commits) memory.variable(variable).set(memory.read(value).data);
-  const results = schedule.results.map((result) => memory.read(result));
+  const results = carryOut(schedule, memory, target);
   for (const [node, data] of memory.variables) node.value = lg.tensor(data, { shape: node.shape });
   return results;
 }

@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import * as lg from "lazygrad";
 import { scheduleOf } from "#schedule";
+import { build, STRUCTURED } from "./control-programs.mjs";
 import { NARROW_TARGET, runOn } from "./device.mjs";
 import { assertSameTensors, forRandomGraphs } from "./programs.mjs";
 import { ARITHMETIC, CHAINS, IMAGES, PIECES, PRODUCTS, SMOOTH, STATE, TRAINING, VIEWS } from "./steps.mjs";
@@ -26,6 +27,20 @@ test("another device gets the CPU's results and variables from a schedule's data
       effort,
     );
   });
+});
+
+test("another device runs control flow and its gradients from the bodies' schedules", () => {
+  for (let seed = 1; seed <= 15; seed++) {
+    const { fetches, feeds } = build(STRUCTURED, seed * 7919, (shape) => shape);
+    const target = { ...NARROW_TARGET, overwritesInputs: seed % 2 === 1 };
+    const wanted = fetches.slice(0, 5);
+    assertSameTensors(
+      runOn(target, "fast", wanted, feeds),
+      new lg.Session().run(wanted, feeds),
+      1e-9,
+      `program ${seed}`,
+    );
+  }
 });
 
 test("a composite is one node everywhere, and becomes its parts only where its kernel is missing", () => {
