@@ -139,7 +139,7 @@ export class Body {
   }
 
   tensor(value: Tensor): Value {
-    return this.constant(`${this.stem}${this.nodes.length}`, () => value);
+    return this.constant(`tensor ${this.nodes.length}`, () => value);
   }
 
   scalar(value: number, dtype = this.dtype): Value {
