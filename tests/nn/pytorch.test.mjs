@@ -52,6 +52,8 @@ const CASES = {
       name,
     }),
   ],
+  conv2dTranspose: () => [nn.conv2dTranspose(3, 3, { strides: 2, padding: 1, outputPadding: 1, name })],
+  "conv2dTranspose in groups": () => [nn.conv2dTranspose(6, 2, { groups: 2, name })],
   embedding: () => [nn.embedding(5, 3, { name }), (layer, x) => layer(x.abs().mul(2).cast("int32"))],
   layerNorm: () => [nn.layerNorm({ name })],
   rmsNorm: () => [nn.rmsNorm({ name })],
@@ -110,6 +112,7 @@ for (const [title, make] of Object.entries(CASES)) {
 const LARGE = {
   dense: () => nn.dense(512, { name }),
   conv2d: () => nn.conv2d(512, 2, { groups: 2, name }),
+  conv2dTranspose: () => nn.conv2dTranspose(512, 2, { groups: 2, name }),
   embedding: () => nn.sequential([(x) => x.cast("int32"), nn.embedding(64, 64, { name })]),
   batchNorm: () => nn.batchNorm({ name }),
   multiHeadAttention: () => nn.multiHeadAttention(2, { name }),

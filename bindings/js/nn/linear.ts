@@ -1,7 +1,7 @@
 // The layers that are linear in their weights: dense, the two convolutions and embedding.
 import { checkBoolean, checkCount, checkInteger, checkNumber, checkOptions } from "../base/arguments.ts";
 import { LazygradError } from "../base/errors.ts";
-import type { ConvOptions, Node, Pair } from "../index.ts";
+import type { ConvOptions, ConvTransposeOptions, Node, Pair } from "../index.ts";
 import { type Call, type CallOptions, type Layer, type LayerOptions, Module } from "./layer.ts";
 import { widthOf } from "./operands.ts";
 import { normal, uniform } from "./starts.ts";
@@ -34,7 +34,12 @@ export function dense(units: number, options?: BiasOptions): Layer {
 
 const CONV_OPTIONS = ["strides", "padding", "dilations", "groups", "bias", "name"] as const;
 
-function convolution(kind: "conv2d", filters: number, size: Pair, given: ConvOptions & BiasOptions): Layer {
+function convolution(
+  kind: "conv2d" | "conv2dTranspose",
+  filters: number,
+  size: Pair,
+  given: ConvTransposeOptions & BiasOptions,
+): Layer {
   const { bias: _, name, ...settings } = given;
   const [outputs, biased] = [checkInteger(filters, `The filters of nn.${kind}`, 1), hasBias(given)];
   const sides = Array.isArray(size) && size.length === 2 ? size : [size, size];
@@ -49,9 +54,10 @@ function convolution(kind: "conv2d", filters: number, size: Pair, given: ConvOpt
       const message = `The ${groups} groups of nn.${kind} must divide its ${inputs} channels and ${outputs} filters.`;
       throw new LazygradError("shape", message);
     }
-    const channels = [inputs / groups, outputs];
+    const channels = kind === "conv2d" ? [inputs / groups, outputs] : [outputs / groups, inputs];
     const fanIn = height * width * channels[0];
-    const y = x[kind](own("weight", uniform(x, [height, width, ...channels], fanIn)), settings);
+    const weight = own("weight", uniform(x, [height, width, ...channels], fanIn));
+    const y = kind === "conv2d" ? x.conv2d(weight, settings) : x.conv2dTranspose(weight, settings);
     return biased ? addBias(call, y, outputs, fanIn) : y;
   });
 }
@@ -60,6 +66,17 @@ function convolution(kind: "conv2d", filters: number, size: Pair, given: ConvOpt
 export function conv2d(filters: number, size: Pair, options?: ConvOptions & BiasOptions): Layer {
   checkCount("nn.conv2d", arguments, 3);
   return convolution("conv2d", filters, size, checkOptions(options, CONV_OPTIONS, "nn.conv2d"));
+}
+
+/** Enlarges images `[batch, height, width, channels]` with a weight of `[...size, filters / groups, channels]`. */
+export function conv2dTranspose(
+  filters: number,
+  size: Pair,
+  options?: ConvTransposeOptions & BiasOptions,
+): Layer {
+  checkCount("nn.conv2dTranspose", arguments, 3);
+  const given = checkOptions(options, [...CONV_OPTIONS, "outputPadding"], "nn.conv2dTranspose");
+  return convolution("conv2dTranspose", filters, size, given);
 }
 
 /** Looks integers up in a table of `[count, width]`, which starts normal with a deviation of `std` (default 1). */
