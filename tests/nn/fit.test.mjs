@@ -85,6 +85,37 @@ fresh("validation measures the model in inference mode, and leaves its statistic
   );
 });
 
+fresh("validation is in inference mode after a graph pass too, and holds a schedule still", async () => {
+  const [x, norm] = [lg.placeholder([null, 1], { name: "x" }), nn.batchNorm({ momentum: 1, epsilon: 0 })];
+  const loss = lg.optimize(norm(x.mul(1), { training: true }).mean()).fetches;
+  const rate = nn.linearSchedule(1, { steps: 4 });
+  const [data, validation] = [{ x: [[0], [2], [4]] }, { x: [[10], [14]] }];
+  const history = await nn.fit({ loss, train: [], data, validation, metrics: { rate }, epochs: 2 });
+  // The data's mean and deviation are both 2.
+  assert.deepEqual(
+    history.map((epoch) => [epoch.validationLoss, epoch.metrics.rate]),
+    [
+      [5, 1],
+      [5, 0.75],
+    ],
+  );
+});
+
+fresh("dropLast leaves out no row of the validation that the graph can take", async () => {
+  for (const [shape, expected] of [
+    [[null], 2],
+    [[4], 1],
+  ]) {
+    lg.resetDefaultGraph();
+    const [epoch] = await nn.fit({
+      ...counting(shape).job,
+      dropLast: true,
+      validation: { x: [1, 1, 1, 1, 6] },
+    });
+    assert.equal(epoch.validationLoss, expected);
+  }
+});
+
 fresh("an abort stops it between two steps, also from a timer", async () => {
   const { job, seen } = counting();
   const controller = new AbortController();
@@ -106,6 +137,9 @@ fresh("data that does not suit is refused before the first step", async () => {
   await assert.rejects(nn.fit({ ...job, data: { x: [] } }), /1 or more/);
   await assert.rejects(nn.fit({ ...job, data: { z: ROWS } }), /no node of that name/);
   await assert.rejects(nn.fit({ ...job, epoch: 3 }), /no option "epoch"/);
+  const validated = (validation) => nn.fit({ ...job, dropLast: true, validation });
+  await assert.rejects(validated({ y: ROWS }), /validation of nn.fit has no rows for "x"/);
+  await assert.rejects(validated({ x: lg.ones([4, 2]) }), /has \[4, 2\] for "x", which takes \[4\]/);
   assert.deepEqual(seen, []);
   await nn.fit({ ...job, shuffle: false, dropLast: true });
   assert.equal(total.value.item(), 28);

@@ -50,6 +50,7 @@ fresh("training reaches the layers inside a function of one's own, unless it say
   const zeroed = (step, options) => run(nn.sequential([step])([7], options)).item() === 0;
   assert.ok(zeroed((x) => drop(x), { training: true }));
   assert.ok(zeroed((x, { training }) => x.mul(Number(!training)), { training: true }));
+  assert.ok(zeroed((x, { training } = {}) => x.mul(Number(!training)), { training: true }));
   assert.ok(!zeroed((x) => drop(x)));
   assert.ok(!zeroed((x) => drop(x, { training: false }), { training: true }));
 });
@@ -69,6 +70,57 @@ fresh("batch norm's statistics move with a train step alone, and not for a batch
       norm.variables.slice(2).map((node) => node.value.item()),
       [3, 8],
     );
+  }
+});
+
+fresh("an optimizer that is given all of batch norm's variables leaves its statistics alone", () => {
+  const norm = nn.batchNorm({ epsilon: 0 });
+  const loss = norm([[3]]).sum();
+  run(new lg.GradientDescentOptimizer(1).minimize(loss, { variables: norm.variables }));
+  assert.deepEqual(
+    norm.variables.map((node) => node.value.item()),
+    [-2, -1, 0, 1],
+  );
+});
+
+fresh("batch norm and dropout train alike under recompute", () => {
+  const [plain, recomputed] = [(fn, [x]) => fn(x), lg.recompute].map((wrap) => {
+    lg.resetDefaultGraph();
+    const model = nn.sequential([nn.dense(3), nn.batchNorm(), nn.dropout(0.3), lg.tanh]);
+    const loss = wrap((x) => model(x, { training: true }), [draw([5, 2])])
+      .square()
+      .mean();
+    const train = new lg.AdamOptimizer(0.1).minimize(loss);
+    for (let step = 0; step < 3; step++) run(train);
+    return model.variables.map((node) => node.value);
+  });
+  assert.deepEqual(recomputed, plain);
+});
+
+fresh("checkNumerics finds nothing in a batch of one, or in a schedule that is all warm-up", () => {
+  const fetches = [nn.batchNorm()([[5]], { training: true }), nn.cosineSchedule(1, { warmup: 2, steps: 2 })];
+  const results = new lg.Session({ checkNumerics: true }).run(fetches);
+  assert.deepEqual(
+    results.map((result) => result.item()),
+    [0, 0.5],
+  );
+});
+
+fresh("plain numbers take the dtype that a layer needs", () => {
+  const table = nn.embedding(3, 2);
+  const looked = nn.sequential([nn.sequential([table])])([2]);
+  assert.deepEqual(run(looked).toArray(), [table.variables[0].value.toArray()[2]]);
+  const dense = nn.dense(1);
+  dense(lg.placeholder([2], { dtype: "float64" }));
+  assert.equal(dense([1, 2]).dtype, "float64");
+});
+
+fresh("padding of NaN changes no gradient of a recurrent layer", () => {
+  for (const layer of [nn.lstm(2), nn.gru(2, { reverse: true })]) {
+    const slopes = (y) => run(lg.gradients(y, layer.variables));
+    const expected = slopes(layer([[1], [2]]));
+    for (const [i, slope] of slopes(layer([[1], [2], [NaN]], { lengths: 2 })).entries())
+      assertNear(slope, expected[i]);
   }
 });
 
@@ -131,6 +183,8 @@ fresh("a call that fails names its cause and leaves nothing behind", (graph) => 
   fails(() => nn.dense(1)(rows.cast("int32")), "dtype", /needs floats/);
   fails(() => nn.multiHeadAttention(3)(rows), "shape", /3 heads .* must divide the width, 2/);
   fails(() => nn.dense(2)(rows, { train: true }), "argument", /no option "train"/);
+  const step = (state, x) => [state, nn.batchNorm()(x, { training: true })];
+  fails(() => lg.scan(step, 0, images), "graph", /nn.batchNorm assigns.*outside the cond or loop/);
   fails(() => nn.dense(0), "argument", /units/);
   fails(() => nn.sequential([rows]), "argument", /Step 0/);
   fails(() => nn.cosineSchedule(1, { warmup: 10, steps: 5 }), "argument", /include its warm-up/);

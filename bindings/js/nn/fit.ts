@@ -13,7 +13,7 @@ import { checkNode, checkNodes } from "../graph/membership.ts";
 import { type Feeds, type FeedValue, type Node, Session, type Tensor } from "../index.ts";
 import { flattenFeeds } from "../session/feeds.ts";
 import { type Batch, Dataset } from "./dataset.ts";
-import { standInsFor } from "./inference.ts";
+import { inferenceFeeds } from "./inference.ts";
 import { pacer } from "./pacing.ts";
 
 /** As much of a session as fit() needs. `run` may give a promise. */
@@ -57,7 +57,7 @@ export interface FitOptions<Metric extends string = string> {
   epochs?: number;
   /** 32 by default. */
   batchSize?: number;
-  /** Whether to leave out a last batch that is short. False by default. */
+  /** Whether training leaves out a last batch that is short. False by default. */
   dropLast?: boolean;
   /** Whether each epoch has an order of its own, which follows from `seed`. True by default. */
   shuffle?: boolean;
@@ -98,16 +98,22 @@ function readOptions(options: FitOptions) {
   const size = checkInteger(given.batchSize ?? 32, "The batchSize of nn.fit", 1);
   const dropLast = checkBoolean(given.dropLast ?? false, "The option dropLast");
   const fixed = flattenFeeds(graph, given.feeds);
+  const measures = [
+    loss,
+    ...Object.entries(metrics).map(([name, node]) => checkMeasure(node, `The metric ${show(name)}`)),
+  ];
+  const data = new Dataset(graph, given.data, "The data of nn.fit", size, dropLast);
+  // Every row is measured, unless the graph cannot take a short batch.
+  const validation =
+    given.validation &&
+    new Dataset(graph, given.validation, "The validation of nn.fit", size, dropLast && data.hasFixedBatch);
+  validation?.checkServes(measures, fixed.nodes);
   return {
     names: Object.keys(metrics),
-    measures: [
-      loss,
-      ...Object.entries(metrics).map(([name, node]) => checkMeasure(node, `The metric ${show(name)}`)),
-    ],
+    measures,
     train: checkNodes(given.train as Node, "The train of nn.fit"),
-    data: new Dataset(graph, given.data, "The data of nn.fit", size, dropLast),
-    validation:
-      given.validation && new Dataset(graph, given.validation, "The validation of nn.fit", size, dropLast),
+    data,
+    validation,
     feeds: fixed.nodes.map((node, i) => [node, fixed.values[i]] as [Node, FeedValue]),
     epochs: checkInteger(given.epochs ?? 1, "The epochs of nn.fit", 0),
     shuffle: checkBoolean(given.shuffle ?? true, "The option shuffle"),
@@ -148,7 +154,7 @@ async function runEpochs(job: ReturnType<typeof readOptions>, session: Runner): 
     return { loss, metrics: Object.fromEntries(job.names.map((name, i) => [name, others[i]])) };
   }
 
-  const standIns = validation ? standInsFor(measures) : [];
+  const inference = validation ? inferenceFeeds(measures) : [];
   const history: Epoch[] = [];
   const steps = job.epochs * data.length;
   for (let epoch = 1, step = 0; epoch <= job.epochs; epoch++) {
@@ -158,9 +164,6 @@ async function runEpochs(job: ReturnType<typeof readOptions>, session: Runner): 
       ...(await measure(data.pass({ shuffle, seed, epoch }), job.train, [], report)),
     };
     if (validation) {
-      const inference: [Node, FeedValue][] = [];
-      for (const [node, standIn] of standIns)
-        inference.push([node, typeof standIn === "number" ? standIn : (await run([standIn], []))[0]]);
       const { loss, metrics } = await measure(validation.pass(), [], inference);
       Object.assign(record, { validationLoss: loss, validationMetrics: metrics });
     }

@@ -1,19 +1,22 @@
-// Any node can be fed, so feeds can turn a call that was made for training into one for inference.
+// What only training does hangs on placeholders, so feeds can turn a call that was made for it into one for inference.
+// Unlike other nodes, a placeholder survives the graph passes, and can be fed even if it is made inside a body.
+import type { DType } from "../base/dtype.ts";
 import { neededBy } from "../files/walk.ts";
-import type { Node } from "../index.ts";
+import { type Node, placeholder } from "../index.ts";
 
-const standIns = new WeakMap<Node, Node | number>();
+const inInference = new WeakMap<Node, number | boolean>();
 
-/** Notes what takes a node's place outside training, and returns the node. */
-export function onlyInTraining(node: Node, standIn: Node | number): Node {
-  standIns.set(node, standIn);
+/** A scalar that is `value`, except in the validation of fit(), where it is 0 or false. */
+export function onlyInTraining(name: string, value: number | true, dtype: DType): Node {
+  const node = placeholder([], { name, dtype, default: value });
+  inInference.set(node, value === true ? false : 0);
   return node;
 }
 
-/** The nodes to feed so that `fetches` run as in inference, each with a number or the variable that has its value. */
-export function standInsFor(fetches: readonly Node[]): [Node, Node | number][] {
+/** The feeds that make `fetches` run as in inference. */
+export function inferenceFeeds(fetches: readonly Node[]): [Node, number | boolean][] {
   return neededBy(fetches).flatMap((node) => {
-    const standIn = standIns.get(node);
-    return standIn === undefined ? [] : [[node, standIn]];
+    const value = inInference.get(node);
+    return value === undefined ? [] : [[node, value]];
   });
 }

@@ -34,12 +34,15 @@ export interface Call<Options> {
 /** The calls in progress, outermost first. */
 const open: { variables: Set<Node>; training: boolean }[] = [];
 
+/** The dtype of plain numbers, for the layers that do not read them as floats. */
+export const plainDtypes = new WeakMap<object, DType>();
+
 // A call that throws takes its nodes with it, variables included.
 const exists = (node: Node): boolean => node.place >= 0;
 
 /**
  * The state behind one layer. Its calls take `callOptions` besides `training`, and read plain numbers as
- * `plainDtype`, or else as floats.
+ * `plainDtype`, or else as floats like its variables.
  */
 export class Module<Options extends CallOptions> {
   readonly #own = new Map<string, Node>();
@@ -83,7 +86,7 @@ export class Module<Options extends CallOptions> {
       return graph.asDefault(() =>
         building(graph, () =>
           nameScope(isRepeat ? `${this.#name}_again` : this.#name, () => {
-            const x = asNode(input, this.#plainDtype);
+            const x = asNode(input, this.#plainDtype ?? first?.dtype);
             const result = body({ x, options, training, own });
             if (!isRepeat) this.#lastOfFirstCall = graph.nodeAt(graph.size - 1);
             return result;
@@ -98,6 +101,7 @@ export class Module<Options extends CallOptions> {
   /** The layer whose calls run `body`. */
   layer(body: (call: Call<Options>) => Node): Layer<Options> {
     const layer = (...args: unknown[]) => this.call(args, body);
+    if (this.#plainDtype) plainDtypes.set(layer, this.#plainDtype);
     return Object.defineProperty(layer, "variables", { get: () => this.variables }) as Layer<Options>;
   }
 

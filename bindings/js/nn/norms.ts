@@ -1,7 +1,7 @@
 // The layers that normalise, and dropout.
 import { checkCount, checkNumber, checkOptions, checkSeed } from "../base/arguments.ts";
 import { LazygradError, showShape } from "../base/errors.ts";
-import { controlDependencies, type Node, type PartialShape, placeholder, where } from "../index.ts";
+import { controlDependencies, type Node, type PartialShape, where } from "../index.ts";
 import { onlyInTraining } from "./inference.ts";
 import { type Call, type CallOptions, type Layer, type LayerOptions, Module } from "./layer.ts";
 import { widthOf } from "./operands.ts";
@@ -46,11 +46,19 @@ export function rmsNorm(options?: NormOptions): Layer {
   });
 }
 
-/** Moves a running statistic towards a batch's, unless the batch is too small to have a variance. */
-function move(running: Node, towards: Node, momentum: number, count: Node): Node {
-  // An assignment gives the value so far, which another call of this layer may have moved in the same run.
-  const current = running.assignAdd(0);
-  return running.assignAdd(where(count.greater(1), towards.sub(current).mul(momentum), 0));
+/** Moves a running statistic towards a batch's, in the runs where `isDue` holds. */
+function move(running: Node, towards: Node, momentum: number, isDue: Node): Node {
+  try {
+    // An assignment gives the value so far, which another call of this layer may have moved in the same run.
+    const current = running.assignAdd(0);
+    return running.assignAdd(where(isDue, towards.sub(current).mul(momentum), 0));
+  } catch (cause) {
+    if (!(cause instanceof LazygradError && cause.message.includes("a body may not assign"))) throw cause;
+    const message =
+      "In training, nn.batchNorm assigns its running statistics, and a body may not assign. " +
+      "Call it outside the cond or loop, or use nn.layerNorm.";
+    throw new LazygradError("graph", message, { cause });
+  }
 }
 
 /**
@@ -73,23 +81,25 @@ export function batchNorm(options?: NormOptions & { momentum?: number }): Layer 
     }).map(([name, start]) => perChannel(call, "nn.batchNorm", name, start));
     const finish = (centred: Node, variance: Node) =>
       centred.mul(weight.div(variance.add(epsilon).sqrt())).add(bias);
-    if (!training) return finish(x.sub(runningMean), runningVariance);
+    // They have no gradient, so an optimizer that is given all the layer's variables leaves them alone.
+    const [usualMean, usualVariance] = [runningMean, runningVariance].map((node) => node.stopGradient());
+    if (!training) return finish(x.sub(usualMean), usualVariance);
 
     const axes = (x.shape as PartialShape).slice(1).map((_, axis) => axis);
     const count = x.shapeOf().gather(axes).cast(x.dtype).prod();
-    const mean = onlyInTraining(x.mean(axes), runningMean);
+    const usesBatch = onlyInTraining("training", true, "bool");
+    const mean = where(usesBatch, x.mean(axes), usualMean);
     const centred = x.sub(mean);
     const variance = centred.square().mean(axes);
+    const isDue = usesBatch.logicalAnd(count.greater(1)); // a smaller batch has no variance
     const moves = [
-      move(runningMean, mean, momentum, count),
-      move(runningVariance, variance.mul(count.div(count.sub(1))), momentum, count),
+      move(runningMean, mean, momentum, isDue),
+      move(runningVariance, variance.mul(count.div(count.sub(1).maximum(1))), momentum, isDue),
     ];
+    const chosen = where(usesBatch, variance, usualVariance);
     return finish(
       centred,
-      onlyInTraining(
-        controlDependencies(moves, () => variance.identity()),
-        runningVariance,
-      ),
+      controlDependencies(moves, () => chosen.identity()),
     );
   });
 }
@@ -102,8 +112,6 @@ export function dropout(rate: number, options?: LayerOptions & { seed?: number }
   checkSeed(given.seed ?? 0, "nn.dropout");
   return new Module("dropout", given).layer(({ x, training }) => {
     if (!training || rate === 0) return x;
-    // Unlike a constant, a placeholder can be fed even if it is made inside a loop or a branch.
-    const chance = placeholder([], { name: "rate", dtype: x.dtype, default: rate });
-    return x.dropout(onlyInTraining(chance, 0), { seed: given.seed });
+    return x.dropout(onlyInTraining("rate", rate, x.dtype), { seed: given.seed });
   });
 }

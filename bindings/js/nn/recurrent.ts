@@ -100,9 +100,11 @@ function recurrent(
     const affine = (y: Node, weight: Node, bias?: Node) =>
       bias ? y.matmul(weight).add(bias) : y.matmul(weight);
     const batchAxes = [...(x.shape as PartialShape).slice(0, -2).keys()];
+    const counted = lengths === undefined || lengths === null ? [] : [stepsThatCount(x, lengths)];
+    // Padding may be NaN, which would reach the gradients even from a step that is thrown away.
+    const steps = counted.reduce((y, counts) => where(counts, y, 0), x.transpose([-2, ...batchAxes, -1]));
     // The inputs of all steps are known at the start, so one large product serves them.
-    const sequences = [affine(x.transpose([-2, ...batchAxes, -1]), inputWeight, inputBias)];
-    if (lengths !== undefined && lengths !== null) sequences.push(stepsThatCount(x, lengths));
+    const sequences = [affine(steps, inputWeight, inputBias), ...counted];
     const step = (before: Node[], [fromInput, counts]: Node[]): [Node[], Node] => {
       const next = cell.step(fromInput, affine(before[0], stateWeight, stateBias), before);
       if (!counts) return [next, next[0]];

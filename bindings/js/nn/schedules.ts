@@ -1,6 +1,7 @@
 // Learning rates that change from step to step. Each is a node that counts the runs that need it.
 import { checkCount, checkInteger, checkName, checkNumber, checkOptions } from "../base/arguments.ts";
 import { defaultGraph, type Node, nameScope, pow, variable, where } from "../index.ts";
+import { onlyInTraining } from "./inference.ts";
 
 export interface ScheduleOptions {
   /** The first steps, over which the rate climbs in a straight line to its full value. 0 by default. */
@@ -22,7 +23,7 @@ function schedule(owner: string, rate: number, given: ScheduleOptions, after: (s
   const warmup = checkInteger(given.warmup ?? 0, `The warmup of ${owner}`, 0);
   return nameScope(checkName(given.name ?? "schedule", `The name of ${owner}`), () => {
     const counter = variable(0, { name: "step", dtype: "int32", trainable: false });
-    const step = counter.assignAdd(1).cast(defaultGraph().dtype); // from 1
+    const step = counter.assignAdd(onlyInTraining("advance", 1, "int32")).cast(defaultGraph().dtype); // from 1
     const later = after(step.sub(warmup + 1));
     return (warmup > 0 ? where(step.lessEqual(warmup), step.mul(rate / warmup), later) : later).named("rate");
   });
@@ -37,7 +38,7 @@ function decay(owner: string, rate: number, options: DecayOptions, curve: (done:
     warmup;
   const end = checkNumber(given.end ?? 0, `The end of ${owner}`, 0);
   return schedule(owner, rate, given, (steps) =>
-    curve(where(steps.less(length), steps.div(length), 1))
+    curve(where(steps.less(length), steps.div(Math.max(length, 1)), 1))
       .mul(rate - end)
       .add(end),
   );

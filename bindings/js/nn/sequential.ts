@@ -1,9 +1,9 @@
 import { checkCount, checkFunction, checkList, checkOptions } from "../base/arguments.ts";
 import { checkNode } from "../graph/membership.ts";
 import type { Node } from "../index.ts";
-import { type Layer, type LayerOptions, Module } from "./layer.ts";
+import { type Layer, type LayerOptions, Module, plainDtypes } from "./layer.ts";
 
-/** A layer, an op such as relu, or a function of your own. One with a second parameter is given `{ training }`. */
+/** A layer, an op such as relu, or a function of your own. Yours is given `{ training }` too. */
 // A union with Layer would leave the parameter of an arrow function without a type.
 export type Step = (x: Node, ...rest: never[]) => Node;
 
@@ -12,10 +12,11 @@ export function sequential(steps: readonly Step[], options?: LayerOptions): Laye
   checkCount("nn.sequential", arguments, 2);
   const list = checkList(steps, "The first argument of nn.sequential", "a list of layers or functions");
   for (const [i, step] of list.entries()) checkFunction(step, `Step ${i} of nn.sequential`);
-  const module = new Module("sequential", checkOptions(options, ["name"], "nn.sequential"));
-  return module.layer(({ x, training }) =>
+  const given = checkOptions(options, ["name"], "nn.sequential");
+  return new Module("sequential", given, [], plainDtypes.get(list[0])).layer(({ x, training }) =>
     list.reduce((input, step, i) => {
-      const output = step.length > 1 ? step(input, { training } as never) : step(input);
+      // Ops and layers have a length of 0, and `(x, { training } = {}) => ...` has 1.
+      const output = step.length > 0 ? step(input, { training } as never) : step(input);
       return checkNode(output, `The result of step ${i} of nn.sequential`);
     }, x),
   );
