@@ -20,6 +20,19 @@ export const ELEMENTWISE = [
     "Abs Ceil Cos Elu Erf Exp Floor Gelu Identity LeakyRelu Neg Reciprocal Relu Sigmoid Sign Sin Softplus Tanh",
     [BOX],
   ),
+  ...each("Atan Celu Cosh HardSigmoid HardSwish Mish Round Selu Sinh Softsign Tan ThresholdedRelu", [BOX]),
+  ...each("Acos Asin", [noise(BOX).div(3)]),
+  ...each("Celu HardSigmoid Selu ThresholdedRelu", [BOX], { alpha: float(0.6) }),
+  ["Selu", [BOX], { gamma: float(2) }, { opset: 7 }],
+  ["Swish", [BOX], {}, { opset: 24 }],
+  ["Swish", [BOX], { alpha: float(-2) }, { opset: 24 }],
+  ["PRelu", [IMAGE, [4, 1, 1]]],
+  ["Round", [floats([-2.5, -0.5, 0.5, 1.5, 2.5])]],
+  ...[{}, { detect_negative: 0 }, { detect_positive: 0 }].map((signs) => [
+    "IsInf",
+    [floats([1, Number.NaN, Infinity, -Infinity])],
+    signs,
+  ]),
   ...each("Log Sqrt", [positive(BOX)]),
   ...each("Abs Neg Relu Sign", [whole(BOX)]),
   ...each("Elu LeakyRelu", [BOX], { alpha: float(0.3) }),
@@ -61,6 +74,8 @@ export const REDUCE = [
   ...each("ReduceMax ReduceMin", [flags(BOX), list(2)]),
   ...each("ArgMax ArgMin", [whole([5, 9])]),
   ...each("ArgMax ArgMin", [whole([5, 9])], { axis: -1, keepdims: 0, select_last_index: 1 }),
+  ["ReduceLogSum", [positive(BOX), list(1)]],
+  ["ReduceLogSum", [positive(BOX)], { axes: [0, 2], keepdims: 0 }, { opset: 11 }],
   ["CumSum", [BOX, fixed(ints(-1))]],
   ["CumSum", [whole(BOX), list(1)], { exclusive: 1, reverse: 1 }],
   ...each("GlobalAveragePool GlobalMaxPool", [IMAGE]),
@@ -196,4 +211,187 @@ export const NETWORK = [
   ]),
   ["MaxPool", [[2, 3, 9]], { kernel_shape: [3], strides: [2], pads: [0, 1] }, { outputs: 2 }],
   ["AveragePool", [[2, 3, 9]], { kernel_shape: [3], pads: [2, 1], count_include_pad: 1 }],
+];
+
+const reductions = ["none", "add", "mul", "max", "min"].map((reduction) => ({ reduction }));
+const indices = (shape, ...values) => ints(values, shape);
+
+export const INDEXING = [
+  ["GatherND", [BOX, fixed(indices([3, 2], 1, -1, 0, 2, -2, 0))]],
+  ["GatherND", [whole(BOX), fixed(indices([2, 2, 1], 2, -1, 0, 1))], { batch_dims: 1 }],
+  ["GatherND", [BOX, fixed(indices([1, 3], 1, 2, 3))], {}, { opset: 11 }],
+  ...reductions.flatMap((reduction) => [
+    ["ScatterElements", [[3, 5], indices([2, 3], 1, -4, 4, 0, 2, 0), [2, 3]], { axis: -1, ...reduction }],
+    ["ScatterElements", [whole([4]), indices([5], 3, 3, 0, 3, 0), whole([5], 2)], reduction],
+    ["ScatterND", [BOX, indices([2, 2, 2], 1, -1, 0, 0, 1, 2, 0, 1), [2, 2, 4]], reduction],
+  ]),
+  ["ScatterND", [flags(BOX), indices([1, 1], 1), flags([1, 3, 4], 2)]],
+  ["ScatterND", [BOX, indices([0, 3]), [0]]],
+  ["Scatter", [[3, 2], indices([1, 2], 2, 0), [1, 2]], {}, { opset: 10 }],
+  ["EyeLike", [[3, 5]], { k: 1 }],
+  ["EyeLike", [[4, 2]], { k: -1, dtype: DATA_TYPES.int64 }],
+  ["DepthToSpace", [[2, 18, 2, 4]], { blocksize: 3 }],
+  ["DepthToSpace", [[2, 8, 3, 5]], { blocksize: 2, mode: "CRD" }],
+  ["SpaceToDepth", [[2, 3, 4, 6]], { blocksize: 2 }],
+];
+
+const classes = indices([2, 4], 0, 2, 1, 1, 2, 0, 0, 1);
+
+export const NORMS_AND_LOSSES = [
+  ["InstanceNormalization", [IMAGE, [4], [4]], { epsilon: float(0.1) }],
+  ["InstanceNormalization", [BOX, [3], [3]]],
+  ["GroupNormalization", [IMAGE, [4], [4]], { num_groups: 2 }],
+  ["RMSNormalization", [BOX, [4]], {}, { opset: 23 }],
+  ["RMSNormalization", [BOX, [3, 4]], { axis: 1, epsilon: float(0.5) }, { opset: 23 }],
+  ["LpNormalization", [BOX], {}, { opset: 21 }],
+  ["LpNormalization", [floats([0, 1, 0, -3], [2, 2])], { p: 1, axis: 0 }, { opset: 21 }],
+  ["LRN", [IMAGE], { size: 3, alpha: float(2), beta: float(0.5), bias: float(1.5) }],
+  ["Einsum", [BOX, [4, 5]], { equation: "...j, jk -> k..." }],
+  ["Einsum", [[3, 3]], { equation: "ii" }],
+  ...["none", "sum", "mean"].flatMap((reduction) => [
+    ["NegativeLogLikelihoodLoss", [BOX, classes], { reduction }],
+    ["NegativeLogLikelihoodLoss", [BOX, classes, positive([3])], { reduction, ignore_index: 1 }],
+    [
+      "SoftmaxCrossEntropyLoss",
+      [[3, 4], ints([3, -100, 0])],
+      { reduction, ignore_index: -100 },
+      { outputs: 2 },
+    ],
+  ]),
+];
+
+const scales = (...values) => [null, fixed(floats(values))];
+const sizes = (...values) => [null, null, list(...values)];
+const MAPPINGS = ["half_pixel", "half_pixel_symmetric", "pytorch_half_pixel", "asymmetric"];
+const mapped = (mode, mapping, more) => ({ mode, coordinate_transformation_mode: mapping, ...more });
+
+export const ENLARGING = [
+  ...[
+    {},
+    { strides: [2, 3], pads: [1, 0, 2, 1], output_padding: [1, 2] },
+    { strides: [2, 2], dilations: [2, 1], group: 2 },
+    { strides: [2, 1], auto_pad: "SAME_UPPER" },
+    { strides: [2, 1], auto_pad: "SAME_LOWER" },
+    { strides: [2, 2], output_shape: [14, 11] },
+    { strides: [3, 2], output_shape: [22, 13] },
+  ].map((attributes) => ["ConvTranspose", [IMAGE, [4, 3, 3, 2]], attributes]),
+  ["ConvTranspose", [BOX, [3, 2, 3], [2]], { strides: [2], pads: [1, 1], output_padding: [1] }],
+  ...["nearest", "linear", "cubic"].flatMap((mode) => [
+    ...MAPPINGS.flatMap((mapping) => [
+      ["Resize", [IMAGE, ...scales(1, 1, 2, 3)], mapped(mode, mapping)],
+      ["Resize", [IMAGE, ...scales(1, 1, 0.65, 1.7)], mapped(mode, mapping)],
+      ["Resize", [IMAGE, ...sizes(2, 4, 1, 11)], mapped(mode, mapping)],
+    ]),
+    ["Resize", [IMAGE, ...sizes(2, 4, 4, 11)], mapped(mode, "align_corners")],
+  ]),
+  ...["floor", "ceil", "round_prefer_ceil"].flatMap((rounding) => [
+    ["Resize", [IMAGE, ...scales(1, 1, 2, 4)], mapped("nearest", "asymmetric", { nearest_mode: rounding })],
+    ["Resize", [whole([10]), ...scales(0.7)], mapped("nearest", "asymmetric", { nearest_mode: rounding })],
+  ]),
+  ["Resize", [IMAGE, ...sizes(4, 3)], { mode: "linear", antialias: 1, axes: [2, 3] }],
+  [
+    "Resize",
+    [IMAGE, ...scales(1, 1, 2, 0.8)],
+    { mode: "cubic", exclude_outside: 1, cubic_coeff_a: float(-0.5) },
+  ],
+  ["Resize", [IMAGE, ...sizes(9, 4)], { axes: [3, 2], keep_aspect_ratio_policy: "not_larger" }],
+  ["Resize", [IMAGE, ...sizes(9, 4)], { axes: [3, 2], keep_aspect_ratio_policy: "not_smaller" }],
+  [
+    "Resize",
+    [[5, 6], floats([0.25, -0.3, 0.8, 0.9]), null, list(3, 7)],
+    mapped("linear", "tf_crop_and_resize", { extrapolation_value: float(9) }),
+  ],
+  [
+    "Resize",
+    [IMAGE, fixed(floats([])), scales(1, 1, 2, 1.5)[1]],
+    mapped("nearest", "tf_half_pixel_for_nn"),
+    { opset: 11 },
+  ],
+  ...["nearest", "linear"].flatMap((mode) => [
+    ["Resize", [IMAGE, scales(1, 1, 0.6, 1.5)[1]], { mode }, { opset: 10 }],
+    ["Upsample", [IMAGE, scales(1, 1, 2, 3)[1]], { mode }, { opset: 9 }],
+    ["Upsample", [IMAGE], { mode, scales: [1, 1, 2, 1.5].map(float) }, { opset: 7 }],
+  ]),
+];
+
+/** Five steps of three sequences, from two features to four. */
+function recurrent(op, gates, attributes, { lengths = null, all = true } = {}) {
+  const directions = attributes.direction === "bidirectional" ? 2 : 1;
+  const weights = (...shape) => noise([directions, ...shape], "float32", shape[0]).div(3);
+  const [state, memory] = [[directions, 3, 4], op === "LSTM"];
+  const optional = [weights(8 * gates), lengths, state, ...(memory ? [state, weights(12)] : [])];
+  const inputs = [[5, 3, 2], weights(4 * gates, 2), weights(4 * gates, 4), ...(all ? optional : [])];
+  return [op, inputs, { hidden_size: 4, ...attributes }, { outputs: memory ? 3 : 2 }];
+}
+
+export const RECURRENT = [
+  ...Object.entries({ RNN: 1, GRU: 3, LSTM: 4 }).flatMap(([op, gates]) => [
+    recurrent(op, gates, {}, { all: false }),
+    recurrent(op, gates, { direction: "reverse", clip: float(0.8) }),
+    recurrent(
+      op,
+      gates,
+      { direction: "bidirectional" },
+      { lengths: lg.tensor([5, 1, 3], { dtype: "int32" }) },
+    ),
+  ]),
+  recurrent("RNN", 1, { direction: "bidirectional", activations: ["Relu", "Sigmoid"] }),
+  recurrent("GRU", 3, { direction: "bidirectional", linear_before_reset: 1 }),
+  recurrent("LSTM", 4, { input_forget: 1 }),
+  recurrent("LSTM", 4, {
+    activations: ["HardSigmoid", "Softsign", "ScaledTanh"],
+    activation_alpha: [0.3, 1.5].map(float),
+    activation_beta: [0.4, 0.7].map(float),
+  }),
+];
+
+const attention = (inputs, attributes, outputs = 1, opset = 23) => [
+  "Attention",
+  inputs,
+  attributes,
+  { opset, outputs },
+];
+const GROUPED = [
+  [2, 6, 3, 4],
+  [2, 2, 3, 4],
+  [2, 2, 3, 5],
+];
+const PAST = [
+  [2, 2, 4, 4],
+  [2, 2, 4, 5],
+];
+const rotary = (inputs, attributes) => ["RotaryEmbedding", inputs, attributes, { opset: 23 }];
+
+export const ATTENTION = [
+  attention(GROUPED, {}),
+  attention(
+    [
+      [2, 2, 3, 4],
+      [2, 2, 5, 4],
+      [2, 2, 5, 4],
+    ],
+    { is_causal: 1, scale: float(0.3) },
+  ),
+  attention([...GROUPED, [2, 6, 3, 7], ...PAST], { is_causal: 1 }, 3),
+  attention([...GROUPED, flags([3, 7]), ...PAST], { qk_matmul_output_mode: 3 }, 4),
+  attention([...GROUPED, [3, 7], ...PAST], {}, 4),
+  attention(GROUPED, { softcap: float(0.7), is_causal: 1 }),
+  attention(
+    [
+      [2, 3, 16],
+      [2, 5, 8],
+      [2, 5, 6],
+    ],
+    { q_num_heads: 4, kv_num_heads: 2 },
+  ),
+  attention([...GROUPED, null, null, null, ints([3, 2])], {}, 1, 24),
+  rotary([[2, 3, 4, 6], [9, 3], [9, 3], classes], {}),
+  rotary(
+    [
+      [2, 4, 12],
+      [2, 4, 2],
+      [2, 4, 2],
+    ],
+    { num_heads: 2, rotary_embedding_dim: 4, interleaved: 1 },
+  ),
 ];

@@ -297,12 +297,12 @@ test("local functions are written out, with their attributes and their own opset
 
 test("one error lists everything that is unsupported", () => {
   const nodes = [
-    node("LSTM", ["x"], "a"),
+    node("Det", ["x"], "a"),
     node("Relu", ["a"], "b"),
     node("Pad", ["b", "pads"], "c", { mode: "mirror" }),
     node("com.example.Magic", ["c"], "d"),
-    node("LSTM", ["d", "outside"], "e"),
-    node("Cast", ["e"], "f", { to: 10 }),
+    node("Det", ["d", "outside"], "e"),
+    node("Cast", ["e"], "f", { to: 5 }),
     node("MaxPool", ["f"], "g", { kernel_shape: [2, 2, 2] }),
     node("BatchNormalization", ["g", "x", "x", "x", "x"], "y", { training_mode: 1 }),
   ];
@@ -321,7 +321,7 @@ test("one error lists everything that is unsupported", () => {
   };
   const bytes = makeModel({ nodes, initializers, inputs: { x: { shape: [2] }, text: { dtype: "string" } } });
   const features =
-    /string.*another file.*, LSTM \(at "a"\), Pad with the mode "mirror".*com\.example\.Magic \(at "d"\), Cast .*float16.*MaxPool with a 3-D.*BatchNormalization with training mode/;
+    /string.*another file.*, Det \(at "a"\), Pad with the mode "mirror".*com\.example\.Magic \(at "d"\), Cast .*int16.*MaxPool with a 3-D.*BatchNormalization with training mode/;
   assertFails(() => importOnnx(bytes), "format", features);
 });
 
@@ -349,10 +349,10 @@ test("Clip with one bound passes the whole gradient to an element on it", () => 
 });
 
 test("no helper node takes the name of one of the model's values", () => {
-  // Elu needs several nodes, and each of these names is one that they would get by default or from its scope.
-  for (const name of ["constant_2", "less_3", "exp_6", "a/less", "a/constant_1"]) {
+  // Celu needs several nodes, and each of these names is one that they would get by default or from its scope.
+  for (const name of ["constant_2", "less_3", "divide_7", "a/less", "a/constant_1"]) {
     const [first, second] = name.startsWith("a/") ? ["a", name] : [name, "y"];
-    const nodes = [node("Elu", ["x"], first), node("Neg", [first], second)];
+    const nodes = [node("Celu", ["x"], first), node("Neg", [first], second)];
     const { graph, outputs } = importOnnx(makeModel({ nodes, inputs: { x: {} }, outputs: [first, second] }));
     assert.deepEqual(outputs.map(String), [first, second]);
     assert.deepEqual([graph.node(first).kind, graph.node(second).kind], ["where", "negative"]);

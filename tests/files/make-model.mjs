@@ -45,6 +45,8 @@ function attributeValue(value) {
       [20, 3],
       [4, value],
     ];
+  if (Array.isArray(value) && typeof value[0] === "string") return [[20, 8], ...repeated(9, value)];
+  if (Array.isArray(value) && typeof value[0] === "object") return [[20, 6], ...repeated(7, value)];
   if (Array.isArray(value)) return [[20, 7], ...repeated(8, value)];
   if (value instanceof lg.Tensor)
     return [

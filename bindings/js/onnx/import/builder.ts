@@ -1,5 +1,5 @@
 // Adds the nodes of an imported model, and works out the sizes and axes that its ops are given as inputs.
-import { constant, type DType, LazygradError, type Node, type Tensor, tensor } from "../../index.ts";
+import { constant, type DType, LazygradError, type Node, scan, type Tensor, tensor } from "../../index.ts";
 import { addNode, EXTREMES, knownItems, type Settings } from "../../internal.ts";
 import { formatError } from "../errors.ts";
 
@@ -8,6 +8,8 @@ const MAX_ITEMS_BEHIND_A_SIZE = 65_536;
 
 /** A number, or a scalar node that gives it when the run is planned. */
 export type Size = number | Node;
+
+type Operand = Node | number;
 
 export function rankOf(node: Node): number {
   if (!node.shape) throw formatError(`the rank of "${node.name}" is unknown; give the model's inputs shapes`);
@@ -56,7 +58,7 @@ export class Builder {
   }
 
   /** A number among the inputs takes the dtype of the last node there. */
-  apply(kind: string, operands: (Node | number)[], settings?: Settings): Node {
+  apply(kind: string, operands: Operand[], settings?: Settings): Node {
     const dtype = operands.findLast((operand) => typeof operand !== "number")?.dtype as DType;
     const inputs = operands.map((operand) =>
       typeof operand === "number" ? this.scalar(operand, dtype) : operand,
@@ -73,6 +75,71 @@ export class Builder {
 
   cast(node: Node, dtype: DType): Node {
     return node.dtype === dtype ? node : this.apply("cast", [node], { dtype });
+  }
+
+  add(x: Operand, y: Operand): Node {
+    return this.apply("add", [x, y]);
+  }
+
+  subtract(x: Operand, y: Operand): Node {
+    return this.apply("subtract", [x, y]);
+  }
+
+  multiply(x: Operand, y: Operand): Node {
+    return this.apply("multiply", [x, y]);
+  }
+
+  divide(x: Operand, y: Operand): Node {
+    return this.apply("divide", [x, y]);
+  }
+
+  where(condition: Node, x: Operand, y: Operand): Node {
+    return this.apply("where", [condition, x, y]);
+  }
+
+  reshape(x: Node, shape: Size[]): Node {
+    return this.apply("reshape", [x], { shape });
+  }
+
+  /** `axes` are those of the result. */
+  expandDims(x: Node, axes: number[]): Node {
+    return axes.length ? this.apply("expand_dims", [x], { axes }) : x;
+  }
+
+  slice(x: Node, axis: number, start: Size, stop: Size, step = 1): Node {
+    return this.apply("slice", [x], { ranges: [axis, start, stop, step] });
+  }
+
+  gather(x: Node, indices: Operand, axis = 0): Node {
+    return this.apply("gather", [x, typeof indices === "number" ? this.scalar(indices, "int32") : indices], {
+      axis,
+    });
+  }
+
+  /** Pads one axis. A negative amount crops. */
+  pad(x: Node, axis: number, before: Size, after: Size, value: Operand = 0): Node {
+    if (before === 0 && after === 0) return x;
+    const amounts = range(0, rankOf(x)).flatMap((other) => (other === axis ? [before, after] : [0, 0]));
+    return this.apply("pad", [x, value], { amounts });
+  }
+
+  full(shape: Size[], value: number, dtype: DType): Node {
+    return this.apply("broadcast_to", [this.scalar(value, dtype)], { shape });
+  }
+
+  /** Records the parameters or the outputs of a loop or a cond. */
+  track(nodes: Node[]): Node[] {
+    for (const node of nodes) this.source(node);
+    return nodes;
+  }
+
+  /** As scan(), on lists. `step` gives the next states and then the values to stack, and so does the result. */
+  scan(states: Node[], sequences: Node[], step: (states: Node[], items: Node[]) => Node[], reverse = false) {
+    const body = (before: Node[], items: Node[]) => {
+      const results = step(this.track(before), this.track(items));
+      return [results.slice(0, states.length), results.slice(states.length)] as const;
+    };
+    return this.track(scan(body, states, sequences, { reverse }).flat());
   }
 
   /** ONNX gives single values as rank 0, or as one item. */
@@ -97,6 +164,17 @@ export class Builder {
     if (items.some(Number.isNaN))
       throw formatError(`"${node.name}" must be constant, but depends on unknown sizes`);
     return items;
+  }
+
+  /** Whether a node's value follows from shapes and constants, and so is known when a run is planned. */
+  isPlanned(node: Node): boolean {
+    return !this.obstacles.has(node) && itemCount(node) !== undefined;
+  }
+
+  /** The one item of a node, if it is known now. */
+  known(node: Node): number | undefined {
+    const size = this.isPlanned(node) && this.size(node);
+    return typeof size === "number" ? size : undefined;
   }
 
   /** The items of a node that decides a shape. */
@@ -125,6 +203,10 @@ export class Builder {
       );
     }
     if (obstacle?.kind === "variable") throw formatError(`the variable "${obstacle.name}" decides a shape`);
+    if (obstacle && (obstacle.kind === "parameter" || obstacle.inputs[0]?.bodies?.length))
+      throw formatError(
+        `"${node.name}" decides a shape, but only running a loop or a branch gives its value`,
+      );
     const count = itemCount(node);
     if (count === undefined) throw formatError(`"${node.name}" decides a shape, but its length is unknown`);
     if (obstacle || count > MAX_ITEMS_BEHIND_A_SIZE) {

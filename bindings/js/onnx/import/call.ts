@@ -1,6 +1,6 @@
 // One ONNX node, as a lowering rule sees it.
 import type { Node } from "../../index.ts";
-import { formatError } from "../errors.ts";
+import { formatError, Unsupported } from "../errors.ts";
 import { type AttributeProto, AttributeType } from "../proto/messages.ts";
 import { type Builder, rankOf } from "./builder.ts";
 import type { Step } from "./steps.ts";
@@ -22,6 +22,8 @@ export class Call {
   constructor(
     readonly step: Step,
     readonly opset: number,
+    /** The tool that wrote the model. */
+    readonly producer: string,
     private readonly values: Map<string, Node>,
   ) {}
 
@@ -70,6 +72,24 @@ export class Call {
     return attribute ? new TextDecoder().decode(attribute.string) : fallback;
   }
 
+  /** A text that must be one of `choices`, the first by default. */
+  choice<const Choice extends string>(name: string, choices: readonly Choice[]): Choice {
+    const text = this.string(name, choices[0]) as Choice;
+    if (!choices.includes(text)) throw new Unsupported(`the ${name} "${text}"`);
+    return text;
+  }
+
+  /** A required whole number of at least 1. */
+  count(name: string): number {
+    const count = this.int(name);
+    if (count < 1) throw formatError(`"${name}" must be at least 1, but is ${count}`);
+    return count;
+  }
+
+  has(name: string): boolean {
+    return this.step.attributes.some((attribute) => attribute.name === name);
+  }
+
   ints(name: string): number[] | undefined {
     return this.attribute(name, "ints")?.ints.map(Number);
   }
@@ -89,6 +109,11 @@ export function axesOf(call: Call, builder: Builder, since: number): number[] | 
   if (call.opset < since) return call.ints("axes");
   const axes = call.optional(1);
   return axes?.shape?.[0] === 0 ? [] : axes && builder.fixed(axes);
+}
+
+export function requireRank(what: string, node: Node, ...ranks: number[]): void {
+  const rank = rankOf(node);
+  if (!ranks.includes(rank)) throw formatError(`${what} has rank ${rank}, not ${ranks.join(" or ")}`);
 }
 
 export function requireLength(name: string, list: unknown[], length: number): void {

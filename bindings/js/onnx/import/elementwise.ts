@@ -1,7 +1,7 @@
 // Lowers the ops that work item by item.
 import type { Node } from "../../index.ts";
 import { isFloat } from "../../internal.ts";
-import { formatError, Unsupported } from "../errors.ts";
+import { Unsupported } from "../errors.ts";
 import { readDType } from "../proto/tensors.ts";
 import type { Builder } from "./builder.ts";
 import type { Call, Rule, Rules } from "./call.ts";
@@ -10,14 +10,14 @@ import { inAnyLayout } from "./channels.ts";
 type Formula = (b: Builder, operands: Node[], call: Call) => Node;
 
 /** `arity` is the number of inputs to read, or null for all. */
-function itemwise(arity: number | null, formula: Formula): Rule {
+export function itemwise(arity: number | null, formula: Formula): Rule {
   return (call, b) => {
     const inputs = arity === null ? call.inputs() : Array.from({ length: arity }, (_, i) => call.input(i));
     return inAnyLayout(b, inputs, (operands) => formula(b, operands, call));
   };
 }
 
-const unary = (kind: string) => itemwise(1, (b, operands) => b.apply(kind, operands));
+export const unary = (kind: string) => itemwise(1, (b, operands) => b.apply(kind, operands));
 const binary = (kind: string) => itemwise(2, (b, operands) => b.apply(kind, operands));
 const fold = (b: Builder, kind: string, operands: Node[]) => operands.reduce((x, y) => b.apply(kind, [x, y]));
 const variadic = (kind: string) => itemwise(null, (b, operands) => fold(b, kind, operands));
@@ -73,23 +73,6 @@ const power: Formula = (b, [x, y]) => {
   return b.cast(b.apply("pow", [b.cast(x, wide), b.cast(y, wide)]), x.dtype);
 };
 
-const elu: Formula = (b, [x], call) => {
-  const negative = b.apply("less", [x, 0]);
-  // Without the inner choice, a large x would overflow and spoil the gradient.
-  const curve = b.apply("subtract", [b.apply("exp", [b.apply("where", [negative, x, 0])]), 1]);
-  return b.apply("where", [negative, b.apply("multiply", [curve, call.float("alpha", 1)]), x]);
-};
-
-const gelu: Formula = (b, [x], call) => {
-  const form = call.string("approximate", "none");
-  if (form === "none") return b.apply("gelu", [x]);
-  if (form !== "tanh") throw formatError(`"approximate" is "${form}", not "none" or "tanh"`);
-  const cube = b.apply("multiply", [b.apply("square", [x]), x]);
-  const inner = b.apply("add", [x, b.apply("multiply", [cube, 0.044715])]);
-  // (1 + tanh(u)) / 2 is sigmoid(2u).
-  return b.apply("multiply", [x, b.apply("sigmoid", [b.apply("multiply", [inner, Math.sqrt(8 / Math.PI)])])]);
-};
-
 const FLOAT32_MAX = 3.4028234663852886e38;
 
 const clip: Formula = (b, [x], call) => {
@@ -97,6 +80,11 @@ const clip: Formula = (b, [x], call) => {
     return b.apply("clip", [x, call.float("min", -FLOAT32_MAX), call.float("max", FLOAT32_MAX)]);
   const [low, high] = [call.optional(1), call.optional(2)].map((bound) => bound && b.asScalar(bound));
   return b.apply("clip", [x, low ?? b.extreme(x.dtype, "lowest"), high ?? b.extreme(x.dtype, "highest")]);
+};
+
+const isInfinite: Formula = (b, [x], call) => {
+  const is = (flag: string, end: number) => b.apply("equal", [x, call.int(flag, 1) ? end : Number.NaN]);
+  return b.apply("logical_or", [is("detect_negative", -Infinity), is("detect_positive", Infinity)]);
 };
 
 const identity: Rule = (call, b) => {
@@ -118,29 +106,31 @@ const dropout: Rule = (call, b) => {
 
 export const ELEMENTWISE: Rules = {
   Abs: unary("abs"),
+  Acos: unary("acos"),
   Add: binary("add"),
   And: binary("logical_and"),
+  Asin: unary("asin"),
+  Atan: unary("atan"),
   Cast: (call, b) => {
     const dtype = readDType(call.int("to"));
     return inAnyLayout(b, [call.input(0)], ([x]) => b.cast(x, dtype));
   },
   CastLike: itemwise(1, (b, [x], call) => b.cast(x, call.input(1).dtype)),
-  Ceil: itemwise(1, (b, [x]) => b.apply("negative", [b.apply("floor", [b.apply("negative", [x])])])),
+  Ceil: unary("ceil"),
   Clip: itemwise(1, clip),
   Cos: unary("cos"),
+  Cosh: unary("cosh"),
   Div: itemwise(2, divide),
   Dropout: dropout,
-  Elu: itemwise(1, elu),
   Equal: binary("equal"),
   Erf: itemwise(1, (b, [x]) => throughFloat(b, x, (real) => b.apply("erf", [real]))),
   Exp: unary("exp"),
   Floor: unary("floor"),
-  Gelu: itemwise(1, gelu),
   Greater: binary("greater"),
   GreaterOrEqual: binary("greater_equal"),
   Identity: identity,
+  IsInf: itemwise(1, isInfinite),
   IsNaN: unary("is_nan"),
-  LeakyRelu: itemwise(1, (b, [x], call) => b.apply("leaky_relu", [x, call.float("alpha", 0.01)])),
   Less: binary("less"),
   LessOrEqual: binary("less_equal"),
   Log: unary("log"),
@@ -154,15 +144,14 @@ export const ELEMENTWISE: Rules = {
   Or: binary("logical_or"),
   Pow: itemwise(2, power),
   Reciprocal: unary("reciprocal"),
-  Relu: unary("relu"),
-  Sigmoid: unary("sigmoid"),
+  Round: unary("round"),
   Sign: unary("sign"),
   Sin: unary("sin"),
-  Softplus: unary("softplus"),
+  Sinh: unary("sinh"),
   Sqrt: unary("sqrt"),
   Sub: binary("subtract"),
   Sum: variadic("add"),
-  Tanh: unary("tanh"),
+  Tan: unary("tan"),
   Where: itemwise(3, (b, operands) => b.apply("where", operands)),
   Xor: binary("not_equal"),
 };

@@ -2,8 +2,8 @@
 import type { Node } from "../../index.ts";
 import { formatError, Unsupported } from "../errors.ts";
 import { type Builder, range, rankOf, type Size } from "./builder.ts";
-import { axesOf, type Call, checkAxis, type Rule, type Rules, requireLength } from "./call.ts";
-import { commonLayout, inAnyLayout, transpose } from "./channels.ts";
+import { axesOf, type Call, checkAxis, type Rule, type Rules, requireLength, requireRank } from "./call.ts";
+import { commonLayout, inAnyLayout, toChannelsFirst, toChannelsLast, transpose } from "./channels.ts";
 import { calculate, divideUp, product, replace } from "./sizes.ts";
 import { countTo } from "./sources.ts";
 
@@ -140,18 +140,35 @@ const trilu: Rule = (call, b) => {
   return b.apply("where", [b.apply(side, [offsets, diagonal ? b.asScalar(diagonal) : 0]), x, 0]);
 };
 
-/** Along the other axes the indices may be shorter than the data, and then its rest is left out. */
-const gatherElements: Rule = (call, b) => {
-  const [x, indices] = [call.input(0), call.input(1)];
-  const axis = call.axis(x, 0);
-  const ranges = range(0, rankOf(x)).flatMap((other) => {
-    const size = x.shape?.[other] ?? null;
-    const whole = other === axis || (size !== null && size === indices.shape?.[other]);
-    return whole ? [] : [other, 0, b.dim(indices, other), 1];
-  });
-  return b.apply("take_along_axis", [ranges.length ? b.apply("slice", [x], { ranges }) : x, indices], {
-    axis,
-  });
+function blocksOf(call: Call, b: Builder) {
+  const [block, depthFirst] = [call.count("blocksize"), call.choice("mode", ["DCR", "CRD"]) === "DCR"];
+  requireRank("the input", call.input(0), 4);
+  const image = toChannelsLast(b, call.input(0));
+  return { block, depthFirst, image, sizes: b.dims(image) };
+}
+
+const depthToSpace: Rule = (call, b) => {
+  const { block, depthFirst, image, sizes } = blocksOf(call, b);
+  const [batch, height, width, channels] = sizes;
+  const depth = calculate(b, "floor_divide", channels, block * block);
+  const cells = b.reshape(image, [
+    batch,
+    height,
+    width,
+    ...(depthFirst ? [block, block, depth] : [depth, block, block]),
+  ]);
+  const moved = transpose(b, cells, depthFirst ? [0, 1, 3, 2, 4, 5] : [0, 1, 4, 2, 5, 3]);
+  const grown = [height, width].map((size) => product(b, [size, block]));
+  return toChannelsFirst(b, b.reshape(moved, [batch, ...grown, depth]));
+};
+
+const spaceToDepth: Rule = (call, b) => {
+  const { block, depthFirst, image, sizes } = blocksOf(call, b);
+  const [batch, , , channels] = sizes;
+  const [height, width] = sizes.slice(1, 3).map((size) => calculate(b, "floor_divide", size, block));
+  const cells = b.reshape(image, [batch, height, block, width, block, channels]);
+  const moved = transpose(b, cells, depthFirst ? [0, 1, 3, 2, 4, 5] : [0, 1, 3, 5, 2, 4]);
+  return toChannelsFirst(b, b.reshape(moved, [batch, height, width, product(b, [channels, block * block])]));
 };
 
 const topK: Rule = (call, b) => {
@@ -166,16 +183,16 @@ const topK: Rule = (call, b) => {
 export const LAYOUT: Rules = {
   Concat: (call, b) =>
     inAnyLayout(b, call.inputs(), (xs, axisOf) => b.apply("concat", xs, { axis: axisOf(call.int("axis")) })),
+  DepthToSpace: depthToSpace,
   Expand: expand,
   Flatten: (call, b) => {
     const x = call.input(0);
     return flatten(b, x, call.int("axis", 1) === rankOf(x) ? rankOf(x) : call.axis(x, 1));
   },
-  Gather: (call, b) => b.apply("gather", [call.input(0), call.input(1)], { axis: call.int("axis", 0) }),
-  GatherElements: gatherElements,
   Pad: pad,
   Reshape: reshape,
   Slice: slice,
+  SpaceToDepth: spaceToDepth,
   Split: split,
   Squeeze: (call, b) => {
     const axes = axesOf(call, b, 13);

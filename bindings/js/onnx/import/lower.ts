@@ -2,26 +2,18 @@
 import { constant, type Node, placeholder, type Tensor, variable } from "../../index.ts";
 import { formatError, reading, Unsupported } from "../errors.ts";
 import type { GraphProto, ModelProto, TensorProto } from "../proto/messages.ts";
-import { DATA_TYPES, externalLocation, readTensor } from "../proto/tensors.ts";
+import { externalLocation, isFloatType, readTensor } from "../proto/tensors.ts";
 import { DOMAIN } from "../records.ts";
 import { Builder } from "./builder.ts";
 import { Call, Skipped } from "./call.ts";
 import { inAnyLayout } from "./channels.ts";
-import { ELEMENTWISE } from "./elementwise.ts";
 import { declaredType, type Pins } from "./inputs.ts";
-import { LAYOUT } from "./layout.ts";
-import { NETWORK } from "./network.ts";
-import { REDUCTIONS } from "./reductions.ts";
-import { densify, SOURCES } from "./sources.ts";
+import { RULES } from "./rules.ts";
+import { densify } from "./sources.ts";
 import { isStandard, type Step, stepsOf } from "./steps.ts";
 import { Role } from "./training/roles.ts";
 import { recoverWeights } from "./training/weights.ts";
 import { checkVersion } from "./versions.ts";
-import { WINDOWS } from "./windows.ts";
-
-const RULES = new Map(
-  Object.entries({ ...ELEMENTWISE, ...LAYOUT, ...NETWORK, ...REDUCTIONS, ...SOURCES, ...WINDOWS }),
-);
 
 class Lowering {
   readonly values = new Map<string, Node>();
@@ -31,6 +23,7 @@ class Lowering {
 
   /** `reserved` has the names of all the model's values, and `unread` those of stored tensors that nothing reads. */
   constructor(
+    private readonly producer: string,
     private readonly reserved: ReadonlySet<string>,
     private readonly unread: ReadonlySet<string>,
   ) {}
@@ -84,7 +77,7 @@ class Lowering {
     const rule = isStandard(domain) ? RULES.get(opType) : undefined;
     this.define(isStandard(domain) ? opType : `${domain}.${opType}`, step.outputs, () => {
       if (!rule) throw new Unsupported(domain === DOMAIN ? "changes made by another tool" : "");
-      return rule(new Call(step, checkVersion(opType, opset), this.values), this.builder);
+      return rule(new Call(step, checkVersion(opType, opset), this.producer, this.values), this.builder);
     });
   }
 }
@@ -101,8 +94,7 @@ function initializer(value: Tensor, role: number): Node {
 function readFloats(initializers: TensorProto[]): Map<string, Tensor> {
   const floats = new Map<string, Tensor>();
   for (const proto of initializers) {
-    const isFloat = proto.dataType === DATA_TYPES.float32 || proto.dataType === DATA_TYPES.float64;
-    if (isFloat && (proto.rawData || externalLocation(proto) === undefined))
+    if (isFloatType(proto.dataType) && (proto.rawData || externalLocation(proto) === undefined))
       floats.set(
         proto.name,
         reading(`the initializer "${proto.name}"`, () => readTensor(proto)),
@@ -140,7 +132,7 @@ export function lower(
   const floats = trainable ? readFloats(dense) : undefined;
   const weights = floats && recoverWeights(model, proto, written, floats, names);
 
-  const lowering = new Lowering(names, unreadTensors(proto, stored, written));
+  const lowering = new Lowering(model.producer, names, unreadTensors(proto, stored, written));
   const { builder } = lowering;
   for (const input of inputs) {
     lowering.define("the input", [input.name], () => {

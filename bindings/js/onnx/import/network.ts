@@ -1,13 +1,13 @@
-// Lowers matrix products, softmax and normalisation.
+// Lowers matrix products and softmax.
 import type { Node } from "../../index.ts";
 import { isFloat } from "../../internal.ts";
-import { Unsupported } from "../errors.ts";
-import { readDType } from "../proto/tensors.ts";
 import { type Builder, range, rankOf } from "./builder.ts";
 import type { Rule, Rules } from "./call.ts";
-import { commonLayout, transpose } from "./channels.ts";
+import { transpose } from "./channels.ts";
 import { throughFloat } from "./elementwise.ts";
 import { flatten } from "./layout.ts";
+
+const SPACE = 32;
 
 function scale(b: Builder, x: Node, factor: number): Node {
   if (factor === 1) return x;
@@ -43,45 +43,14 @@ function softmax(kind: string): Rule {
   };
 }
 
-const batchNorm: Rule = (call, b) => {
-  if (call.int("training_mode", 0) || call.step.outputs.slice(1).some(Boolean))
-    throw new Unsupported("training mode");
-  if (!call.int("spatial", 1)) throw new Unsupported("statistics for each position");
-  const { operands, axisOf, restore } = commonLayout(b, [call.input(0)]);
-  const [x] = operands;
-  const trailing = range(1, rankOf(x) - axisOf(1));
-  const [gain, shift, mean, variance] = range(1, 5).map((i) => {
-    // Exporters merge equal initializers, so a statistic may share its node with a trained weight.
-    const shared = i >= 3 && call.input(i).kind !== "constant" && b.stored.get(call.input(i));
-    const vector = b.cast(shared ? b.constant(shared) : call.input(i), x.dtype);
-    return trailing.length ? b.apply("expand_dims", [vector], { axes: trailing }) : vector;
-  });
-  const deviation = b.apply("sqrt", [b.apply("add", [variance, call.float("epsilon", 1e-5)])]);
-  const scaled = b.apply("multiply", [b.apply("subtract", [x, mean]), b.apply("divide", [gain, deviation])]);
-  return restore(b.apply("add", [scaled, shift]));
-};
-
-const layerNorm: Rule = (call, b) => {
-  const [x, bias] = [call.input(0), call.optional(2)];
-  const axis = call.int("axis", -1);
-  const axes = axis < 0 && !x.shape ? range(Math.max(axis, -64), 0) : range(call.axis(x, -1), rankOf(x));
-  const epsilon = call.float("epsilon", 1e-5);
-  const scaled = b.apply("multiply", [b.apply("layer_norm", [x], { epsilon, axes }), call.input(1)]);
-  const y = bias ? b.apply("add", [scaled, bias]) : scaled;
-  if (!call.wants(1) && !call.wants(2)) return y;
-
-  const stash = readDType(call.int("stash_type", 1));
-  const over = { keepDims: true, all: false, axes };
-  const mean = b.apply("mean", [x], over);
-  const variance = b.apply("mean", [b.apply("square", [b.apply("subtract", [x, mean])])], over);
-  const inverse = b.apply("reciprocal", [b.apply("sqrt", [b.apply("add", [variance, epsilon])])]);
-  return [y, b.cast(mean, stash), b.cast(inverse, stash)];
+const einsum: Rule = (call, b) => {
+  const equation = call.attribute("equation", "string")?.string ?? call.missing("equation");
+  return b.apply("einsum", call.inputs(), { equation: [...equation].filter((code) => code !== SPACE) });
 };
 
 export const NETWORK: Rules = {
-  BatchNormalization: batchNorm,
+  Einsum: einsum,
   Gemm: gemm,
-  LayerNormalization: layerNorm,
   LogSoftmax: softmax("log_softmax"),
   MatMul: (call, b) => b.apply("matmul", [call.input(0), call.input(1)]),
   Softmax: softmax("softmax"),

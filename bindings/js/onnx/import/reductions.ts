@@ -89,6 +89,9 @@ export const REDUCTIONS: Rules = {
   GlobalMaxPool: globalPool(plain("max")),
   ReduceL1: reduction(sumOf("abs")),
   ReduceL2: reduction(real("norm")),
+  ReduceLogSum: reduction((b, x, over) =>
+    throughFloat(b, x, (y) => b.apply("log", [b.apply("reduce_sum", [y], over)])),
+  ),
   ReduceLogSumExp: reduction(real("log_sum_exp")),
   ReduceMax: reduction(extreme("max")),
   ReduceMean: reduction(real("mean")),

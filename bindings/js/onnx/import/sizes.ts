@@ -30,3 +30,10 @@ export function replace(builder: Builder, size: Size, special: number, instead: 
   const isSpecial = builder.apply("equal", [size, special]);
   return builder.apply("where", [isSpecial, builder.scalar(instead(), "int64"), builder.cast(size, "int64")]);
 }
+
+/** Whether two sizes are sure to be equal in every run. */
+export function areSame(builder: Builder, a: Size, b: Size): boolean {
+  if (typeof a === "number" || typeof b === "number") return a === b;
+  // The engine knows which unknown sizes are equal, and shows it by working out the -1.
+  return builder.reshape(builder.full([a], 0, "bool"), [b, -1]).shape?.[1] === 1;
+}

@@ -2,9 +2,9 @@
 import { type Node, type Tensor, tensor } from "../../index.ts";
 import { formatError, Unsupported } from "../errors.ts";
 import type { SparseTensorProto } from "../proto/messages.ts";
-import { readSparseCells, readTensor } from "../proto/tensors.ts";
+import { readDType, readSparseCells, readTensor } from "../proto/tensors.ts";
 import { type Builder, range, rankOf, type Size } from "./builder.ts";
-import { type Call, checkAxis, type Rule, type Rules } from "./call.ts";
+import { type Call, checkAxis, type Rule, type Rules, requireRank } from "./call.ts";
 import { product } from "./sizes.ts";
 
 /** Scatters the cells in the graph, so that a small file cannot ask for a huge buffer here. */
@@ -66,6 +66,14 @@ const oneHot: Rule = (call, b) => {
   return b.apply("where", [b.apply("equal", [chosen, classes]), on, off]);
 };
 
+const eyeLike: Rule = (call, b) => {
+  const x = call.input(0);
+  requireRank("the input", x, 2);
+  const [rows, columns] = b.dims(x).map((length) => countTo(b, length));
+  const ones = b.apply("equal", [b.subtract(columns, b.expandDims(rows, [1])), call.int("k", 0)]);
+  return b.cast(ones, call.has("dtype") ? readDType(call.int("dtype")) : x.dtype);
+};
+
 export const SOURCES: Rules = {
   Constant: (call, b) => {
     const sparse = call.attribute("sparse_value", "sparse")?.sparse;
@@ -76,6 +84,7 @@ export const SOURCES: Rules = {
     const value = stored ? b.asScalar(b.constant(readTensor(stored))) : b.scalar(0, "float32");
     return b.apply("broadcast_to", [value], { shape: b.sizes(call.input(0)) });
   },
+  EyeLike: eyeLike,
   OneHot: oneHot,
   Range: (call, b) => {
     const [start, stop, step] = range(0, 3).map((i) => b.size(call.input(i)));

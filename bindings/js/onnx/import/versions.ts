@@ -10,7 +10,7 @@ const FIRST_READ = {
   4: "Concat",
   5: "Reshape",
   6: "Cast Tile",
-  7: "Add And BatchNormalization Div Dropout Equal Greater Less Mul Or Pow Sub Xor",
+  7: "Add And BatchNormalization Div Dropout Equal Greater Less Mul Or Pow PRelu Sub Upsample Xor",
 };
 const FIRST_OPSETS = new Map(
   Object.entries(FIRST_READ).flatMap(([opset, ops]) =>

@@ -3,7 +3,7 @@ import type { Node } from "../../index.ts";
 import { formatError, Unsupported } from "../errors.ts";
 import { isSame, Padding, type Window, windowSettings } from "../window.ts";
 import { type Builder, rankOf, type Size } from "./builder.ts";
-import type { Call, Rule, Rules } from "./call.ts";
+import { type Call, type Rule, type Rules, requireLength } from "./call.ts";
 import { toChannelsFirst, toChannelsLast, transposeWeights } from "./channels.ts";
 import { calculate, divideUp, product } from "./sizes.ts";
 import { countTo } from "./sources.ts";
@@ -56,15 +56,69 @@ function fromImage(b: Builder, image: Node, dimensions: number): Node {
   return toChannelsFirst(b, dimensions === 1 ? b.apply("squeeze", [image], { axes: [1] }) : image);
 }
 
-const conv: Rule = (call, b) => {
+/** The same reordering suits both: [out, in, ...window] to HWIO, and [in, out, ...window] to HWOI. */
+function filterOf(call: Call, b: Builder) {
   const dimensions = checkDimensions(call.ints("kernel_shape")?.length || rankOf(call.input(1)) - 2);
-  const [weights, bias] = [call.input(1), call.optional(2)];
+  const weights = call.input(1);
   if (rankOf(weights) !== dimensions + 2) throw formatError('"kernel_shape" does not match the weights');
   const reordered = transposeWeights(b, weights, dimensions === 1 ? [2, 1, 0] : [2, 3, 1, 0]);
-  const filter = dimensions === 1 ? b.apply("expand_dims", [reordered], { axes: [0] }) : reordered;
+  return { dimensions, filter: b.expandDims(reordered, dimensions === 1 ? [0] : []) };
+}
+
+const conv: Rule = (call, b) => {
+  const [{ dimensions, filter }, bias] = [filterOf(call, b), call.optional(2)];
   const settings = { ...windowSettings(windowOf(call, dimensions)), groups: call.int("group", 1) };
   const y = b.apply("conv2d", [toImage(b, call.input(0), dimensions), filter], settings);
   return fromImage(b, bias ? b.apply("add", [y, bias]) : y, dimensions);
+};
+
+/** What a transposed convolution crops before and after a spatial axis. A negative amount adds zeros. */
+function cropsOf(call: Call, b: Builder, window: Window, axis: number, length: Size, size: Size): Size[] {
+  const [extra = 0, wanted] = ["output_padding", "output_shape"].map((name) => call.ints(name)?.at(axis - 2));
+  if (wanted === undefined && !isSame(window)) return [window.before[axis], window.after[axis] - extra];
+  const [stride, dilation] = [window.strides[axis], window.dilations[axis]];
+  let total = calculate(b, "add", product(b, [size, dilation]), 1 + extra - dilation - stride);
+  if (wanted !== undefined)
+    total = calculate(b, "add", total, calculate(b, "subtract", product(b, [length, stride]), wanted));
+  const half =
+    window.padding === Padding.sameUpper ? calculate(b, "floor_divide", total, 2) : divideUp(b, total, 2);
+  const before = calculate(b, "maximum", half, 0);
+  return [before, calculate(b, "subtract", total, calculate(b, "add", before, extra))];
+}
+
+const convTranspose: Rule = (call, b) => {
+  const [{ dimensions, filter }, bias] = [filterOf(call, b), call.optional(2)];
+  for (const name of ["output_padding", "output_shape"]) {
+    const list = call.ints(name);
+    // Some exporters put the batch and the channels before an output's shape.
+    if (list?.length && (name !== "output_shape" || list.length !== dimensions + 2))
+      requireLength(name, list, dimensions);
+  }
+  const window = windowOf(call, dimensions);
+  const image = toImage(b, call.input(0), dimensions);
+  const crops = [0, 1].map((axis) =>
+    axis < 2 - dimensions
+      ? [0, 0]
+      : cropsOf(call, b, window, axis, b.dim(image, axis + 1), b.dim(filter, axis)),
+  );
+  // The engine's op takes amounts that are known now, and adds less than a stride. Others are applied after it.
+  const fits = crops.every(
+    ([start, end], axis) =>
+      typeof start === "number" && typeof end === "number" && end > -window.strides[axis],
+  );
+  const [[top, bottom], [left, right]] = crops.map((pair) => (fits ? (pair as number[]) : [0, 0]));
+  const after = [bottom, right].map((amount) => Math.max(amount, 0));
+  let y = b.apply("conv2d_transpose", [image, filter], {
+    ...windowSettings({ ...window, padding: Padding.amounts, before: [top, left], after }),
+    groups: call.int("group", 1),
+    extraH: after[0] - bottom,
+    extraW: after[1] - right,
+  });
+  if (!fits) {
+    const amounts = crops.flat().map((crop) => calculate(b, "subtract", 0, crop));
+    y = b.apply("pad", [y, 0], { amounts: [0, 0, ...amounts, 0, 0] });
+  }
+  return fromImage(b, bias ? b.add(y, bias) : y, dimensions);
 };
 
 const poolSettings = (window: Window, [height, width]: number[]) => ({
@@ -136,4 +190,9 @@ const averagePool: Rule = (call, b) => {
   );
 };
 
-export const WINDOWS: Rules = { AveragePool: averagePool, Conv: conv, MaxPool: maxPool };
+export const WINDOWS: Rules = {
+  AveragePool: averagePool,
+  Conv: conv,
+  ConvTranspose: convTranspose,
+  MaxPool: maxPool,
+};

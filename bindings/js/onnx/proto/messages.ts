@@ -35,6 +35,7 @@ export const AttributeType = {
   graph: 5,
   floats: 6,
   ints: 7,
+  strings: 8,
   sparse: 11,
 };
 
@@ -48,6 +49,7 @@ export interface AttributeProto {
   graph?: Uint8Array;
   floats: number[];
   ints: bigint[];
+  strings: Uint8Array[];
   type: number;
   /** In a function's body: the name of the caller's attribute that supplies the value. */
   reference: string;
@@ -140,6 +142,7 @@ export const ATTRIBUTE: Schema<AttributeProto> = {
   graph: [6, "bytes", "optional"],
   floats: [7, "float", "repeated"],
   ints: [8, "int64", "repeated"],
+  strings: [9, "bytes", "repeated"],
   type: [20, "int32"],
   reference: [21, "string"],
   sparse: [22, SPARSE_TENSOR, "optional"],

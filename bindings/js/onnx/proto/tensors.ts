@@ -1,5 +1,6 @@
 // Converts between tensors and ONNX's TensorProto.
 import { bytesOf, tensorFromBytes } from "../../files/bytes.ts";
+import { widen } from "../../files/widen.ts";
 import {
   type DType,
   LazygradError,
@@ -19,14 +20,19 @@ const OTHER_DATA_TYPES: Record<number, string> = {
   4: "uint16",
   5: "int16",
   8: "string",
-  10: "float16",
   12: "uint32",
   13: "uint64",
-  16: "bfloat16",
 };
+/** The types that are read as float32, with their codes in safetensors. */
+const HALVES: Record<number, string | undefined> = { 10: "F16", 16: "BF16" };
 const MAX_SIZE = 2n ** 31n - 1n;
 
+export function isFloatType(dataType: number): boolean {
+  return dataType in HALVES || dataType === DATA_TYPES.float32 || dataType === DATA_TYPES.float64;
+}
+
 export function readDType(dataType: number): DType {
+  if (HALVES[dataType]) return "float32";
   const dtype = (Object.keys(DATA_TYPES) as DType[]).find((name) => DATA_TYPES[name] === dataType);
   if (!dtype) throw new Unsupported(`the data type ${OTHER_DATA_TYPES[dataType] ?? dataType}`);
   return dtype;
@@ -55,6 +61,14 @@ export function externalLocation(proto: TensorProto): string | undefined {
   return proto.externalData.find(({ key }) => key === "location")?.value;
 }
 
+function readHalves({ rawData, int32Data, dims, name }: TensorProto, dtype: string): Tensor {
+  const bytes = rawData?.length ? rawData : bytesOf(Uint16Array.from(int32Data));
+  const shape = dims.map(readSize);
+  const needed = shape.reduce((product, size) => product * size, 2);
+  if (needed !== bytes.length) throw formatError(`"${name}" needs ${needed} bytes, but has ${bytes.length}`);
+  return widen({ dtype, shape, bytes }, name);
+}
+
 export function readTensor(proto: TensorProto): Tensor {
   const location = externalLocation(proto);
   if (location !== undefined && !proto.rawData) {
@@ -62,6 +76,8 @@ export function readTensor(proto: TensorProto): Tensor {
       `its data in another file, unless you pass { externalData: { ${JSON.stringify(location)}: bytes } }`,
     );
   }
+  const half = HALVES[proto.dataType];
+  if (half) return readHalves(proto, half);
   const dtype = readDType(proto.dataType);
   const bytes = proto.rawData?.length ? proto.rawData : bytesOf(listedValues(proto, dtype));
   return tensorFromBytes(bytes, dtype, proto.dims.map(readSize), proto.name);

@@ -11,14 +11,19 @@ const INPUT_ROLES = new Map<string, number[]>([
   ["ConstantOfShape", [Role.size]],
   ["Dropout", [0, Role.size, Role.size]],
   ["Expand", [0, Role.size]],
+  ["NegativeLogLikelihoodLoss", [0, 0, Role.setting]],
   ["OneHot", [0, Role.size, Role.setting]],
   ["Pad", [0, Role.size, Role.setting, Role.size]],
   ["Pow", [0, Role.setting]],
   ["Range", [Role.size, Role.size, Role.size]],
   ["Reshape", [0, Role.size]],
+  ["Resize", [0, Role.size, Role.size, Role.size]],
+  ["RotaryEmbedding", [0, Role.setting, Role.setting]],
   ["Slice", [0, Role.size, Role.size, Role.size, Role.size]],
+  ["SoftmaxCrossEntropyLoss", [0, 0, Role.setting]],
   ["Split", [0, Role.size]],
   ["Tile", [0, Role.size]],
+  ["Upsample", [0, Role.size]],
 ]);
 
 /** The role of each value that some node reads. */
