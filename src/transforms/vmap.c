@@ -165,8 +165,12 @@ static lg_status map_batched(lg_mapping *state, lg_id id, bool has_changed) {
   if (status == LG_ERROR_MEMORY || (found && !status)) return status;
   lg_back_out(state, size);
   // With an unknown rank each part would get a loop, and the composite's own gradient be lost for nothing.
-  return node->op->decompose && node->type.rank != LG_UNKNOWN ? map_parts(state, id)
-                                                              : lg_loop_over_examples(state, id);
+  if (node->op->decompose && node->type.rank != LG_UNKNOWN) {
+    status = map_parts(state, id); // an einsum has none until its sizes are known
+    if (!status || status == LG_ERROR_MEMORY) return status;
+    lg_back_out(state, size);
+  }
+  return lg_loop_over_examples(state, id);
 }
 
 // ---- The walk ----
