@@ -1,4 +1,4 @@
-// What lazygrad/onnx needs beyond the public API. The package does not export this.
+// What lazygrad/onnx and lazygrad/nn need beyond the public API. The package does not export this.
 import "./ops/methods.ts";
 import type { DType } from "./base/dtype.ts";
 import { LazygradError } from "./base/errors.ts";
