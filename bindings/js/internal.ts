@@ -7,9 +7,10 @@ import { checkStatus } from "./engine/failure.ts";
 import { engine } from "./engine/instance.ts";
 import { readDouble, readInt } from "./engine/memory.ts";
 import { stage, stageInts, staging } from "./engine/staging.ts";
-import { building } from "./graph/building.ts";
+import { addConstant, building } from "./graph/building.ts";
 import type { Graph, Node } from "./graph/graph.ts";
 import { idIn } from "./graph/membership.ts";
+import { addNode } from "./ops/apply.ts";
 import { inBody } from "./ops/control.ts";
 import type { PartialShape } from "./values/shape.ts";
 import type { Tensor } from "./values/tensor.ts";
@@ -19,6 +20,7 @@ export { checkBoolean, checkCount, checkOptions, isRecord } from "./base/argumen
 export { checkDtype, DTYPES, EXTREMES, isFloat } from "./base/dtype.ts";
 export { mustBe, show, showShape } from "./base/errors.ts";
 export { type Signature, signatureOf, signatures } from "./engine/signatures.ts";
+export { building } from "./graph/building.ts";
 export { SOURCE_KINDS } from "./graph/graph.ts";
 export * from "./graph/raw.ts";
 export { placeOfAttribute, type Settings } from "./graph/settings.ts";
@@ -79,6 +81,17 @@ export function depthOfBodies({ graph, id }: Node): number {
   return bodies && readInt(bodies + BODIES.depth);
 }
 
+/** How many bodies are being built around the next node, as the depth of a trial node shows. */
+export function openBodies(graph: Graph): number {
+  const size = graph.size;
+  try {
+    return addNode("identity", [building(graph, () => addConstant(graph, 0, "int32", "A number"))]).depth;
+  } finally {
+    engine().lg_graph_truncate(graph.pointer, size);
+    graph.forgetRemoved();
+  }
+}
+
 /** Sets the depth of the newest node of its graph. */
 export function restoreDepth({ graph }: Node, depth: number): void {
   checkStatus(engine().lg_restore_depth(graph.pointer, depth), graph);
@@ -97,9 +110,8 @@ export function addParameter(graph: Graph, dtype: DType, shape: PartialShape | n
   });
 }
 
-/** Renames a node, which goes on counting as unnamed. */
-export function restoreName(node: Node, name: string): void {
-  node.named(name);
+/** Makes a node that was renamed go on counting as unnamed. */
+export function restoreUnnamed(node: Node): void {
   checkStatus(engine().lg_restore_unnamed(node.graph.pointer, node.id), node.graph);
 }
 

@@ -1,7 +1,7 @@
 // One ONNX op each: [op, inputs, attributes, { opset, outputs }]. An input is a tensor to feed, a shape to
 // feed noise of, fixed(tensor) for an initializer, or null for an optional input that is left out.
 import * as lg from "lazygrad";
-import { DATA_TYPES, float, floats, ints, noise } from "./make-model.mjs";
+import { DATA_TYPES, float, floats, ints, node, noise, subgraph } from "./make-model.mjs";
 
 const fixed = (value) => ({ fixed: value });
 const list = (...values) => fixed(ints(values, [values.length]));
@@ -52,7 +52,7 @@ export const ELEMENTWISE = [
   ["Pow", [positive(BOX, "int32"), floats([0.5, 1, 2, 2.5])]],
   ["Pow", [whole(BOX), positive([4], "int64")]],
   ...Object.keys(DATA_TYPES)
-    .filter((dtype) => !["string", "float16"].includes(dtype))
+    .filter((dtype) => !["string", "float16", "bfloat16"].includes(dtype))
     .map((dtype) => ["Cast", [BOX], { to: DATA_TYPES[dtype] }]),
   ["CastLike", [BOX, whole([1])]],
   ["Clip", [BOX], { min: float(-1) }, { opset: 9 }],
@@ -394,4 +394,70 @@ export const ATTENTION = [
     ],
     { num_heads: 2, rotary_embedding_dim: 4, interleaved: 1 },
   ),
+];
+
+const [FLOAT, COUNT, FLAG] = [{}, { dtype: "int64", shape: [] }, { dtype: "bool", shape: [] }];
+const branches = {
+  then_branch: subgraph({
+    nodes: [node("Neg", ["w"], "t")],
+    initializers: { w: noise([3]) },
+    outputs: ["t"],
+  }),
+  else_branch: subgraph({ nodes: [node("Constant", [], "t", { value: floats([1, 2, 3]) })], outputs: ["t"] }),
+};
+const summing = subgraph({
+  inputs: { sum: FLOAT, a: FLOAT, b: FLOAT },
+  nodes: [node("Mul", ["sum", "a"], "t"), node("Add", ["t", "b"], "next"), node("Neg", ["next"], "out")],
+  outputs: ["next", "out"],
+});
+/** `condition` makes "goesOn", and `stacks` says whether each step also gives an output. */
+const looping = (condition, stacks) => ({
+  body: subgraph({
+    inputs: { i: COUNT, wentOn: FLAG, sum: FLOAT },
+    initializers: { three: ints(3) },
+    nodes: [
+      node("Cast", ["i"], "step", { to: 1 }),
+      node("Mul", ["sum", "x2"], "t"),
+      node("Add", ["t", "step"], "next"),
+      node("Neg", ["next"], "out"),
+      condition,
+    ],
+    outputs: ["goesOn", "next", ...(stacks ? ["out"] : [])],
+  }),
+});
+const [always, untilThree] = [node("Identity", ["wentOn"], "goesOn"), node("Less", ["i", "three"], "goesOn")];
+const [yes, no] = [lg.tensor(true), lg.tensor(false)];
+/** With no count that is known while importing, a loop has no room for what its gradient needs. */
+const UNBOUNDED = { noGradient: true };
+
+export const CONTROL = [
+  ["If", [yes], branches],
+  ["If", [lg.tensor([false])], branches],
+  ["Scan", [[3], [4, 3], [4, 3]], { body: summing, num_scan_inputs: 2 }, { outputs: 2 }],
+  [
+    "Scan",
+    [[3], [3, 4], [4, 3]],
+    {
+      body: summing,
+      num_scan_inputs: 2,
+      scan_input_axes: [-1, 0],
+      scan_input_directions: [0, 1],
+      scan_output_axes: [1],
+      scan_output_directions: [1],
+    },
+    { outputs: 2 },
+  ],
+  [
+    "Scan",
+    [null, [2, 3], [2, 4, 3], [2, 4, 3]],
+    { body: summing, num_scan_inputs: 2, directions: [1, 0] },
+    { outputs: 2, opset: 8 },
+  ],
+  ["Loop", [fixed(ints(4)), fixed(yes), [2, 3]], looping(always, true), { outputs: 2 }],
+  ["Loop", [fixed(ints(9)), fixed(yes), [2, 3]], looping(untilThree, true), { outputs: 2 }],
+  ["Loop", [fixed(ints(9)), yes, [2, 3]], looping(untilThree)],
+  ["Loop", [ints(2), yes, [2, 3]], looping(untilThree), UNBOUNDED],
+  ["Loop", [fixed(ints(MAX)), yes, [2, 3]], looping(untilThree), UNBOUNDED],
+  ["Loop", [null, no, [2, 3]], looping(untilThree), UNBOUNDED],
+  ["Loop", [ints(5), yes, [2, 3]], looping(always), UNBOUNDED],
 ];

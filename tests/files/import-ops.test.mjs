@@ -1,7 +1,9 @@
-// Each imported op gives what onnxruntime gives, whether or not its sizes are declared.
+// Each imported op gives what onnxruntime gives, whether or not its sizes are declared, and can be differentiated.
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { describe, test } from "node:test";
+import * as lg from "lazygrad";
+import { importOnnx } from "lazygrad/onnx";
 import { assertAllClose, runImported, runInOnnxRuntime } from "./compare.mjs";
 import * as FAMILIES from "./import-cases.mjs";
 import { makeModel, node, noise } from "./make-model.mjs";
@@ -29,11 +31,31 @@ async function check([op, given, attributes = {}, { opset = 22, outputs: count =
     "unknown sizes",
   );
   assertAllClose(runImported(declared, {}, { constants: feeds }), expected, "pinned inputs");
+  return { declared, feeds };
+}
+
+/** Each float output's gradient by each float input, against differences. */
+function checkGradients({ declared, feeds }) {
+  const { graph, inputs, outputs } = importOnnx(declared);
+  const isReal = ({ dtype }) => dtype === "float32";
+  try {
+    for (const y of inputs.some(isReal) ? outputs.filter(isReal) : []) {
+      const { ok, worst, node } = lg.checkGradients(y, inputs.filter(isReal), feeds, { samples: 6 });
+      assert.ok(ok, `the gradient of ${y} by ${node} is off by ${worst}`);
+    }
+  } finally {
+    graph.delete();
+  }
 }
 
 for (const [family, cases] of Object.entries(FAMILIES)) {
   describe(family.toLowerCase(), () => {
-    for (const [index, item] of cases.entries()) test(`${item[0]}, case ${index}`, () => check(item));
+    for (const [index, item] of cases.entries()) {
+      test(`${item[0]}, case ${index}`, async () => {
+        const model = await check(item);
+        if (!item[3]?.noGradient) checkGradients(model);
+      });
+    }
   });
 }
 

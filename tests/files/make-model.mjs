@@ -2,7 +2,16 @@
 import { BinaryWriter } from "@bufbuild/protobuf/wire";
 import * as lg from "lazygrad";
 
-export const DATA_TYPES = { float32: 1, int32: 6, int64: 7, bool: 9, string: 8, float16: 10, float64: 11 };
+export const DATA_TYPES = {
+  float32: 1,
+  int32: 6,
+  int64: 7,
+  bool: 9,
+  string: 8,
+  float16: 10,
+  bfloat16: 16,
+  float64: 11,
+};
 
 export const floats = (values, shape) => lg.tensor(values, { dtype: "float32", shape });
 export const ints = (values, shape) => lg.tensor(values, { dtype: "int64", shape });
@@ -115,25 +124,29 @@ export function localFunction(name, inputs, outputs, nodes, { opset = 18, defaul
   ];
 }
 
-/** `inputs` maps names to { shape, dtype }, and `initializers` names to tensors. */
-export function makeModel({
-  nodes,
-  inputs = {},
-  initializers = {},
-  outputs = ["y"],
-  opset = 21,
-  functions = [],
-  more = [],
-}) {
-  const graph = [
+function graphFields({ nodes, inputs = {}, initializers = {}, outputs = ["y"], more = [] }) {
+  return [
     ...repeated(1, nodes),
     [2, "test"],
     ...Object.entries(initializers).map(([name, value]) => [5, tensorFields(value, name)]),
     ...repeated(11, Object.entries(inputs).map(valueInfo)),
-    ...outputs.map((name) => [12, [[1, name]]]),
+    ...outputs.map((output) => [12, Array.isArray(output) ? valueInfo(output) : [[1, output]]]),
     ...more,
   ];
-  return message([[1, 10], ...repeated(25, functions), [7, graph], ...opsets(8, { local: 1, "": opset })]);
+}
+
+/** An attribute that holds a graph, given as to makeModel. */
+export const subgraph = (parts) => ({
+  fields: [
+    [20, 5],
+    [6, graphFields(parts)],
+  ],
+});
+
+/** `inputs` maps names to { shape, dtype }, and `initializers` names to tensors. An output is a name or such a pair. */
+export function makeModel({ opset = 21, functions = [], producer, ...parts }) {
+  const versions = opsets(8, { local: 1, "": opset });
+  return message([[1, 10], [2, producer], ...repeated(25, functions), [7, graphFields(parts)], ...versions]);
 }
 
 /** A seeded source of whole numbers below a limit. */

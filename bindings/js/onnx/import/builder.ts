@@ -1,6 +1,15 @@
 // Adds the nodes of an imported model, and works out the sizes and axes that its ops are given as inputs.
-import { constant, type DType, LazygradError, type Node, scan, type Tensor, tensor } from "../../index.ts";
-import { addNode, EXTREMES, knownItems, type Settings } from "../../internal.ts";
+import {
+  constant,
+  type DType,
+  defaultGraph,
+  LazygradError,
+  type Node,
+  scan,
+  type Tensor,
+  tensor,
+} from "../../index.ts";
+import { addNode, building, EXTREMES, knownItems, type Settings } from "../../internal.ts";
 import { formatError } from "../errors.ts";
 
 /** Sizes and axes come from small tensors. This keeps a file from making the import compute large ones. */
@@ -28,13 +37,14 @@ export function range(start: number, stop: number): number[] {
 
 export class Builder {
   /** The nodes added since this list was last emptied. */
-  readonly added: Node[] = [];
+  added: Node[] = [];
   /** The file's tensor, for initializers, constants and their identities. */
   readonly stored = new Map<Node, Tensor>();
   /** Transposes that turn a channels-last value into the model's layout. */
   readonly channelsLast = new Set<Node>();
   /** For a node that cannot decide a shape: the input, variable or large tensor that its value needs. */
   private readonly obstacles = new Map<Node, Node>();
+  private readonly large = new Set<Node>();
 
   /** Records a placeholder, or a constant or variable with its value. */
   source(node: Node, value?: Tensor): Node {
@@ -68,8 +78,11 @@ export class Builder {
 
     const measures = kind === "shape_of" || kind === "size_of";
     const obstacle = measures ? undefined : inputs.map((input) => this.obstacles.get(input)).find(Boolean);
-    if (obstacle || (itemCount(node) ?? 0) > MAX_ITEMS_BEHIND_A_SIZE)
-      this.obstacles.set(node, obstacle ?? node);
+    if (obstacle) this.obstacles.set(node, obstacle);
+    else if ((itemCount(node) ?? 0) > MAX_ITEMS_BEHIND_A_SIZE) {
+      this.obstacles.set(node, node);
+      this.large.add(node);
+    }
     return node;
   }
 
@@ -129,8 +142,27 @@ export class Builder {
 
   /** Records the parameters or the outputs of a loop or a cond. */
   track(nodes: Node[]): Node[] {
-    for (const node of nodes) this.source(node);
+    for (const node of nodes) if (!this.obstacles.has(node)) this.source(node);
     return nodes;
+  }
+
+  /** Records a node of the caller's, which keeps its name. */
+  borrow(node: Node): Node {
+    if (node.kind !== "constant") this.obstacles.set(node, node);
+    return node;
+  }
+
+  /** If `first` fails, its nodes go and `second` is tried. Where that gives nothing, the first failure stands. */
+  attempt(first: () => Node[], second: () => Node[] | undefined): Node[] {
+    const { length } = this.added;
+    try {
+      return building(defaultGraph(), first);
+    } catch (error) {
+      this.added.length = length;
+      const results = error instanceof LazygradError && error.code !== "limit" && second();
+      if (!results) throw error;
+      return results;
+    }
   }
 
   /** As scan(), on lists. `step` gives the next states and then the values to stack, and so does the result. */
@@ -203,10 +235,8 @@ export class Builder {
       );
     }
     if (obstacle?.kind === "variable") throw formatError(`the variable "${obstacle.name}" decides a shape`);
-    if (obstacle && (obstacle.kind === "parameter" || obstacle.inputs[0]?.bodies?.length))
-      throw formatError(
-        `"${node.name}" decides a shape, but only running a loop or a branch gives its value`,
-      );
+    if (obstacle && !this.large.has(obstacle))
+      throw formatError(`"${node.name}" decides a shape, but only a run gives its value`);
     const count = itemCount(node);
     if (count === undefined) throw formatError(`"${node.name}" decides a shape, but its length is unknown`);
     if (obstacle || count > MAX_ITEMS_BEHIND_A_SIZE) {

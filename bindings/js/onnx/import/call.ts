@@ -2,8 +2,8 @@
 import type { Node } from "../../index.ts";
 import { formatError, Unsupported } from "../errors.ts";
 import { type AttributeProto, AttributeType } from "../proto/messages.ts";
-import { type Builder, rankOf } from "./builder.ts";
-import type { Step } from "./steps.ts";
+import { type Builder, range, rankOf } from "./builder.ts";
+import type { Block, Step } from "./steps.ts";
 
 /** Gives the node for each output. A rule looks for unsupported attributes before it reads an input. */
 export type Rule = (call: Call, builder: Builder) => Node | (Node | undefined)[];
@@ -18,19 +18,29 @@ export function checkAxis(axis: number, rank: number): number {
   return axis < 0 ? axis + rank : axis;
 }
 
+/** What a rule may ask of the model that its node is in. */
+export interface Surroundings {
+  /** The tool that wrote the model. */
+  readonly producer: string;
+  read(name: string): Node;
+  /** Adds a subgraph's nodes, and gives its outputs. */
+  run(block: Block, inputs: Node[]): Node[];
+}
+
+export interface Body extends Block {
+  run(inputs: Node[]): Node[];
+}
+
 export class Call {
   constructor(
     readonly step: Step,
     readonly opset: number,
-    /** The tool that wrote the model. */
-    readonly producer: string,
-    private readonly values: Map<string, Node>,
+    readonly model: Surroundings,
   ) {}
 
   optional(index: number): Node | undefined {
     const name = this.step.inputs[index];
-    if (name && !this.values.has(name)) throw new Skipped();
-    return name ? this.values.get(name) : undefined;
+    return name ? this.model.read(name) : undefined;
   }
 
   input(index: number): Node {
@@ -39,9 +49,14 @@ export class Call {
     return node;
   }
 
-  /** All inputs, of which there is at least one. */
-  inputs(): Node[] {
-    return Array.from({ length: Math.max(1, this.step.inputs.length) }, (_, index) => this.input(index));
+  /** All inputs from `first` on, of which there is at least one. */
+  inputs(first = 0): Node[] {
+    return range(first, Math.max(first + 1, this.step.inputs.length)).map((index) => this.input(index));
+  }
+
+  body(name: string): Body {
+    const block = this.step.blocks?.get(name) ?? this.missing(name);
+    return { ...block, run: (inputs) => this.model.run(block, inputs) };
   }
 
   wants(output: number): boolean {

@@ -3,23 +3,32 @@ import { formatError } from "../errors.ts";
 import type { ModelProto, TensorProto } from "../proto/messages.ts";
 import { externalLocation } from "../proto/tensors.ts";
 import { lookUp } from "../records.ts";
+import type { Subgraphs } from "./subgraphs.ts";
 
-function tensorsIn({ graph, functions }: ModelProto): TensorProto[] {
+function tensorsIn({ graph, functions }: ModelProto, subgraphs: Subgraphs): TensorProto[] {
+  const graphs = [...(graph ? [graph] : []), ...subgraphs.values()];
   const attributes = [
-    ...[graph, ...functions].flatMap((body) => body?.nodes ?? []).flatMap((node) => node.attributes),
+    ...[...graphs, ...functions].flatMap((body) => body.nodes).flatMap((node) => node.attributes),
     ...functions.flatMap(({ defaults }) => defaults),
   ];
-  const sparse = [...(graph?.sparseInitializers ?? []), ...attributes.flatMap(({ sparse }) => sparse ?? [])];
+  const sparse = [
+    ...graphs.flatMap((body) => body.sparseInitializers),
+    ...attributes.flatMap(({ sparse }) => sparse ?? []),
+  ];
   return [
-    ...(graph?.initializers ?? []),
+    ...graphs.flatMap((body) => body.initializers),
     ...attributes.map(({ tensor }) => tensor),
     ...sparse.flatMap(({ values, indices }) => [values, indices]),
   ].filter((tensor) => tensor !== undefined);
 }
 
 /** Gives each tensor of the model its bytes, if they are in one of `files`. */
-export function attachExternalData(model: ModelProto, files: ReadonlyMap<string, Uint8Array>): void {
-  for (const tensor of files.size ? tensorsIn(model) : []) {
+export function attachExternalData(
+  model: ModelProto,
+  subgraphs: Subgraphs,
+  files: ReadonlyMap<string, Uint8Array>,
+): void {
+  for (const tensor of files.size ? tensorsIn(model, subgraphs) : []) {
     const location = externalLocation(tensor);
     const file = location === undefined ? undefined : files.get(location);
     if (!file) continue;

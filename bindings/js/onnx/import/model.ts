@@ -1,18 +1,20 @@
-// Reads a model into a new graph: exactly, if it is an unedited export of ours, and else op by op.
+// Reads a model into a graph: exactly, if it is an unedited export of ours, and else op by op.
 import { outsideScopes } from "../../graph/open-scopes.ts";
 import { Graph, type Node, type Value } from "../../index.ts";
+import { building } from "../../internal.ts";
 import { formatError, reading } from "../errors.ts";
 import type { GraphProto, ModelProto, ValueInfoProto } from "../proto/messages.ts";
 import { DOMAIN, DOMAIN_VERSION, fingerprint, lookUp, ModelKey } from "../records.ts";
-import { readPins } from "./inputs.ts";
+import { type Request, readPins, readStandIns } from "./inputs.ts";
 import { lower } from "./lower.ts";
 import { restore } from "./restore.ts";
 import { highestVersion } from "./steps.ts";
+import type { Subgraphs } from "./subgraphs.ts";
 
 export interface ImportedModel {
-  /** A new graph that holds the model. */
+  /** The graph that holds the model: a new one, unless one was given. */
   graph: Graph;
-  /** The placeholders, in the model's order. Initializers and pinned inputs are left out. */
+  /** The placeholders, or the nodes given for them, in the model's order. Initializers and pinned inputs are left out. */
   inputs: Node[];
   /** The outputs, in the model's order. */
   outputs: Node[];
@@ -39,7 +41,11 @@ function checkedGraph({ graph, opsets }: ModelProto): GraphProto {
   throw formatError("it has no graph, no outputs or no opset, so it is not ONNX or is cut short");
 }
 
-function interfaceOf({ inputs, outputs, initializers }: GraphProto, values: Map<string, Node>) {
+function interfaceOf(
+  { inputs, outputs, initializers }: GraphProto,
+  values: Map<string, Node>,
+  { nodes }: Request,
+) {
   // An initializer that nothing reads has no node. One that is a placeholder's default is an input all the same.
   const stored = new Set(
     initializers.map(({ name }) => name).filter((name) => values.get(name)?.kind !== "placeholder"),
@@ -50,34 +56,46 @@ function interfaceOf({ inputs, outputs, initializers }: GraphProto, values: Map<
     return node;
   };
   return {
-    inputs: inputs
-      .filter(({ name }) => !stored.has(name))
-      .map(nodeOf)
-      .filter(({ kind }) => kind === "placeholder"),
+    inputs: inputs.flatMap((input) => {
+      const node = stored.has(input.name) ? undefined : nodeOf(input);
+      return nodes.get(input.name) ?? (node?.kind === "placeholder" ? node : []);
+    }),
     outputs: outputs.map(nodeOf),
   };
 }
 
-export function importModel(
-  model: ModelProto,
-  constants: Record<string, Value>,
-  trainable: boolean,
-): ImportedModel {
+/** The options of importOnnx, checked as far as they can be without the model. */
+export interface Choices {
+  constants: Record<string, Value>;
+  trainable: boolean | ((name: string) => unknown);
+  graph: Graph | undefined;
+  inputs: readonly Node[] | Record<string, Node>;
+}
+
+export function importModel(model: ModelProto, subgraphs: Subgraphs, choices: Choices): ImportedModel {
+  const { constants, trainable, inputs } = choices;
   const proto = reading("the model", () => checkedGraph(model));
   const pins = readPins(proto, constants);
+  const trains = typeof trainable === "function" ? trainable : trainable ? () => true : undefined;
+  const request = { pins, nodes: readStandIns(proto, inputs, pins), trains };
+  const restored = () => {
+    const values = restore(proto, subgraphs, request);
+    if (typeof trainable !== "function") return values;
+    for (const [name, node] of values)
+      if (node.kind === "variable" && node.trainable) node.trainable = Boolean(trainable(name));
+    return values;
+  };
   return reading("the model", () => {
-    const build = isOwnExport(model)
-      ? () => restore(proto, pins)
-      : () => lower(model, proto, pins, trainable);
+    const isOwn = isOwnExport(model);
+    const buildIn = (graph: Graph) => {
+      const values = graph.asDefault(() => (isOwn ? restored() : lower(model, proto, subgraphs, request)));
+      return { graph, ...interfaceOf(proto, values, request) };
+    };
+    const given = choices.graph;
+    if (given) return building(given, () => buildIn(given));
     const graph = new Graph(graphOptions(model));
     try {
-      return {
-        graph,
-        ...interfaceOf(
-          proto,
-          graph.asDefault(() => outsideScopes(build)),
-        ),
-      };
+      return outsideScopes(() => buildIn(graph));
     } catch (error) {
       graph.delete();
       throw error;

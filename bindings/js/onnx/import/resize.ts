@@ -116,7 +116,7 @@ function positionsOf(call: Call, b: Builder, { mapping }: Method, change: Change
   if (mapping === "asymmetric") return shrunk(rows);
   if (mapping === "align_corners") {
     // Up to opset 26 the standard's cases align with the length before it is rounded down. PyTorch never meant that.
-    const isUnrounded = call.opset <= 26 && call.producer !== "pytorch" && scale !== undefined;
+    const isUnrounded = call.opset <= 26 && call.model.producer !== "pytorch" && scale !== undefined;
     return spread(isUnrounded ? b.multiply(from, real(b, scale)) : to);
   }
   if (region) {

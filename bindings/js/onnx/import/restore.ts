@@ -3,6 +3,7 @@ import {
   constant,
   controlDependencies,
   defaultGraph,
+  identity,
   type Node,
   placeholder,
   sparsePlaceholder,
@@ -14,35 +15,28 @@ import {
   addParameter,
   atDepth,
   checkDtype,
+  openBodies,
   ownershipByName,
   rawNode,
   restoreDepth,
   restoreLinks,
-  restoreName,
   restoreRecomputations,
+  restoreUnnamed,
   SOURCE_KINDS,
   setOwnership,
   show,
   writeStream,
 } from "../../internal.ts";
 import { formatError, reading } from "../errors.ts";
-import {
-  type Entry,
-  GRAPH,
-  type GraphProto,
-  type NodeProto,
-  type TensorProto,
-  type ValueInfoProto,
-} from "../proto/messages.ts";
+import type { Entry, GraphProto, NodeProto, TensorProto, ValueInfoProto } from "../proto/messages.ts";
 import { readSparseMatrix, readTensor } from "../proto/tensors.ts";
-import { decode } from "../proto/wire.ts";
 import { type NodeRecord, readRecord } from "../records.ts";
-import { declaredType, type Pins } from "./inputs.ts";
+import { declaredType, type Request } from "./inputs.ts";
+import { claimName } from "./names.ts";
+import type { Subgraphs } from "./subgraphs.ts";
 
 /** The optimizer state that an export may hold with no `stateOf` in its record. */
 const UNRECORDED_ROLES = ["momentum", "rmsprop_v", "adam_m", "adam_v", "adam_step"];
-
-const MAX_NESTING = 64;
 
 interface Stored {
   record: NodeRecord;
@@ -54,11 +48,10 @@ interface Stored {
 }
 
 /** A graph's nodes, and those of its subgraphs. */
-function allNodes({ nodes }: GraphProto, depth = 0): NodeProto[] {
-  if (depth > MAX_NESTING) throw formatError("its subgraphs are nested too deeply");
-  return nodes.flatMap((node) => [
+function allNodes(graph: GraphProto | undefined, subgraphs: Subgraphs): NodeProto[] {
+  return (graph?.nodes ?? []).flatMap((node) => [
     node,
-    ...node.attributes.flatMap(({ graph }) => (graph ? allNodes(decode(GRAPH, graph), depth + 1) : [])),
+    ...node.attributes.flatMap(({ graph: bytes }) => allNodes(bytes && subgraphs.get(bytes), subgraphs)),
   ]);
 }
 
@@ -83,6 +76,8 @@ function storedNodes({ inputs, initializers }: GraphProto, nodes: NodeProto[]): 
 
 class Restorer {
   readonly values = new Map<string, Node>();
+  /** A model may be imported inside a body, which makes its nodes that much deeper. */
+  private readonly outerDepth = openBodies(defaultGraph());
   private readonly byIndex = new Map<number, Node>();
   private readonly inputs: Map<string, ValueInfoProto>;
   private readonly initializers: Map<string, TensorProto>;
@@ -91,7 +86,7 @@ class Restorer {
   constructor(
     proto: GraphProto,
     nodes: NodeProto[],
-    private readonly pins: Pins,
+    private readonly request: Request,
   ) {
     this.inputs = new Map(proto.inputs.map((input) => [input.name, input]));
     this.initializers = new Map(proto.initializers.map((value) => [value.name, value]));
@@ -116,14 +111,14 @@ class Restorer {
     const node = atDepth(defaultGraph(), bodies, () =>
       controls ? controlDependencies(linked.slice(inputs), make) : make(),
     );
-    if (record.depth || node.depth) restoreDepth(node, record.depth ?? 0);
-    if (node.kind !== record.kind && !this.pins.has(name))
+    if (record.depth || node.depth) restoreDepth(node, (record.depth ?? 0) + this.outerDepth);
+    if (node.kind !== record.kind && !this.request.pins.has(name) && !this.request.nodes.has(name))
       throw formatError(`"${record.kind}" is not a kind of node`);
 
     restoreLinks(node, this.byIndex.get(record.gradientOf ?? -1) ?? null, versions);
     restoreRecomputations(node, record.recomputations ?? 0);
-    if (record.named) node.named(name);
-    else restoreName(node, name);
+    claimName(node, name);
+    if (!record.named) restoreUnnamed(node);
     if (node.kind === "variable") this.restoreOwnership(node, record);
     if (record.stream) {
       const [low, high, counter] = record.stream.split(" ");
@@ -173,7 +168,8 @@ class Restorer {
     const input = kind === "placeholder" && this.inputs.get(name);
     if (input) {
       const { shape, dtype } = declaredType(input);
-      const pinned = this.pins.get(name);
+      const [pinned, given] = [this.request.pins.get(name), this.request.nodes.get(name)];
+      if (given) return identity(given);
       if (pinned) return constant(sparse ? pinned.toSparse() : pinned);
       if (sparse) return sparsePlaceholder(shape, { dtype });
       const stored = this.initializers.get(name);
@@ -188,9 +184,9 @@ class Restorer {
 }
 
 /** Builds the model in the default graph, and gives the node for each ONNX value. */
-export function restore(proto: GraphProto, pins: Pins): Map<string, Node> {
-  const nodes = allNodes(proto);
-  const restorer = new Restorer(proto, nodes, pins);
+export function restore(proto: GraphProto, subgraphs: Subgraphs, request: Request): Map<string, Node> {
+  const nodes = allNodes(proto, subgraphs);
+  const restorer = new Restorer(proto, nodes, request);
   for (const stored of storedNodes(proto, nodes)) reading(`"${stored.name}"`, () => restorer.add(stored));
   return restorer.values;
 }

@@ -1,6 +1,7 @@
 // The rule for each standard op that can be imported.
 import { ACTIVATIONS } from "./activations.ts";
 import { ATTENTION } from "./attention.ts";
+import { CONTROL } from "./control.ts";
 import { ELEMENTWISE } from "./elementwise.ts";
 import { INDEXING } from "./indexing.ts";
 import { LAYOUT } from "./layout.ts";
@@ -16,6 +17,7 @@ import { WINDOWS } from "./windows.ts";
 const FAMILIES = [
   ACTIVATIONS,
   ATTENTION,
+  CONTROL,
   ELEMENTWISE,
   INDEXING,
   LAYOUT,

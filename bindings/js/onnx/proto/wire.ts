@@ -48,11 +48,18 @@ export function create<Message>(schema: Schema<Message>, fields: Partial<Message
   return { ...layoutOf(schema).defaults, ...fields } as Message;
 }
 
+/** The memory that decoding has taken. The parts of one file share it. */
+interface Budget {
+  spent: number;
+}
+
 class Decoder {
-  private spent = 0;
   private readonly reader: BinaryReader;
 
-  constructor(bytes: Uint8Array) {
+  constructor(
+    bytes: Uint8Array,
+    private readonly budget: Budget,
+  ) {
     this.reader = new BinaryReader(bytes);
   }
 
@@ -89,8 +96,8 @@ class Decoder {
   }
 
   private value(type: Scalar | Fields, end: number): unknown {
-    this.spent += (typeof type === "string" ? SCALARS[type] : MESSAGE).cost;
-    if (this.spent > MAX_DECODED_BYTES) {
+    this.budget.spent += (typeof type === "string" ? SCALARS[type] : MESSAGE).cost;
+    if (this.budget.spent > MAX_DECODED_BYTES) {
       throw new LazygradError("limit", "it has too many fields to decode in 512 MiB");
     }
     if (typeof type !== "string") return this.message(type, this.lengthEnd(end));
@@ -104,9 +111,13 @@ class Decoder {
   }
 }
 
-export function decode<Message>(schema: Schema<Message>, bytes: Uint8Array): Message {
+export function decode<Message>(
+  schema: Schema<Message>,
+  bytes: Uint8Array,
+  budget: Budget = { spent: 0 },
+): Message {
   try {
-    return new Decoder(bytes).message(schema, bytes.length) as Message;
+    return new Decoder(bytes, budget).message(schema, bytes.length) as Message;
   } catch (error) {
     if (error instanceof LazygradError) throw error;
     const cause = (error as Error).message;

@@ -11,7 +11,8 @@ import { isTorchExport, TorchExport } from "./torch-export.ts";
 import { findUses, type Initializer, type Use } from "./uses.ts";
 
 export interface Weights {
-  steps: Step[];
+  /** The steps that make the transposed copies of tied weights. */
+  ties: Step[];
   /** The float initializers, with more for the weights that came apart, and none for those that were tied. */
   values: Map<string, Tensor>;
   roles: Map<string, number>;
@@ -20,7 +21,6 @@ export interface Weights {
 class Rewriter {
   /** The strongest role that each may have: the model's own stay variables, and copies become constants. */
   readonly literals = new Map<string, number>();
-  readonly dropped = new Set<Step>();
 
   constructor(
     readonly values: Map<string, Tensor>,
@@ -58,21 +58,20 @@ class Rewriter {
       const made = `${initializer.name}/${weight === null ? "literal" : "copy"}`;
       return this.add(isAsDeclared ? (parameter ?? made) : made, value);
     }
-    this.dropped.add(step);
+    step.isDropped = true;
     this.values.set(step.outputs[0], value);
     return step.outputs[0];
   }
 }
 
-/** `floats` has the float initializers, and `names` all values of the model. New names are added to it. */
+/** `floats` has the float initializers, and `names` all values of the model. It and the steps are changed. */
 export function recoverWeights(
   { producer }: ModelProto,
   graph: GraphProto,
-  given: Step[],
+  steps: Step[],
   floats: ReadonlyMap<string, Tensor>,
   names: Set<string>,
 ): Weights {
-  const steps = given.map((step) => ({ ...step, inputs: [...step.inputs] }));
   const rewriter = new Rewriter(new Map(floats), names);
   const { values } = rewriter;
   const torchExport = isTorchExport(producer, graph) ? new TorchExport(graph) : undefined;
@@ -93,11 +92,11 @@ export function recoverWeights(
     const node = create(NODE, { opType: "Transpose", inputs: [original.name], outputs: [copy.name] });
     return { ...node, opset: copy.uses[0].step.opset };
   });
-  const rewritten = [...ties, ...steps.filter((step) => !rewriter.dropped.has(step))];
+  const rewritten = [...ties, ...steps.filter((step) => !step.isDropped)];
   const roles = rolesOf(rewritten);
   for (const [name, most] of rewriter.literals) {
     const role = roles.get(name) ?? most;
     if (role !== Role.size) roles.set(name, Math.min(role, most));
   }
-  return { steps: rewritten, values, roles };
+  return { ties, values, roles };
 }
