@@ -95,3 +95,19 @@ test("what cannot be exported is named, also inside a body", () => {
   assertFails(() => exportOnnx(y), "format", /"own" was made with defineOp/);
   assertFails(() => exportOnnx(y.inputs[0]), "argument", /no value of its own/);
 });
+
+test("a recomputed block's gradient runs in onnxruntime, and comes back", async () => {
+  lg.resetDefaultGraph();
+  const x = lg.placeholder([null], { name: "x" });
+  const fetches = lg.gradients(
+    lg.recompute((h) => h.square().exp().add(1), [x]),
+    [x],
+  );
+  const feeds = { x: lg.tensor([0, 1]) };
+  assert.ok(assertRoundTrip(fetches, feeds)[0].some((name) => name.endsWith(" recompute")));
+  assertAllClose(
+    await runInOnnxRuntime(exportOnnx(fetches), feeds),
+    [lg.tensor([0, 2 * Math.E])],
+    "2x exp(x²)",
+  );
+});

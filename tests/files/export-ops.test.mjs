@@ -88,6 +88,7 @@ for (const { family, expressions } of SUITES) {
 const NOT_HERE = {
   "is made only behind an op from defineOp, which cannot be exported": ["same_shape"],
   "has no ONNX meaning, and round-trip.test.mjs restores it": ["assign", "assign_add", "assign_sub", "group"],
+  "is run by export-control.test.mjs": ["recompute"],
   "is run by export-models.test.mjs": [
     "variable",
     "random_uniform",
