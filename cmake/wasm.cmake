@@ -7,7 +7,7 @@ set(WASM_FEATURES -msimd128 -mbulk-memory -mnontrapping-fptoint)
 set_source_files_properties(${KERNEL_SOURCES} PROPERTIES COMPILE_OPTIONS -O3)
 # These unroll their hot loops themselves. Unrolling the rest too would add 7 KB after gzip, and no speed.
 set(VECTOR_SOURCES ${KERNEL_SOURCES})
-list(FILTER VECTOR_SOURCES INCLUDE REGEX "/(attention|elementwise|linear|reduce|random|sort)/[^/]+$|/(along_axis|copy|count|untiled|pool)\\.c$")
+list(FILTER VECTOR_SOURCES INCLUDE REGEX "/(attention|elementwise|linear|reduce|random|sort)/[^/]+$|/(along_axis|copy|count|depthwise|untiled|pool|winograd)\\.c$")
 set_source_files_properties(${VECTOR_SOURCES} PROPERTIES COMPILE_OPTIONS "-O2;-fno-unroll-loops;-fno-vectorize")
 
 # What runs once, when a graph is built or a run is planned, is made as small as it can be.

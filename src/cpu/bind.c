@@ -5,15 +5,19 @@
 #include "cpu/parallel.h"
 #include "cpu/plan.h"
 #include "graph/evaluate.h"
+#include "ops/ops.h"
 
 // Below this, waking the other threads costs more than the shards do.
 static const double FLOPS_WORTH_SHARING = 5e5;
+// Packed copies would double the memory of a large model, to save a few percent of its time.
+enum { MOST_PACKED_BYTES = 1 << 20 };
 
 typedef struct binder {
   lg_graph *graph;
   lg_schedule *schedule;
   lg_cpu_plan *plan;
   lg_pool *pool; // the outermost plan's, since most bodies would fill little of a block of their own
+  bool packs;    // whether drivers may keep packed copies of constants
 } binder;
 
 static lg_status bind_plan(binder state);
@@ -62,16 +66,19 @@ static lg_view *bind_views(binder state, lg_range operands) {
   return views;
 }
 
-// A driver may pack an input that has data while it prepares, so a variable's is hidden until afterwards.
+// A driver may pack an input that has data while it prepares, so these inputs' is hidden until afterwards.
+static bool is_hidden(binder state, int32_t operand) {
+  const lg_buffer *buffer = buffer_of(state, operand);
+  return buffer && (buffer->home == LG_HOME_VARIABLE || (buffer->home == LG_HOME_CONSTANT && !state.packs));
+}
+
 static lg_status prepare(binder state, const lg_step *step, const lg_driver *driver, lg_call *call) {
   for (int32_t i = 0; i < call->count; i++) {
-    const lg_buffer *buffer = buffer_of(state, step->inputs.first + i);
-    if (buffer && buffer->home == LG_HOME_VARIABLE) call->in[i].data = NULL;
+    if (is_hidden(state, step->inputs.first + i)) call->in[i].data = NULL;
   }
   LG_TRY(driver->prepare(call, state.pool));
   for (int32_t i = 0; i < call->count; i++) {
-    const lg_buffer *buffer = buffer_of(state, step->inputs.first + i);
-    if (buffer && buffer->home == LG_HOME_VARIABLE)
+    if (is_hidden(state, step->inputs.first + i))
       LG_TRY(bind(state, step->inputs.first + i, &call->in[i].data));
   }
   return LG_OK;
@@ -82,7 +89,7 @@ static lg_status bind_bodies(binder state, const lg_step *step, lg_call *call) {
   lg_cpu_plan *bodies = state.plan->bodies + step->bodies;
   for (int i = 0; i < 2; i++) {
     lg_schedule *schedule = state.schedule->bodies.items[step->bodies + i];
-    if (schedule) LG_TRY(bind_plan((binder){state.graph, schedule, &bodies[i], state.pool}));
+    if (schedule) LG_TRY(bind_plan((binder){state.graph, schedule, &bodies[i], state.pool, state.packs}));
     bodies[i].streams.count = 0;
     state.pool->bytes += bodies[i].pool.bytes;
   }
@@ -119,6 +126,12 @@ static lg_status bind_kernel(binder state, const lg_step *step, lg_cpu_step *bou
   return driver->prepare ? prepare(state, step, driver, call) : LG_OK;
 }
 
+static bool clips_between_numbers(lg_fused_op op, const lg_view *inputs, int32_t input_count) {
+  if (op.kind != LG_KIND_clip || op.dtype != LG_FLOAT32) return false;
+  return op.slots[1] < input_count && lg_size(&inputs[op.slots[1]].type) == 1 && op.slots[2] < input_count &&
+         lg_size(&inputs[op.slots[2]].type) == 1;
+}
+
 static lg_status bind_program(binder state, const lg_step *step, lg_call *call) {
   lg_pool *pool = state.pool;
   int32_t input_count = step->program_inputs.count;
@@ -134,6 +147,7 @@ static lg_status bind_program(binder state, const lg_step *step, lg_call *call) 
     lg_dtype operands = last < input_count ? inputs[last].type.dtype : instructions[last - input_count].dtype;
     instructions[i] = (lg_instruction){
         lg_lanes_of(op.kind, op.dtype, operands), op.dtype, {op.slots[0], op.slots[1], op.slots[2]}};
+    if (clips_between_numbers(op, inputs, input_count)) instructions[i].kernel = lg_clip_between_numbers;
   }
   *program = (lg_program){.inputs = inputs,
                           .input_count = input_count,
@@ -253,7 +267,12 @@ static lg_status bind_plan(binder state) {
 }
 
 lg_status lg_bind_to_cpu(lg_graph *graph, lg_schedule *schedule, lg_cpu_plan *plan) {
-  return bind_plan((binder){graph, schedule, plan, &plan->pool});
+  uint64_t constant_bytes = 0;
+  for (int32_t i = 0; i < schedule->buffers.count; i++) {
+    if (schedule->buffers.items[i].home == LG_HOME_CONSTANT)
+      constant_bytes += schedule->buffers.items[i].bytes;
+  }
+  return bind_plan((binder){graph, schedule, plan, &plan->pool, constant_bytes <= MOST_PACKED_BYTES});
 }
 
 void lg_cpu_plan_free(lg_cpu_plan *plan) {

@@ -5,8 +5,9 @@
 //
 // Patches are made a block of pixels at a time, which bounds the scratch. A depthwise convolution has too
 // few channels in a group for that, and multiplies as it walks instead. With a few outputs for each channel,
-// it does so on a copy of the image whose channels are repeated. Blocks and tasks follow from the shapes
-// alone, so the number of threads changes no bit.
+// it does so on a copy of the image whose channels are repeated. Two common cases of the output have kernels
+// of their own: depthwise.h and winograd.h. Blocks and tasks follow from the shapes alone, so the number of
+// threads changes no bit.
 #include <string.h>
 
 #include "cpu/packing.h"
@@ -15,6 +16,8 @@
 #include "kernels/gemm/gemm.h"
 #include "kernels/reduce/reduce.h"
 #include "kernels/window/conv.h"
+#include "kernels/window/depthwise.h"
+#include "kernels/window/winograd.h"
 
 enum {
   // A block fits the cache if it can, but has enough pixels to pay for reading the filter.
@@ -38,6 +41,7 @@ typedef struct conv {
   lg_window window;
   lg_gemm gemm;
   bool depthwise;
+  size_t winograd_bands;             // in a task, or 0 for the direct method
   bool pointwise;                    // the patches are the image itself
   size_t size;                       // of an element
   size_t group_in, group_out, patch; // in elements
@@ -131,8 +135,9 @@ static ptrdiff_t patch_stride(const conv *plan) {
 static void plan_product(lg_call *call, lg_gemm gemm, bool b_is_filter) {
   conv *plan = call->state;
   gemm.dtype = call->out.type.dtype;
+  bool reused = b_is_filter && (call->in[1].data || plan->pixels > plan->block_pixels);
   // With several groups, panels of a few channels each could be much larger than the filter.
-  lg_gemm_plan(&gemm, b_is_filter && (plan->window.groups == 1 || gemm.n >= LG_GEMM_COLUMN_UNIT / 4));
+  lg_gemm_plan(&gemm, reused && (plan->window.groups == 1 || gemm.n >= LG_GEMM_COLUMN_UNIT / 4));
   plan->gemm = gemm;
   call->worker_bytes = plan->patches_bytes + gemm.scratch_bytes;
 }
@@ -208,6 +213,12 @@ static void multiply(const block *at, lg_gemm_part part) {
 static void convolve(const block *at) {
   const lg_call *call = at->call;
   const conv *plan = at->plan;
+  if (plan->depthwise && plan->in_bytes >= LG_DEPTHWISE_PIXEL_BYTES && plan->patch <= LG_DEPTHWISE_TAPS) {
+    lg_depthwise work = {&plan->window,    call->out.type.dtype, by_input(at, call->in[0].data, 0).data,
+                         call->in[1].data, plan->zeros,          call->out.data};
+    lg_run_depthwise(&work, at->begin, at->begin + at->count);
+    return;
+  }
   if (plan->depthwise) {
     lg_conv_operand out = by_output(at, call->out.data, 0);
     memset(out.data, 0, at->count * plan->out_bytes);
@@ -279,17 +290,39 @@ typedef struct job {
   void (*run_block)(const block *at);
 } job;
 
-static void run_task(const void *context, size_t task, int worker) {
-  const job *work = context;
+static void run_blocks(const job *work, size_t task, size_t first, size_t end, int worker) {
   const conv *plan = work->call->state;
-  size_t first = task * plan->task_pixels, end = lg_min_size(first + plan->task_pixels, plan->pixels);
   block at = {work->call, plan, task, first, 0, lg_worker_scratch(work->call, worker)};
   for (; at.begin < end; at.begin += at.count) {
     at.count = lg_min_size(end - at.begin, plan->block_pixels);
     work->run_block(&at);
   }
-  size_t channels = (size_t)plan->window.out_channels;
-  if (work->run_block == convolve) lg_finish_range(work->call, first * channels, end * channels, worker);
+}
+
+static void finish_pixels(const lg_call *call, size_t first, size_t end, int worker) {
+  size_t channels = (size_t)lg_dim(&call->out.type, -1);
+  lg_finish_range(call, first * channels, end * channels, worker);
+}
+
+static void run_task(const void *context, size_t task, int worker) {
+  const job *work = context;
+  const conv *plan = work->call->state;
+  size_t first = task * plan->task_pixels, end = lg_min_size(first + plan->task_pixels, plan->pixels);
+  run_blocks(work, task, first, end, worker);
+  if (work->run_block == convolve) finish_pixels(work->call, first, end, worker);
+}
+
+static void run_winograd_task(const void *context, size_t task, int worker) {
+  const lg_call *call = context;
+  const conv *plan = call->state;
+  const lg_window *window = &plan->window;
+  size_t band = task * plan->winograd_bands,
+         last = lg_min_size(band + plan->winograd_bands, lg_band_count(window));
+  size_t first = lg_first_pixel_of_band(window, band), end = lg_first_pixel_of_band(window, last);
+  lg_winograd work = {window, call->in[0].data, call->in[1].data, call->out.data,
+                      lg_worker_scratch(call, worker)};
+  if (!lg_run_winograd(&work, band, last)) run_blocks(&(job){call, convolve}, task, first, end, worker);
+  finish_pixels(call, first, end, worker);
 }
 
 static void repeat_channels(const lg_call *call) {
@@ -318,9 +351,10 @@ static void run_tasks(const lg_call *call, void (*run_block)(const block *at)) {
 }
 
 lg_status lg_prepare_conv(lg_call *call, const lg_window *window, lg_pool *pool) {
-  const conv *plan = plan_conv(call, window, false, pool);
+  conv *plan = plan_conv(call, window, false, pool);
   if (!plan) return LG_ERROR_MEMORY;
   if (!plan->tasks || plan->depthwise) return LG_OK;
+  bool is_winograd = lg_suits_winograd(window, call->out.type.dtype);
   ptrdiff_t next = (ptrdiff_t)plan->size, out = (ptrdiff_t)plan->out_bytes;
   plan_product(call,
                (lg_gemm){.m = plan->block_pixels,
@@ -331,13 +365,19 @@ lg_status lg_prepare_conv(lg_call *call, const lg_window *window, lg_pool *pool)
                          .b_row = out,
                          .b_column = next,
                          .c_row = out},
-               true);
-  return plan_filter(call, pool);
+               !is_winograd);
+  if (!is_winograd) return plan_filter(call, pool);
+  plan->winograd_bands = lg_bands_at_once(window);
+  plan->tasks = (lg_band_count(window) + plan->winograd_bands - 1) / plan->winograd_bands;
+  call->worker_bytes = lg_max_size(call->worker_bytes, lg_winograd_scratch_bytes(window));
+  return LG_OK;
 }
 
 lg_status lg_run_conv(const lg_call *call) {
-  run_tasks(call, convolve);
-  if (!((const conv *)call->state)->tasks) lg_finish_range(call, 0, lg_size(&call->out.type), 0);
+  const conv *plan = call->state;
+  if (plan->winograd_bands) lg_parallel_for(plan->tasks, run_winograd_task, call);
+  else run_tasks(call, convolve);
+  if (!plan->tasks) lg_finish_range(call, 0, lg_size(&call->out.type), 0);
   return LG_OK;
 }
 

@@ -56,6 +56,22 @@ static void step_through_relu(const lg_rewriter *state, lg_node *draft, lg_id op
   draft->inputs = operands;
 }
 
+// A product reads any strides, so a large constant that it takes transposed is not worth a second copy.
+static lg_status unfold_views(lg_graph *graph, lg_node *draft, lg_id operands[2]) {
+  if (draft->op != &lg_op_matmul) return LG_OK;
+  for (int i = 0; i < 2; i++) {
+    const lg_node *input = lg_node_at(graph, operands[i] = draft->inputs[i]);
+    if (!input->folds_later || !input->op->view) continue;
+    lg_node view = lg_redraft(input, input->inputs);
+    view.name = input->name;
+    view.origin = input->origin;
+    operands[i] = lg_append(graph, &view);
+    if (operands[i] == LG_FAILED) return lg_failure();
+  }
+  draft->inputs = operands;
+  return LG_OK;
+}
+
 static lg_status add_projections(lg_graph *graph, lg_id whole) {
   const lg_node *node = lg_node_at(graph, whole);
   for (int32_t i = 0; i < node->op->output_count; i++) {
@@ -109,6 +125,7 @@ static lg_id add_optimized(lg_rewriter *state, lg_node draft, bool may_wait) {
   if (equal != LG_NONE) return equal;
   step_through_relu(state, &draft, operands);
   if (fold(state, &draft, may_wait)) return LG_FAILED;
+  if (!draft.folds_later && unfold_views(graph, &draft, operands)) return LG_FAILED;
   if (!draft.folds_later) equal = lg_add_sparse_sum(graph, state->lowered->target, &draft);
   if (equal != LG_NONE) return equal;
 

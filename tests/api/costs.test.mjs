@@ -156,7 +156,7 @@ const LAYERS = {
 
 for (const [name, layer] of Object.entries(LAYERS)) {
   withGraph(
-    `${name} have one packed copy for all batch sizes and sessions, which goes with its last plan`,
+    `${name} are held once for all batch sizes and sessions, and what was folded goes with its last plan`,
     () => {
       const x = lg.placeholder([null, 1024], { name: "x" });
       const y = times(8, () => lg.constant(lg.eye(1024))).reduce(layer, x);
@@ -166,6 +166,7 @@ for (const [name, layer] of Object.entries(LAYERS)) {
       const expected = run(session, 16).item();
       assert.equal(expected, name.includes("scaled") ? 256 : 1);
       const afterOne = liveBytes();
+      assert.ok(afterOne - before < (name.includes("scaled") ? 34 : 2) * MIB, `${afterOne - before} bytes`);
       for (const batch of [1, 40])
         for (const on of [session, other]) assert.equal(run(on, batch).item(), expected);
       assert.ok(liveBytes() - afterOne < 2 * MIB, `${liveBytes() - afterOne} more bytes`);
@@ -174,6 +175,30 @@ for (const [name, layer] of Object.entries(LAYERS)) {
     },
   );
 }
+
+withGraph("a small constant has one packed copy for all batch sizes and sessions", () => {
+  const x = lg.placeholder([null, 500], { name: "x" });
+  const y = x.matmul(lg.constant(lg.eye(500))).max();
+  const grown = [16, 17].map((batch) => {
+    const [before, session] = [liveBytes(), new lg.Session()];
+    assert.equal(session.run(y, { x: lg.ones([batch, 500]) }).item(), 1);
+    return liveBytes() - before;
+  });
+  assert.ok(grown[0] > 1e6 && grown[1] < 2e5, `${grown} bytes`);
+});
+
+withGraph("a clip between numbers has the bits of one between tensors", () => {
+  const values = [-Infinity, -2, -0, 0, 1, 7, Infinity, Number.NaN];
+  const x = lg.placeholder([8]);
+  const session = new lg.Session();
+  for (const low of values) {
+    for (const high of values) {
+      const forms = [x.clip(low, high), x.maximum(low).minimum(high)];
+      const [got, expected] = session.run(forms, [[x, values]]);
+      assert.deepEqual(got.toArray(), expected.toArray(), `from ${low} to ${high}`);
+    }
+  }
+});
 
 withGraph("plans over 128 MiB of constants stay in the cache", () => {
   const x = lg.placeholder([null, 2048], { name: "x" });

@@ -135,6 +135,17 @@ int main(void) {
     check_conv((lg_dtype)(i % 2), &large[i / 2]);
   check_pool(LG_FLOAT32, &large[4]);
 
+  // Winograd's method and the depthwise kernel, with several blocks along each side.
+  const lg_window_axis bare = {8, 6, 3, 1, 1, 0}, padded = {3, 7, 3, 1, 1, 3};
+  check_conv(LG_FLOAT32, &(lg_window){1, 132, 72, 1, bare, padded});
+  for (int round = 0; round < 24; round++) {
+    int32_t channels = 16 + draw(20);
+    check_conv(LG_FLOAT32, &(lg_window){1 + draw(3), 8 + 4 * draw(2), 8, 1, draw(2) ? same : padded,
+                                        draw(2) ? same : bare});
+    check_conv((lg_dtype)(round % 2),
+               &(lg_window){2, channels, channels, channels, draw_axis(6), draw_axis(12)});
+  }
+
   for (int round = 0; round < 2000; round++) {
     int32_t groups = draw(2) ? 1 : 1 + draw(9), wide = draw(3) ? 10 : 1;
     lg_window window = {draw(4), groups * (1 + draw(wide)), groups * (1 + draw(wide)),

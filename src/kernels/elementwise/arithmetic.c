@@ -6,6 +6,27 @@
 #define LG_TEMPLATE_INTEGERS
 #include "kernels/simd/each_dtype.h"
 
+// Adding a zero with the sign of `low` settles a tie of zeros as greatest() does.
+KERNEL(clip_between_numbers) {
+  const f32x4 low = (f32x4)load_bytes(b), high = (f32x4)load_bytes(c), zero = v_xor(low, v_abs(low));
+  if (isnan(low[0]) || isnan(high[0]) || high[0] == 0) {
+    clip_lanes_f32(out, a, b, c, count);
+    return;
+  }
+  for (size_t i = 0; i < count * sizeof(float); i += 4 * sizeof(f32x4)) {
+    const char *from = (const char *)a + i;
+    char *to = (char *)out + i;
+    LG_OPAQUE(from);
+    LG_OPAQUE(to);
+    UNROLLED(k, 4) {
+      f32x4 x = (f32x4)load_bytes(from + k * sizeof x);
+      v_store(to + k * sizeof x, v_pmin(v_pmax(x, low) + zero, high));
+    }
+  }
+}
+
+const lg_lanes lg_clip_between_numbers = clip_between_numbers;
+
 KERNEL(either) {
   lg_lanes_logical_or[LG_BOOL](out, a, b, c, count);
 }

@@ -25,6 +25,8 @@ extern lg_lanes_table lg_lanes_add, lg_lanes_subtract, lg_lanes_multiply, lg_lan
     lg_lanes_floor_divide, lg_lanes_mod, lg_lanes_maximum, lg_lanes_minimum;
 extern lg_lanes_table lg_lanes_clip, lg_lanes_leaky_relu, lg_lanes_sigmoid_cross_entropy, lg_lanes_mask,
     lg_lanes_dropout, lg_lanes_add_flushing;
+// A quicker float32 clip, for bounds that are the same in every lane.
+extern const lg_lanes lg_clip_between_numbers;
 // These write bools.
 extern lg_lanes_table lg_lanes_is_nan, lg_lanes_equal, lg_lanes_not_equal, lg_lanes_less, lg_lanes_less_equal,
     lg_lanes_greater, lg_lanes_greater_equal, lg_lanes_logical_and, lg_lanes_logical_or, lg_lanes_logical_not;

@@ -7,6 +7,8 @@
 enum {
   // Longer blocks leave memory idle while the slower kernels work; shorter ones pay more for the calls.
   BLOCK = 256,
+  // A program of up to this many instructions has blocks twice as long.
+  FEW_INSTRUCTIONS = 3,
   LONGEST_PERIOD = 1024,
   // A ragged block up to this long is copied whole. From a longer one, the ragged end is split off.
   SHORT_BLOCK = 4 * LG_LANE_GROUP,
@@ -42,7 +44,8 @@ lg_status lg_program_prepare(lg_program *program, lg_pool *pool) {
   int slots = inputs + program->instruction_count;
   program->slots = lg_pool_alloc(pool, (size_t)slots, sizeof(slot));
   if (!program->slots) return LG_ERROR_MEMORY;
-  program->block = lg_min_size(BLOCK, lg_round_up(lg_size(&program->out->type), LG_LANE_GROUP));
+  size_t longest = program->instruction_count <= FEW_INSTRUCTIONS ? 2 * BLOCK : BLOCK;
+  program->block = lg_min_size(longest, lg_round_up(lg_size(&program->out->type), LG_LANE_GROUP));
 
   size_t bytes = 0;
   for (int i = 0; i < inputs; i++) {

@@ -45,7 +45,9 @@ static void plan_tiles(lg_gemm *gemm, const lg_gemm *as, bool may_prepack) {
   bool a_contiguous = as->a_row == (ptrdiff_t)size || as->a_column == (ptrdiff_t)size;
   gemm->packs_a = tall && as->n >= MANY_COLUMNS && (a_scattered || !a_contiguous);
 
-  bool packs_b = as->b_column != (ptrdiff_t)size || gemm->packs_a || (tall && as->b_row != LG_PANEL_BYTES);
+  bool rereads_b = tall || (b_scattered && as->m > LG_TILE_ROWS);
+  bool packs_b =
+      as->b_column != (ptrdiff_t)size || gemm->packs_a || (rereads_b && as->b_row != LG_PANEL_BYTES);
   double packed_bytes = (double)lg_round_up(as->n, panel) * (double)as->k * (double)size;
   if (may_prepack && (packs_b || b_scattered || as->n % panel) && packed_bytes <= LG_MAX_TENSOR_BYTES) {
     gemm->b_packing = LG_PREPACKED;
@@ -53,7 +55,8 @@ static void plan_tiles(lg_gemm *gemm, const lg_gemm *as, bool may_prepack) {
   } else if (packs_b) {
     gemm->b_packing = LG_PACK_BLOCKS;
   } else if (b_scattered) {
-    depth = even_block(as->k, distance(as->b_row) > PAGE_BYTES ? STREAMED_PAGES : STREAMED_DEPTH);
+    bool is_far = distance(as->b_row) > (as->m == 1 ? PAGE_BYTES / 4 : PAGE_BYTES);
+    depth = even_block(as->k, is_far ? STREAMED_PAGES : STREAMED_DEPTH);
   }
   if (a_scattered && !gemm->packs_a) depth = even_block(as->k, STREAMED_DEPTH);
 

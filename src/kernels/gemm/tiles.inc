@@ -113,17 +113,20 @@ LG_INLINE V NAME(totals)(const V v[LANES]) {
 #endif
 }
 
+// Takes one row from each quarter of A, which makes four long streams for the prefetcher to follow.
 void NAME(lg_tile_dots)(lg_block *block) {
-  for (size_t row = 0; row < block->rows; row += 4) {
+  const size_t quarter = (block->rows + 3) / 4;
+  for (size_t row = 0; row < quarter; row++) {
+    const size_t count = (block->rows - row + quarter - 1) / quarter;
     const char *a[4];
-    NAME(spread)(a, block->a + (ptrdiff_t)row * block->a_row, block->a_row, block->rows - row);
+    NAME(spread)(a, block->a + (ptrdiff_t)row * block->a_row, (ptrdiff_t)quarter * block->a_row, count);
     for (size_t column = 0; column < block->columns; column++) {
       V sums[4] = {0};
       NAME(dot_sums)(sums, a, block->b + (ptrdiff_t)column * block->b_panel, block->depth * sizeof(T));
       char *c = block->c + (ptrdiff_t)row * block->c_row + (ptrdiff_t)column * block->c_column;
       UNROLL for (size_t i = 0; i < 4; i++) {
-        if (row + i == block->rows) break;
-        T *to = (T *)(c + (ptrdiff_t)i * block->c_row);
+        if (i == count) break;
+        T *to = (T *)(c + (ptrdiff_t)(i * quarter) * block->c_row);
         T total = NAME(totals)(sums + i / LANES * LANES)[i % LANES];
         *to = block->accumulate ? *to + total : total;
       }

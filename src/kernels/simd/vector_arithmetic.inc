@@ -20,7 +20,8 @@ LG_INLINE V NAME(least)(V a, V b) {
 }
 
 LG_INLINE V NAME(greatest)(V a, V b) {
-  return -NAME(least)(-a, -b);
+  V sign = HELD(-0.0);
+  return v_xor(NAME(least)(v_xor(a, sign), v_xor(b, sign)), sign);
 }
 
 // Set in the lanes that hold an infinity or a NaN.
