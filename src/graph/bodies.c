@@ -61,7 +61,7 @@ static lg_status capture(lg_graph *graph, lg_node *draft, lg_bodies *bodies, con
   int32_t count = 0;
   for (int32_t i = 0; i < draft->input_count; i++) {
     lg_node *parameter = i < bodies->selects ? NULL : lg_node_at(graph, bodies->parameters[i]);
-    if (i >= lg_first_invariant(bodies) && parameter->visited != needed) continue;
+    if (parameter && i >= lg_first_invariant(bodies) && parameter->visited != needed) continue;
     if (parameter) parameter->visited = supplied;
     inputs[count] = draft->inputs[i];
     versions[count] = draft->versions ? draft->versions[i] : LG_NONE;

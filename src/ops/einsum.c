@@ -155,7 +155,7 @@ static labels needed_later(const contraction *state, int32_t i, int32_t j) {
 static void simplify_factor(contraction *state, int32_t i) {
   factor *x = &state->factors[i];
   const lg_type *type = lg_type_of(state->graph, x->id);
-  labels of_axes[LG_MAX_RANK];
+  labels of_axes[LG_MAX_RANK] = {0};
   x->set = first_labels(&x->term, type, of_axes) & needed_later(state, i, i);
   x->id = keep_diagonals(state, x->id, &x->term);
   double summed[LG_MAX_RANK];
