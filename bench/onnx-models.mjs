@@ -1,5 +1,6 @@
 // The inference workloads as ONNX files, written with the standard's own schema and not by lazygrad.
 import schema from "onnx-proto";
+import { writeArchitecture } from "./models/architectures.mjs";
 
 /** @typedef {import("./workloads.mjs").Job} Job */
 
@@ -18,7 +19,8 @@ const PROGRAMS = {
 };
 
 /** @type {(job: Job) => Uint8Array} */
-export function onnxModel({ model, inputs, weights }) {
+export function onnxModel({ model, architecture, inputs, weights }) {
+  if (architecture) return writeArchitecture(architecture, inputs[0].shape);
   const program = PROGRAMS[model];
   if (!program) throw new Error("cannot train");
   const graph = {

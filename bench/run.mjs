@@ -4,14 +4,14 @@ import { parseArgs } from "node:util";
 import { COSTS, compareCosts } from "./costs.mjs";
 import { FOOTPRINTS } from "./footprint.mjs";
 import { compareSpeed } from "./speed.mjs";
-import { WORKLOADS } from "./workloads.mjs";
+import { MODELS, WORKLOADS } from "./workloads.mjs";
 
 const PEERS = ["tfjs", "onnxruntime", "jax"];
 const HOSTS = ["node", "chromium"];
 const USAGE = `usage: npm run bench -- [options] [pattern ...]
 
 Runs the rows whose name matches a pattern (a regular expression), or all of them.
-The rows "scaling", "memory", "startup" and "costs" always run in Node; "costs.*pow" picks among the last.
+The rows "models", "scaling", "memory", "startup" and "costs" always run in Node; "costs.*pow" picks among the last.
 
   --host NAME   ${HOSTS.join(" or ")}; both unless given
   --peer NAME   ${PEERS.join(", ")}; all unless given; may be repeated
@@ -63,11 +63,17 @@ if (!Number.isInteger(settings.rounds) || settings.rounds < 1)
   refuse("--rounds needs a whole number from 1.");
 
 const workloads = WORKLOADS.filter(({ name }) => pattern.test(name));
+const models = MODELS.filter(({ name }) => pattern.test(`models: ${name}`));
 const footprints = Object.keys(FOOTPRINTS).filter((name) => pattern.test(name));
 const costs = COSTS.filter(({ name }) => pattern.test(`costs: ${name}`));
-if (workloads.length + footprints.length + costs.length === 0) refuse(`No row matches ${pattern}.`);
+if (workloads.length + models.length + footprints.length + costs.length === 0)
+  refuse(`No row matches ${pattern}.`);
 
 console.log(`${cpus()[0]?.model}, ${cpus().length} logical cores, ${process.platform} ${process.arch}`);
 if (workloads.length > 0) for (const name of hosts) await compareSpeed(name, workloads, settings);
+if (models.length > 0) {
+  const peers = settings.peers.filter((name) => name === "onnxruntime");
+  await compareSpeed("node", models, { ...settings, peers });
+}
 for (const name of footprints) await FOOTPRINTS[name](settings);
 if (costs.length > 0) compareCosts(costs, settings);

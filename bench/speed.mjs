@@ -6,6 +6,7 @@ import { makeJob } from "./workloads.mjs";
 /** @typedef {import("./workloads.mjs").Workload} Workload */
 /** @typedef {{ name: string, send: import("./hosts/node.mjs").Send, version: string }} Entrant */
 /** @typedef {{ peers: string[], threads: boolean, rounds: number }} Settings */
+/** @typedef {{ times: Map<string, number>, memory: string }} Result */
 
 const WARM_UP_MS = 300;
 const ROUND_MS = 80;
@@ -20,8 +21,8 @@ function checkAgreement(name, values, ours) {
 }
 
 /**
- * Milliseconds a call in each round, for each entrant. A peer that cannot do the work is left out, with a note.
- * @type {(entrants: Entrant[], workload: Workload, settings: Settings, notes: Set<string>) => Promise<Map<string, number[]>>}
+ * Times are the median milliseconds of a call, for each entrant. A peer that cannot do the work is left out, with a note.
+ * @type {(entrants: Entrant[], workload: Workload, settings: Settings, notes: Set<string>) => Promise<Result>}
  */
 async function race(entrants, workload, { peers, rounds }, notes) {
   /** @type {(Entrant & { values: number[], times: number[] })[]} */
@@ -30,7 +31,10 @@ async function race(entrants, workload, { peers, rounds }, notes) {
     const { name, send } = entrant;
     if ((name === "limit" && !workload.flops) || (name === THREADED && !workload.threaded)) continue;
     try {
-      const model = name === "onnxruntime" ? [...onnxModel(makeJob(workload))] : undefined;
+      const readsFile = name === "onnxruntime" || workload.architecture;
+      const file = readsFile && onnxModel(makeJob(workload));
+      // A page can be sent only plain lists.
+      const model = workload.architecture ? file : file && [...file];
       ready.push({ ...entrant, values: await send("prepare", { workload, model }), times: [] });
     } catch (error) {
       if (!peers.includes(name)) throw error;
@@ -49,19 +53,17 @@ async function race(entrants, workload, { peers, rounds }, notes) {
       times.push(await send("time", ROUND_MS));
     }
   }
+  const memory = await ready[0].send("memory");
   for (const { send } of ready) await send("dispose");
-  return new Map(ready.map(({ name, times }) => [name, times]));
+  return {
+    times: new Map(ready.map(({ name, times }) => [name, median(times) / (workload.tokens ?? 1)])),
+    memory,
+  };
 }
 
-/** @type {(workload: Workload, rounds: Map<string, number[]>, peers: string[], target?: number) => string[]} */
-function rowOf({ name, flops }, rounds, peers, target) {
-  const times = new Map([...rounds].map(([entrant, each]) => [entrant, median(each)]));
-  const ours = times.get("lazygrad");
-  // What the hardware allows shows in the fastest rounds. On a shared machine, medians of the limit can
-  // even fall below ours.
-  const [best, limit, threaded] = ["lazygrad", "limit", THREADED].map((entrant) =>
-    Math.min(...(rounds.get(entrant) ?? [Number.NaN])),
-  );
+/** @type {(workload: Workload, result: Result, peers: string[], target?: number) => string[]} */
+function rowOf({ name, flops }, { times, memory }, peers, target) {
+  const [ours, limit, threaded] = ["lazygrad", "limit", THREADED].map((entrant) => times.get(entrant));
   const ratio = Math.min(...peers.map((peer) => times.get(peer) ?? Infinity)) / ours;
   const verdict = target ? `${ratio >= target ? "meets" : "MISSES"} ${target}` : "";
   return [
@@ -69,8 +71,9 @@ function rowOf({ name, flops }, rounds, peers, target) {
     figure(ours),
     ...peers.map((peer) => (times.has(peer) ? figure(times.get(peer)) : "cannot")),
     ...(peers.length === 0 ? [] : Number.isFinite(ratio) ? [figure(ratio), verdict] : ["", ""]),
-    limit ? `${((100 * limit) / best).toFixed(0)}% of ${(flops / limit / 1e6).toFixed(0)} GFLOP/s` : "",
-    threaded ? `${(best / threaded).toFixed(2)}x` : "",
+    limit ? `${((100 * limit) / ours).toFixed(0)}% of ${(flops / limit / 1e6).toFixed(0)} GFLOP/s` : "",
+    threaded ? `${(ours / threaded).toFixed(2)}x` : "",
+    ...(memory ? [memory] : []),
   ];
 }
 
@@ -95,12 +98,13 @@ export async function compareSpeed(hostName, workloads, settings) {
       ...(peers.length > 0 ? ["peer / ours", "target ratio"] : []),
       "share of the limit",
       THREADED,
+      ...(workloads.some(({ architecture, gpt }) => architecture || gpt) ? ["memory"] : []),
     ]);
     const notes = new Set([versions]);
     for (const workload of workloads) {
-      const times = await race(entrants, workload, settings, notes);
+      const result = await race(entrants, workload, settings, notes);
       // In a browser the aim is that no peer is ahead.
-      print(rowOf(workload, times, peers, hostName === "node" ? workload.target : 1));
+      print(rowOf(workload, result, peers, hostName === "node" ? workload.target : 1));
     }
     console.log(`\n${[...notes].map((note) => `- ${note}`).join("\n")}`);
   } finally {

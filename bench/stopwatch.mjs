@@ -15,7 +15,7 @@ export function stopwatchFor(library) {
 
     /**
      * Gives numbers to compare: values spread over the result, or the losses of the first steps.
-     * @param {{ workload: import("./workloads.mjs").Workload, model?: number[] }} request
+     * @param {{ workload: import("./workloads.mjs").Workload, model?: ArrayLike<number> }} request
      */
     async prepare({ workload, model }) {
       prepared = await library.prepare(makeJob(workload), model && Uint8Array.from(model));
@@ -47,6 +47,8 @@ export function stopwatchFor(library) {
       }
       return elapsed / calls;
     },
+
+    memory: () => prepared.memory?.() ?? "",
 
     async dispose() {
       await prepared.dispose();

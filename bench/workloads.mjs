@@ -3,19 +3,23 @@
 /**
  * @typedef {object} Workload
  * @property {string} name
- * @property {"matmul" | "chain" | "softmax" | "inferMlp" | "trainMlp" | "trainCnn" | "trainAttention"} model
+ * @property {"matmul" | "chain" | "softmax" | "inferMlp" | "trainMlp" | "trainCnn" | "trainAttention" | "imported" | "trainGpt"} model
  * @property {number[][]} inputs Shapes passed in on every call. In training, the last is the one-hot labels.
  * @property {number[][]} weights Shapes that stay inside the library.
  * @property {"relu" | "tanh"} [activation]
  * @property {number} [flops] Where the work is all multiply-adds.
  * @property {number} [target] The least ratio of the fastest peer's time to ours, on Node with one thread.
  * @property {boolean} [threaded] Also timed on two threads.
+ * @property {"resnet" | "mobilenet" | "encoder" | "decoder" | "unet" | "lstm"} [architecture] Of an imported model.
+ * @property {number} [tokens] How many runs a call makes, each on the cache that the last one gave. Times are for one.
+ * @property {{ layers: number, batch: number, tokens: number, composed?: boolean }} [gpt]
  */
 /** @typedef {{ shape: number[], data: Float32Array }} Values */
 /** @typedef {Omit<Workload, "inputs" | "weights"> & { inputs: Values[], weights: Values[] }} Job */
-/** @typedef {{ call: () => Float32Array | Promise<Float32Array>, dispose: () => unknown }} Prepared */
+/** @typedef {{ call: () => Float32Array | Promise<Float32Array>, memory?: () => string, dispose: () => unknown }} Prepared */
 
 export const LEARNING_RATE = 0.05;
+export const GPT = { width: 128, heads: 4, vocabulary: 256 };
 
 /** @type {(m: number, k: number, n: number, target?: number) => Workload} */
 const matmul = (m, k, n, target) => ({
@@ -109,6 +113,54 @@ export const WORKLOADS = [
   trainAttention("train attention 16x32x64, each token", 16 * 32),
 ];
 
+/** @type {(name: string, architecture: Workload["architecture"], inputs: number[][], target?: number) => Workload} */
+const imported = (name, architecture, inputs, target) => ({
+  name,
+  model: "imported",
+  architecture,
+  inputs,
+  weights: [],
+  target,
+});
+
+/** @type {(name: string, gpt: Workload["gpt"]) => Workload} */
+function trainGpt(name, gpt) {
+  const { width, vocabulary } = GPT;
+  // Only products count, and of attention only the half that the mask keeps. Each has two gradients.
+  const multiplyAdds = gpt.layers * (12 * width + gpt.tokens) * width + width * vocabulary;
+  const flops = 3 * 2 * multiplyAdds * gpt.batch * gpt.tokens;
+  return { name, model: "trainGpt", inputs: [], weights: [], gpt, flops };
+}
+
+/**
+ * These run in Node, against onnxruntime-web on the same file.
+ * @type {Workload[]}
+ */
+export const MODELS = [
+  { ...imported("ResNet-18, 224 pixels", "resnet", [[1, 3, 224, 224]], 2.2), threaded: true },
+  { ...imported("MobileNetV2, 224 pixels", "mobilenet", [[1, 3, 224, 224]], 2.2), threaded: true },
+  { ...imported("encoder, 6 layers of 384, 128 tokens", "encoder", [[1, 128, 384]], 1.7), threaded: true },
+  {
+    ...imported(
+      "decoder, 6 layers of 768, a token of 100",
+      "decoder",
+      [[1, 1, 768], ...Array(12).fill([1, 12, 16, 64])],
+      1,
+    ),
+    // More cache lengths than a session keeps plans, so every token is planned anew.
+    tokens: 100,
+  },
+  imported("U-Net of 16 to 64 channels, 128 pixels", "unet", [[1, 3, 128, 128]], 1.5),
+  imported("LSTM, 2 layers of 256, 100 steps", "lstm", [[1, 100, 128]], 1.25),
+  imported("LSTM, the same on a batch of 16", "lstm", [[16, 100, 128]], 1.25),
+  {
+    ...trainGpt("train GPT, 4 layers, 8 by 128 tokens", { layers: 4, batch: 8, tokens: 128 }),
+    threaded: true,
+  },
+  trainGpt("train GPT, 2 layers, 1,024 tokens", { layers: 2, batch: 1, tokens: 1024 }),
+  trainGpt("train GPT, the same without attention()", { layers: 2, batch: 1, tokens: 1024, composed: true }),
+];
+
 /**
  * The same numbers for every library, in every process.
  * @param {Workload} workload
@@ -129,7 +181,7 @@ export function makeJob(workload) {
   });
 
   const inputs = workload.inputs.map((shape) => random(shape, 1));
-  if (workload.model.startsWith("train")) {
+  if (workload.model.startsWith("train") && !workload.gpt) {
     const { data, shape } = inputs[1];
     data.fill(0);
     for (let row = 0; row < shape[0]; row++) data[row * shape[1] + Math.floor(uniform() * shape[1])] = 1;

@@ -1,6 +1,7 @@
 // bench/ is a package of its own, so the name "lazygrad" does not resolve here.
 import * as lg from "../../dist/index.js";
 import { LEARNING_RATE } from "../workloads.mjs";
+import { prepareGpt, prepareImported } from "./lazygrad-models.mjs";
 
 /** @typedef {import("../workloads.mjs").Job} Job */
 
@@ -10,7 +11,7 @@ function mlp(x, [w, b, ...rest], activation) {
   return rest.length === 0 ? y : mlp(y[activation](), rest, activation);
 }
 
-/** @type {Record<Job["model"], (inputs: lg.Node[], weights: lg.Node[], job: Job) => lg.Node>} */
+/** @type {Partial<Record<Job["model"], (inputs: lg.Node[], weights: lg.Node[], job: Job) => lg.Node>>} */
 const MODELS = {
   matmul: ([a, b]) => a.matmul(b),
   chain: ([a, b]) => a.mul(b).add(a).sigmoid().mul(a.add(b).tanh()),
@@ -45,8 +46,10 @@ export async function start({ threads }) {
   return `${version}, ${simd}`;
 }
 
-/** @type {(job: Job) => import("../workloads.mjs").Prepared} */
-export function prepare(job) {
+/** @type {(job: Job, model?: Uint8Array) => import("../workloads.mjs").Prepared} */
+export function prepare(job, model) {
+  if (job.model === "imported") return prepareImported(job, model);
+  if (job.model === "trainGpt") return prepareGpt(job);
   const graph = lg.resetDefaultGraph();
   const session = new lg.Session();
   const trains = job.model.startsWith("train");

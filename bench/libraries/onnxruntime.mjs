@@ -13,12 +13,18 @@ export async function prepare(job, model) {
     executionProviders: ["wasm"],
     graphOptimizationLevel: "all",
   });
+  const { outputNames } = session;
   return {
     async call() {
       const feeds = {};
       for (const [i, { shape, data }] of job.inputs.entries())
         feeds[`x${i}`] = new ort.Tensor("float32", data, shape);
-      return (await session.run(feeds)).y.data;
+      let results = await session.run(feeds);
+      for (let token = 1; token < (job.tokens ?? 1); token++) {
+        for (let i = 1; i < job.inputs.length; i++) feeds[`x${i}`] = results[outputNames[i]];
+        results = await session.run(feeds);
+      }
+      return results[outputNames[0]].data;
     },
     dispose: () => session.release(),
   };
