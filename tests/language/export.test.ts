@@ -68,6 +68,18 @@ for (const { id, document } of LESSONS) {
   });
 }
 
+test("bodies are exported as functions", () => {
+  const source = `x = Placeholder([], name="x")
+w = Variable(0.5)
+a = cond(x > 0, lambda: x * w, lambda: 0)
+b, _ = scan(lambda s, v: (s * w + v, None), a, np.array([4., 2, 1]))
+c, n = while_loop(lambda s: s[0] < 100, lambda s: (s[0] * b, s[1] + 1), (b, 0), max_iterations=20)
+d = recompute(lambda p, q: p * tanh(q), [c, w])
+slope = gradients(d + reduce_sum(vmap(lambda v: v * w)([1, 2])), [w])[0]
+Session().run(slope, {x: 3})`;
+  assertSameResult(source, ["slope", "n"]);
+});
+
 test("mini_tf programs export, with their training loops as loops", () => {
   const read = (name: string) => readFileSync(new URL(`programs/${name}.py`, import.meta.url), "utf8");
   const code = assertSameResult(read("mini_tf_regression"), ["loss", "W"], { dtype: "float64" });

@@ -11,7 +11,7 @@ for (const name of readdirSync(folder).filter((file) => file.endsWith(".py"))) {
   const [source, expected] = [read(name), read(name.replace(/py$/, "out"))];
 
   test(`${name} prints what Python prints`, () => {
-    assert.equal(`${output(source, { dtype: "float64" })}\n`, expected);
+    assert.equal(`${output(source)}\n`, expected);
   });
 
   test(`${name} reads the same with a byte order mark, CRLF and tabs`, () => {

@@ -8,6 +8,7 @@ import { Namespace, type Value } from "./python/values.ts";
 import { fetchStandardModule, STANDARD_MODULES } from "./stdlib/index.ts";
 import { type Statement, walk } from "./syntax/ast.ts";
 import { parse } from "./syntax/parse.ts";
+import { CONTROL_FUNCTIONS } from "./vocabulary.ts";
 
 /** Makes a module for one run of a program. */
 type Maker = (world: World, page: Namespace, interpreter: Interpreter) => Value;
@@ -23,11 +24,16 @@ const DOWNLOADS = new Map<string, (name: string) => Promise<Maker>>([
   ["mini_tf", async () => (await import("./library/mini-tf.ts")).miniTfModule],
   ["matplotlib", async () => (await import("./matplotlib/index.ts")).matplotlibModule],
   ["tensorflow", async () => (await import("./tensorflow/index.ts")).tensorflowModule],
-  ["_show", async () => (await import("./library/show.ts")).showFunction],
+  ["_show", async () => (await import("./library/show.ts")).showModule],
+  ["_control", async () => (await import("./library/control.ts")).controlModule],
 ]);
 
 /** Parts that need no import, and the words of a program that call for them. */
-const MENTIONS = Object.entries({ _show: /(?<!plt\.)\bshow\b/ });
+const MENTIONS = Object.entries({
+  _show: /(?<!plt\.)\bshow\b/,
+  _control: new RegExp(`\\b(${CONTROL_FUNCTIONS.join("|")})\\b`),
+  _numpy: /\b(np|numpy)\b/,
+});
 
 export const DOWNLOADED_MODULES = [...DOWNLOADS.keys()];
 

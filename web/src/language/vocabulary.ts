@@ -11,6 +11,9 @@ export const KEYWORDS = words(
 /** Modules that need no import. */
 export const MODULE_NAMES = words("np numpy tf mini_tf lg lazygrad math");
 
+/** Control flow and the transforms. */
+export const CONTROL_FUNCTIONS = words("cond scan while_loop jvp jacobian hessian vmap recompute");
+
 export const OPTIMIZERS: readonly OptimizerName[] = [
   "GradientDescentOptimizer",
   "MomentumOptimizer",
@@ -21,7 +24,10 @@ export const OPTIMIZERS: readonly OptimizerName[] = [
 const HELP: [signature: string, help: string][] = [
   ["Session(optimize=True)", "Runs nodes: Session().run(fetches, feed_dict={...})."],
   ["GradientDescentOptimizer(rate)", "Steps against the gradient. Call .minimize(loss) on it."],
-  ["MomentumOptimizer(rate, momentum=0.9, nesterov=False)", "Gradient descent that keeps some of its speed."],
+  [
+    "MomentumOptimizer(rate, momentum=0.9, nesterov=False, weight_decay=0)",
+    "Gradient descent that keeps some of its speed.",
+  ],
   [
     "RMSPropOptimizer(rate, decay=0.99, epsilon=1e-8)",
     "Scales each step by the recent size of its gradient.",
@@ -46,6 +52,9 @@ const HELP: [signature: string, help: string][] = [
     "Replaces state with body_fn(state) while test_fn(state) holds.",
   ],
   ["jvp(y, xs, tangents)", "The derivative of y as the xs move along the tangents."],
+  ["jacobian(y, x)", "The derivative of each element of y by each element of x."],
+  ["hessian(y, x)", "The second derivatives of y by x."],
+  ["vmap(fn)", "Makes a function of one example into one of a batch, along axis 0."],
   ["recompute(fn, inputs)", "fn(*inputs), whose inner values are computed again on the way back."],
   ["check_gradients(y, xs, feed_dict=None, tolerance=None)", "Compares gradients with finite differences."],
   ["constant_fold(fetches)", "Folds constants: (ops folded, ops in all), and the new nodes as .fetches."],

@@ -1,68 +1,90 @@
-// Control flow and transforms: the functions of the package that call a function of the program.
-
+// The page's control flow and transforms. Each calls the program's function once, to see what nodes it makes.
 import type * as lg from "lazygrad";
 import { fail } from "../problem.ts";
-import { apply, type Builtin } from "../python/functions.ts";
-import { PyFunction } from "../python/py-function.ts";
-import { described, PyObject, sequenceOf, Tuple, type Value } from "../python/values.ts";
-import { asTensor, isFloat, tensorOf, toJs, toPlain, withOptions } from "./convert.ts";
-import { builtin } from "./spellings.ts";
+import { apply, builtin, functions } from "../python/functions.ts";
+import {
+  described,
+  isNumeric,
+  isTrue,
+  listOf,
+  Namespace,
+  PyObject,
+  sequenceOf,
+  Tuple,
+  type Value,
+} from "../python/values.ts";
+import { Bodies } from "./bodies.ts";
+import { asTensor, isFloat, naturalDtype, nodeOf, toJs, toPlain } from "./convert.ts";
 import type { World } from "./world.ts";
 
-/** As `toJs`, with arrays of floats in the graph's own float. */
-function operandsOf(world: World, value: Value): unknown {
+export function controlModule(world: World): Namespace {
   const { engine } = world;
-  if (isFloat(tensorOf(value)?.dtype)) return asTensor(engine, value, engine.float);
-  return sequenceOf(value)?.map((item) => operandsOf(world, item)) ?? toJs(value);
-}
-
-/** `fn` as the package calls it. The parameter for its argument `h` is named `h_t`: h at step t. */
-function bodyOf(world: World, fn: Value, what: string): (...args: (lg.Node | lg.Node[])[]) => unknown {
-  if (!(fn instanceof PyObject && fn.call))
-    fail(`${what} must be a function, such as a lambda, and this is ${described(fn)}.`);
-  const { engine } = world;
-  return engine.builder((...args) => {
-    const names = fn instanceof PyFunction ? fn.parameters : [];
-    args.forEach((arg, place) => {
-      const stem = (names[place] ?? "value").replace(/_t$/, "");
-      [arg].flat().forEach((node, index) => {
-        if (node.kind !== "parameter" || engine.births.has(node)) return;
-        engine.claim([node]);
-        world.name(node, `${stem}${Array.isArray(arg) ? `_${index}` : ""}_t`, "listed");
-      });
+  /** An array of floats joins the graph in the graph's float. */
+  const operand = (leaf: Value) =>
+    nodeOf(leaf) || isNumeric(leaf)
+      ? toJs(leaf)
+      : asTensor(engine, leaf, isFloat(naturalDtype(leaf)) ? engine.float : undefined);
+  const bodies = new Bodies(world, operand);
+  const holdsOnlyNumbers = (value: Value): boolean =>
+    sequenceOf(value)?.every(holdsOnlyNumbers) ?? isNumeric(value);
+  /** A list of plain numbers is one array, and not several operands. */
+  const gathered = (value: Value) =>
+    sequenceOf(value) && holdsOnlyNumbers(value) ? world.op("Constant", value) : value;
+  /** `fn` as a function of nodes for the engine, and a way to give its results the form that `fn` gave them. */
+  const traced = (fn: Value) => {
+    let form: Value = null;
+    const callback = bodies.builder((...nodes: lg.Node[]) => {
+      form = apply(fn, ...nodes.map((node) => world.node(node)));
+      return bodies.flat(form);
     });
-    const { site, calls } = engine;
-    const result = apply(fn, ...args.map((arg) => world.wrap(arg)));
-    [engine.site, engine.calls] = [site, calls];
-    return operandsOf(world, result);
-  });
-}
-
-export function controlFunctions(world: World): Builtin[] {
-  const call = (name: string, ...args: unknown[]) => world.wrap(world.engine.call(name, ...args));
-  const operands = (value: Value) => operandsOf(world, value);
-  return [
-    builtin("cond(predicate, then_fn, else_fn)", (predicate, first, second) =>
-      call(
-        "cond",
-        operands(predicate),
-        ...[first, second].map((fn) => bodyOf(world, fn, "A branch of cond")),
-      ),
-    ),
-    builtin("scan(fn, state, xs, reverse?)", (fn, state, xs, reverse) => {
-      const args = [bodyOf(world, fn, "The fn of scan"), operands(state), operands(xs)];
-      return new Tuple(call("scan", ...withOptions(args, { reverse: toPlain(reverse) })) as Value[]);
+    return { callback, formed: (nodes: lg.Node[]) => bodies.nested(form, nodes) };
+  };
+  const branch = (fn: Value) => () =>
+    fn instanceof PyObject && fn.call
+      ? (apply(fn) ?? fail("Each branch of cond must return a node."))
+      : fail(`A branch of cond must be a function, such as a lambda, and this is ${described(fn)}.`);
+  const matrix = (name: string) => (y: Value, x: Value) => world.wrap(engine.call(name, toJs(y), toJs(x)));
+  return new Namespace(
+    "lazygrad",
+    functions({
+      "cond(predicate, then_fn, else_fn)": (predicate, then, otherwise) =>
+        bodies.cond(predicate, branch(then), branch(otherwise)),
+      "scan(fn, state, xs, reverse?)": (fn, state, xs, reverse) => {
+        const step = (before: Value, x: Value) => {
+          const result = apply(fn, before, x);
+          const pair = sequenceOf(result);
+          return pair?.length === 2
+            ? pair
+            : fail(`The function of scan must return (state, y), not ${described(result)}. y may be None.`);
+        };
+        return new Tuple(bodies.scan(step, state, gathered(xs), isTrue(reverse), fn));
+      },
+      "while_loop(test_fn, body_fn, state, max_iterations?)": (test, body, state, most) =>
+        bodies.whileLoop(
+          (now) => apply(test, now),
+          (now) => apply(body, now),
+          state,
+          toPlain(most),
+          body,
+        ),
+      "jvp(y, xs, tangents)": (y, xs, tangents) => {
+        const directions = (sequenceOf(xs) ? (sequenceOf(tangents) ?? [tangents]) : [tangents])
+          .map(gathered)
+          .map(operand);
+        return world.wrap(engine.call("jvp", toJs(y), world.nodesOf(xs, "The xs"), directions));
+      },
+      "jacobian(y, x)": matrix("jacobian"),
+      "hessian(y, x)": matrix("hessian"),
+      "vmap(fn)": (fn) =>
+        builtin("batched(*batches)", (batches) => {
+          const { callback, formed } = traced(fn);
+          const operands = listOf(batches).map(gathered).map(operand);
+          return formed(engine.method(engine.call<object>("vmap", callback), "", ...operands));
+        }),
+      "recompute(fn, inputs)": (fn, inputs) => {
+        const { callback, formed } = traced(fn);
+        return formed(engine.call("recompute", callback, world.nodesOf(inputs, "The inputs")));
+      },
     }),
-    builtin("while_loop(test_fn, body_fn, state, max_iterations?)", (test, body, state, most) => {
-      const bodies = [test, body].map((fn) => bodyOf(world, fn, "The test or the body of while_loop"));
-      return call(
-        "whileLoop",
-        ...withOptions([...bodies, operands(state)], { maxIterations: toPlain(most) }),
-      );
-    }),
-    builtin("jvp(y, xs, tangents)", (y, xs, tangents) => call("jvp", toJs(y), toJs(xs), operands(tangents))),
-    builtin("recompute(fn, inputs)", (fn, inputs) =>
-      call("recompute", bodyOf(world, fn, "The fn of recompute"), toJs(inputs)),
-    ),
-  ];
+  );
 }

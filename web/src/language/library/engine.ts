@@ -28,7 +28,17 @@ export interface Birth {
 const CALL_STEPS = 30;
 
 /** Calls that can add nodes which their result does not lead back to. */
-const MAKES_MANY = ["gradients", "jvp", "minimize", "applyGradients", "constantFold", "optimize", "shard"];
+const MAKES_MANY = [
+  "gradients",
+  "jvp",
+  "jacobian",
+  "hessian",
+  "minimize",
+  "applyGradients",
+  "constantFold",
+  "optimize",
+  "shard",
+];
 
 const RUNS = ["run", "checkGradients"];
 

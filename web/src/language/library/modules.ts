@@ -1,11 +1,12 @@
 // Puts the library together: the global names and the modules that a program may import.
 
 import { findOp, resolveKeyword } from "../catalogue.ts";
+import { getAttribute } from "../python/attributes.ts";
 import { pythonBuiltins } from "../python/builtins.ts";
 import { Builtin, byName, callValue, functions } from "../python/functions.ts";
 import { MATH } from "../python/math.ts";
-import { type Arguments, listOf, Namespace, type Value } from "../python/values.ts";
-import { controlFunctions } from "./control.ts";
+import { type Arguments, floatOf, listOf, Namespace, type Value } from "../python/values.ts";
+import { CONTROL_FUNCTIONS } from "../vocabulary.ts";
 import { DTYPES, nodeOf, tensorOf } from "./convert.ts";
 import { defineOpFunction, operationClass } from "./custom-ops.ts";
 import { graphFunctions, sparseAndShardFunctions } from "./graphs.ts";
@@ -22,8 +23,8 @@ export interface Library {
   page: Namespace;
 }
 
-/** The names of both a function of Python and an op. */
-const SHARED_NAMES = ["abs", "all", "any", "max", "min", "pow", "slice", "sum"];
+/** Functions that are downloaded with the module that holds them, when a program mentions one. */
+const DOWNLOADED = [["show", "_show"], ...CONTROL_FUNCTIONS.map((name) => [name, "_control"])];
 
 /** Python's function, except on a node, with an axis, or on an array that Python's would not take. */
 function shared(world: World, name: string, python: Value, op: Value): Builtin {
@@ -90,11 +91,15 @@ export function createLibrary(world: World, write: (text: string) => void): Libr
     ...ops,
     ...functions(basicMakers(world, world.engine), resolveKeyword),
     ...byName(graphFunctions(world)),
-    ...byName(controlFunctions(world)),
     ...byName([...gradientFunctions(world), ...optimizers(world), ...sparseAndShardFunctions(world)]),
     ...byName([defineOpFunction(world), listed("Group", "group"), listed("AssignSub", "assign_sub")]),
     ["Operation", operationClass(world)],
-    ["show", new Builtin("show", (args) => callValue(world.module("_show"), args))],
+    ...byName(
+      DOWNLOADED.map(
+        ([name, module]) =>
+          new Builtin(name, (args) => callValue(getAttribute(world.module(module), name), args)),
+      ),
+    ),
   ]);
   const members = [...core, ...tensorflowSpellings(world, core)];
   const page = graphModule("lazygrad", members);
@@ -104,9 +109,10 @@ export function createLibrary(world: World, write: (text: string) => void): Libr
     members.map(([name]) => name).filter((name) => !core.has(name) && name !== "bool" && name !== "random"),
   );
   const numpy = world.numpy.module;
-  // Ops that NumPy lacks, such as relu, compute on arrays at once.
-  for (const [name, op] of ops) if (!numpy.members.has(name)) numpy.members.set(name, op);
-  const modules = new Map<string, Value>(Object.entries({ numpy, math: MATH, lazygrad: page }));
+  world.ops = ops;
+  const erf = builtin("erf(x)", (x) => world.op("erf", floatOf(x)));
+  const math = new Namespace("math", [...MATH.members, ["erf", erf]]);
+  const modules = new Map<string, Value>(Object.entries({ numpy, math, lazygrad: page }));
   modules.set(
     "__future__",
     new Namespace(
@@ -119,13 +125,9 @@ export function createLibrary(world: World, write: (text: string) => void): Libr
   );
 
   const python = pythonBuiltins(write);
-  const globals = new Map<string, Value>([
-    ...python,
-    ...core,
-    ...Object.entries({ np: numpy, numpy, math: MATH }),
-  ]);
+  const globals = new Map<string, Value>([...python, ...core, ...Object.entries({ np: numpy, numpy, math })]);
   for (const name of ["tf", "mini_tf", "lg", "lazygrad"]) globals.set(name, page);
-  for (const name of SHARED_NAMES)
+  for (const name of [...python.keys()].filter((each) => ops.has(each)))
     globals.set(name, shared(world, name, python.get(name) ?? null, ops.get(name) ?? null));
   return { globals, modules, page };
 }

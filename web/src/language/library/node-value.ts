@@ -137,11 +137,12 @@ export class NodeValue extends PyObject {
   }
 
   override getItem(key: Value): Value {
-    return indexInto(this.#world, this, this.handle.shape, key);
+    return this.#world.dialect.index?.(this, key) ?? indexInto(this.#world, this, this.handle.shape, key);
   }
 
   override length(): number {
     const { shape } = this.handle;
+    this.#world.dialect.refuseAsSequence?.();
     return shape?.[0] ?? fail(`This node has no known length: its shape is [${shape ?? "unknown"}].`);
   }
 
@@ -158,7 +159,7 @@ export class NodeValue extends PyObject {
     return (
       this.#world.dialect.truth?.(this) ??
       fail(
-        `${this.handle.name} ${NO_VALUE}, so it is neither true nor false. To choose in the graph, use where.`,
+        `${this.handle.name} ${NO_VALUE}, so it is neither true nor false. To choose in the graph, use where or cond.`,
       )
     );
   }
@@ -178,6 +179,8 @@ export interface Dialect {
   operate?(operator: string, operands: Value[]): Value | undefined;
   typeOf?(node: NodeValue): PyObject | undefined;
   truth?(node: NodeValue): boolean | undefined;
+  index?(node: NodeValue, key: Value): Value;
+  refuseAsSequence?(): never;
   text?(node: NodeValue, style: "str" | "repr"): string;
   readonly fetchesTuplesAsLists?: boolean;
   /** What a run gives for a node that holds one number. */

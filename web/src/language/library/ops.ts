@@ -13,7 +13,6 @@ import {
   isTrue,
   scalarOf,
   sequenceOf,
-  Tuple,
   textOf,
   typeName,
   type Value,
@@ -22,24 +21,11 @@ import type { Parameter } from "../types.ts";
 import { asTensor, dtypeOf, nodeOf, tensorOf, toJs, toPlain, withOptions } from "./convert.ts";
 import { camelCase } from "./engine.ts";
 import { prepareOperands } from "./operands.ts";
+import { Outputs } from "./outputs.ts";
 import type { World } from "./world.ts";
 
 /** Ops whose result can be far larger than their inputs. A composite may be one too. */
 const GROWING = ["broadcast_to", "pad", "one_hot", "concat", "stack"];
-
-/** What an op with several outputs gives: a tuple whose items have names too. */
-class Outputs extends Tuple {
-  readonly #names: string[];
-
-  constructor(world: World, outputs: object) {
-    super(Object.values(outputs).map((output) => world.wrap(output)));
-    this.#names = Object.keys(outputs);
-  }
-
-  override attribute(name: string): Value | undefined {
-    return this.values[this.#names.indexOf(name)];
-  }
-}
 
 function settingOf(
   world: World,
@@ -89,7 +75,11 @@ export function applyOp(world: World, op: OpDefinition, values: Value[]): Value 
     world.engine.checkResultSize(camelCase(op.name), call);
   }
   const made = world.engine.call(camelCase(op.name), ...call);
-  if (op.kind?.outputs.length) return new Outputs(world, made as object);
+  if (op.kind?.outputs.length)
+    return new Outputs(
+      Object.values(made as object).map((output) => world.wrap(output)),
+      Object.keys(made as object),
+    );
   const result = world.wrap(made);
   const onNumbers = inputs.flat().every(({ value }) => isNumeric(value)) && tensorOf(result)?.rank === 0;
   return onNumbers ? scalarOf(result) : result;

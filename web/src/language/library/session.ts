@@ -8,6 +8,7 @@ import { described, Namespace, PyObject, sequenceOf, Tuple, type Value } from ".
 import { snakeCase } from "../wrappers.ts";
 import { nodeOf, tensorOf, toPlain } from "./convert.ts";
 import { NdArray } from "./numpy/ndarray.ts";
+import { Outputs } from "./outputs.ts";
 import { builtin } from "./spellings.ts";
 import type { World } from "./world.ts";
 
@@ -24,6 +25,7 @@ export function mapFetches(fetches: Value, replace: (node: lg.Node) => Value): V
   const items = (
     sequenceOf(fetches) ?? fail(`Only nodes can be fetched, and this is ${described(fetches)}.`)
   ).map((item) => mapFetches(item, replace));
+  if (fetches instanceof Outputs) return new Outputs(items, fetches.names, fetches.title);
   return fetches instanceof Tuple ? new Tuple(items) : items;
 }
 
@@ -59,7 +61,8 @@ export class SessionValue extends PyObject {
     world.sessions.push(this.handle);
   }
 
-  run(fetches: Value, feeds: Value): Value {
+  /** A variable among `readAfter` gives its value after the run, and not before. */
+  run(fetches: Value, feeds: Value, readAfter: lg.Node[] = []): Value {
     const world = this.#world;
     const [nodes, pairs] = [fetchList(fetches), feedPairs(world, feeds)];
     if (nodes.length === 0) return mapFetches(fetches, () => null);
@@ -75,7 +78,8 @@ export class SessionValue extends PyObject {
     let next = 0;
     const listed = world.dialect.fetchesTuplesAsLists && sequenceOf(fetches);
     return mapFetches(listed || fetches, (node) => {
-      const result = results[next++];
+      const before = results[next++];
+      const result = readAfter.includes(node) ? world.engine.read(node) : before;
       return result instanceof lg.Tensor
         ? NdArray.of(world, result, world.dialect.fetchedForm?.(node) ?? "fetched")
         : world.wrap(result);

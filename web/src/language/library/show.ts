@@ -5,13 +5,14 @@ import { findAttribute } from "../python/attributes.ts";
 import { LIMITS, spend } from "../python/budget.ts";
 import { Dict } from "../python/dicts.ts";
 import { format, str } from "../python/format.ts";
-import { apply, type Builtin, builtin } from "../python/functions.ts";
+import { apply, builtin, byName } from "../python/functions.ts";
 import { Instance } from "../python/instances.ts";
 import type { Interpreter } from "../python/interpreter.ts";
 import {
   described,
   isNumeric,
   listOf,
+  Namespace,
   PyObject,
   sequenceOf,
   typeName,
@@ -156,8 +157,8 @@ function verdictOn(walked: Walked, fault: GraphFigure["fault"], labelOf: (node: 
   return `Each node comes after its inputs${but.length > 0 ? `, but the order ${but.join(" and ")}` : ""}.`;
 }
 
-export function showFunction(world: World, _page: Value, interpreter: Interpreter): Builtin {
-  return builtin(
+export function showModule(world: World, _page: Value, interpreter: Interpreter): Namespace {
+  const show = builtin(
     "show(root, inputs?, *, order?, label?, value?, grad?)",
     (root, inputs, order, label, value, gradient) => {
       const roots = Array.isArray(root) ? root : [root];
@@ -215,4 +216,5 @@ export function showFunction(world: World, _page: Value, interpreter: Interprete
       });
     },
   );
+  return new Namespace("show", byName([show]));
 }

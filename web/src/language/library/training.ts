@@ -16,7 +16,7 @@ import type { World } from "./world.ts";
 
 const OPTIMIZER_OPTIONS: Record<OptimizerName, string[]> = {
   GradientDescentOptimizer: [],
-  MomentumOptimizer: ["momentum", "nesterov"],
+  MomentumOptimizer: ["momentum", "nesterov", "weight_decay"],
   RMSPropOptimizer: ["decay", "epsilon"],
   AdamOptimizer: ["beta1", "beta2", "epsilon", "weight_decay"],
 };
@@ -28,8 +28,16 @@ function lossOf(value: Value): lg.Node {
   );
 }
 
-export function differentiate(world: World, loss: lg.Node, xs: lg.Node[]): (lg.Node | null)[] {
-  const gradients = world.engine.call<(lg.Node | null)[]>("gradients", loss, xs);
+export function differentiate(
+  world: World,
+  loss: lg.Node,
+  xs: lg.Node[],
+  upstream?: unknown,
+): (lg.Node | null)[] {
+  const gradients = world.engine.call<(lg.Node | null)[]>(
+    "gradients",
+    ...withOptions([loss, xs], { upstream }),
+  );
   for (const gradient of gradients) if (gradient) world.losses.set(gradient, loss);
   return gradients;
 }
@@ -53,8 +61,13 @@ function optimizerObject(world: World, name: string, optimizer: object): Namespa
     return world.wrap(step);
   };
   const methods = [
-    builtin("minimize(loss, variables?, name?)", (loss, variables, label) =>
-      stepFor(lossOf(loss), label, "minimize", withOptions([lossOf(loss)], { variables: chosen(variables) })),
+    builtin("minimize(loss, variables?, name?, *, clip_norm?)", (loss, variables, label, most) =>
+      stepFor(
+        lossOf(loss),
+        label,
+        "minimize",
+        withOptions([lossOf(loss)], { variables: chosen(variables), clipNorm: toPlain(most) }),
+      ),
     ),
     builtin("compute_gradients(loss, variables?)", (loss, variables) => {
       const xs =
@@ -112,10 +125,17 @@ class GradientCheck extends Namespace {
 
 export function gradientFunctions(world: World): Builtin[] {
   return [
-    builtin("gradients(y, xs)", (y, xs) => {
+    builtin("gradients(y, xs, *, upstream?)", (y, xs, upstream) => {
       const [loss = null, ...others] = sequenceOf(y) ?? [y];
       if (others.length > 0) fail("gradients takes one y. Add several up first.");
-      return world.wrap(differentiate(world, lossOf(loss), world.nodesOf(xs, "The xs")));
+      return world.wrap(
+        differentiate(
+          world,
+          lossOf(loss),
+          world.nodesOf(xs, "The xs"),
+          nodeOf(upstream) ?? toPlain(upstream),
+        ),
+      );
     }),
     builtin("check_gradients(y, xs, feeds?, tolerance?)", (y, xs, feeds, tolerance) => {
       const args = withOptions([lossOf(y), world.nodesOf(xs, "The xs"), feedPairs(world, feeds)], {

@@ -45,6 +45,8 @@ export class World {
   /** Gives a module, as `import` does. */
   module: (name: string) => Value = () => null;
   readonly #nextSuffix = new Map<string, number>();
+  /** The ops as functions. */
+  ops: ReadonlyMap<string, Value> = new Map();
   /** The ops, which nodes and arrays have as methods. */
   readonly methods = new Map<string, Value>();
   readonly numpy: Numpy;

@@ -130,6 +130,16 @@ export class PyClass extends PyObject {
     return apply(asClassMethod(method, this), key);
   }
 
+  /** With no metaclasses, this is how an enumeration lists its members. */
+  override items(): Value[] | undefined {
+    const members = this.members.get("__members__");
+    return members instanceof Dict ? [...new Set(members.entries().map(([, member]) => member))] : undefined;
+  }
+
+  override length(): number | undefined {
+    return this.items()?.length;
+  }
+
   override *start(args: Arguments): Task {
     if (this.native?.convert) return this.native.convert(args);
     const construct = this.mro.find(({ native }) => native?.construct)?.native?.construct;

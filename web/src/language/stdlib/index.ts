@@ -3,7 +3,7 @@ import type { Statement } from "../syntax/ast.ts";
 import { parse } from "../syntax/parse.ts";
 
 export const STANDARD_MODULES =
-  "abc collections contextlib copy dataclasses functools itertools operator os queue random sys time typing warnings".split(
+  "_numpy abc collections contextlib copy dataclasses enum functools heapq itertools numbers operator os queue random sys time typing warnings".split(
     " ",
   );
 

@@ -1,13 +1,14 @@
 // TensorFlow's constants, and its ops that rearrange.
-import { asTensor, type DType, nodeOf, shapeOf, toPlain } from "../library/convert.ts";
+import { asTensor, type DType, nodeOf, shapeOf, tensorOf, toPlain } from "../library/convert.ts";
 import type { NodeValue } from "../library/node-value.ts";
 import { fail } from "../problem.ts";
 import { callMethod } from "../python/attributes.ts";
 import { raise } from "../python/errors.ts";
 import { apply } from "../python/functions.ts";
 import { getItem } from "../python/items.ts";
-import { integerOf, isNumeric, listOf, sequenceOf, textOf, type Value } from "../python/values.ts";
+import { floatOf, integerOf, isNumeric, listOf, sequenceOf, textOf, type Value } from "../python/values.ts";
 import { type Context, holdsNodes, stated, type Table } from "./context.ts";
+import { StringConstant } from "./strings.ts";
 
 export function filled(tf: Context, shape: Value, value: Value, dtype?: DType): NodeValue {
   if (holdsNodes(shape) || nodeOf(value)) return tf.op("broadcast_to", [tf.tensor(value, dtype)], shape);
@@ -35,6 +36,12 @@ export function constant(tf: Context, value: Value, dtype: Value, shape: Value):
   return tf.tensor(sequenceOf(value) ? callMethod(shaped, "tolist") : shaped, stated(dtype));
 }
 
+export function gather(tf: Context, x: Value, indices: Value, axis: Value = null): Value {
+  const picked = tf.world.op("gather", tf.tensor(x), tf.tensor(indices), axis) as NodeValue;
+  tf.gathers.add(picked.handle);
+  return picked;
+}
+
 export function arrayFunctions(tf: Context): Table {
   const { world } = tf;
   const sizesOf = (x: Value) =>
@@ -45,16 +52,29 @@ export function arrayFunctions(tf: Context): Table {
     apply(world.numpy.module.members.get(name) ?? null, ...args);
   const plainly = (name: string, values: Value[]) =>
     values.some(holdsNodes) ? fail(`tf.${name} needs plain numbers here, not tensors.`) : values;
+  const linspace = (...bounds: Value[]) =>
+    typeof bounds[0] === "bigint"
+      ? raise("TypeError", "tf.linspace needs floats as its start and stop")
+      : tf.tensor(numpy("linspace", ...plainly("linspace", bounds)), "float32");
   return {
-    "Const constant(value, dtype?, shape?)": (value, dtype, shape) => constant(tf, value, dtype, shape),
+    "constant(value, dtype?, shape?, name?)": (value, dtype, shape, name) =>
+      typeof value === "string" && shape === null
+        ? new StringConstant(value, tf.unique(textOf(name ?? "Const")))
+        : tf.christen(constant(tf, value, dtype, shape), "Const", name),
     "Const convert_to_tensor(value, dtype?)": (value, dtype) => tf.tensor(value, stated(dtype)),
     "Placeholder placeholder(dtype, shape?)": (dtype, shape) =>
       world.op("Placeholder", shape, stated(dtype) ?? null),
     "PlaceholderWithDefault placeholder_with_default(input, shape)": (value, shape) => {
-      const node = tf.op("identity", [value]);
-      if (String(toPlain(shape)) !== String(node.handle.shape))
-        fail("placeholder_with_default needs the shape of its default here.");
-      return node;
+      if (holdsNodes(value)) {
+        const node = tf.op("identity", [value]);
+        return String(toPlain(shape)) === String(node.handle.shape)
+          ? node
+          : fail("placeholder_with_default needs the shape of a tensor that is its default here.");
+      }
+      const usual = tensorOf(tf.numbers(value));
+      return world.wrap(
+        world.engine.call("placeholder", toPlain(shape), { dtype: usual?.dtype, default: usual }),
+      );
     },
     "zeros zeros(shape, dtype?)": (shape, dtype) => filled(tf, shape, 0n, stated(dtype) ?? "float32"),
     "ones ones(shape, dtype?)": (shape, dtype) => filled(tf, shape, 1n, stated(dtype) ?? "float32"),
@@ -62,6 +82,10 @@ export function arrayFunctions(tf: Context): Table {
     "zeros_like zeros_like(tensor, dtype?)": (x, dtype) => like("zeros_like", x, dtype),
     "ones_like ones_like(tensor, dtype?)": (x, dtype) => like("ones_like", x, dtype),
     "eye eye(num_rows, num_columns?, *, dtype?)": (rows, columns, dtype) => {
+      if ([rows, columns].some(nodeOf))
+        return tf.call("eye", [], toPlain(rows), toPlain(columns ?? rows), {
+          dtype: stated(dtype) ?? "float32",
+        });
       const matrix = world.op(
         "cast",
         numpy("eye", ...plainly("eye", [rows, columns])),
@@ -70,14 +94,24 @@ export function arrayFunctions(tf: Context): Table {
       return tf.tensor(matrix);
     },
     "range range(start, limit?, delta?, dtype?)": (start, limit, delta, dtype) => {
-      const bounds = plainly("range", [start, limit, delta]);
+      const bounds = [start, limit, delta];
+      const node = bounds.map(nodeOf).find(Boolean);
+      if (node) {
+        const all = [...(limit === null ? [0n, start] : [start, limit]), delta ?? 1n];
+        return tf.call("arange", [], ...all.map(toPlain), { dtype: stated(dtype) ?? node.dtype });
+      }
+      if (limit !== null && (floatOf(limit) - floatOf(start)) * floatOf(delta ?? 1n) < 0)
+        raise(
+          "ValueError",
+          "tf.range requires start <= limit when delta > 0, and start >= limit when delta < 0",
+        );
       return tf.tensor(
         numpy("arange", ...bounds),
         stated(dtype) ?? (bounds.some((each) => typeof each === "number") ? "float32" : "int32"),
       );
     },
-    "LinSpace linspace(start, stop, num)": (...bounds) =>
-      tf.tensor(numpy("linspace", ...plainly("linspace", bounds)), "float32"),
+    "LinSpace linspace(start, stop, num)": linspace,
+    "LinSpace lin_space(start, stop, num)": linspace,
     "Identity identity(input)": (x) => tf.op("identity", [x]),
     "StopGradient stop_gradient(input)": (x) => tf.op("stop_gradient", [x]),
     "Shape shape(input)": (x) => tf.op("shape_of", [x]),
@@ -119,34 +153,59 @@ export function arrayFunctions(tf: Context): Table {
         starts.map((start, axis) => [start, sizes[axis] < 0n ? null : start + sizes[axis]]),
       );
     },
-    "GatherV2 gather(params, indices, *, axis?)": (x, at, axis) =>
-      world.op("gather", tf.tensor(x), tf.tensor(at), axis),
-    "one_hot one_hot(indices, depth, on_value?, off_value?, *, dtype?)": (at, depth, on, off, dtype) => {
+    "GatherV2 gather(params, indices, *, axis?)": (x, at, axis) => gather(tf, x, at, axis),
+    "one_hot one_hot(indices, depth, on_value?, off_value?, axis?, dtype?)": (
+      at,
+      depth,
+      on,
+      off,
+      axis,
+      dtype,
+    ) => {
       // An index out of range gives a row of zeros.
       const classes = tf.tensor(at);
+      const after = (axis ?? -1n) === -1n ? 0 : tf.rankOf(classes) - Number(integerOf(axis));
+      const line = numpy("arange", ...plainly("one_hot", [depth]));
       const hits = tf.op("equal", [
-        tf.op("expand_dims", [classes], -1n),
-        numpy("arange", ...plainly("one_hot", [depth])),
+        tf.op("expand_dims", [classes], axis ?? -1n),
+        after > 0 ? world.op("reshape", line, [-1n, ...Array(after).fill(1n)]) : line,
       ]);
       const kind = stated(dtype) ?? (typeof (on ?? off) === "bigint" ? "int32" : "float32");
       return on === null && off === null
         ? tf.op("cast", [hits], kind)
         : world.op("where", hits, tf.tensor(on ?? 1n, kind), tf.tensor(off ?? 0n, kind));
     },
-    "Pad pad(tensor, paddings, mode?, name?, constant_values?)": (x, widths, mode, value) => {
-      const way = textOf(mode ?? "CONSTANT").toLowerCase();
-      if (way !== "constant" && way !== "reflect") fail("tf.pad has the modes CONSTANT and REFLECT here.");
-      return tf.op("pad", [x], widths, way === "reflect" ? way : value);
+    "Pad pad(tensor, paddings, mode?, name?, constant_values?)": (x, widths, given, value) => {
+      const mode = textOf(given ?? "constant").toLowerCase();
+      if (mode === "constant") return tf.op("pad", [x], widths, value);
+      return mode === "reflect"
+        ? tf.call("pad", [x], toPlain(widths), mode)
+        : fail(`tf.pad has no mode ${given} here.`);
     },
-    "Tile tile(input, multiples)": (x, multiples) => tf.op("tile", [x], multiples),
-    "ReverseV2 reverse(tensor, axis)": (x, axes) => tf.op("flip", [x], axes),
-    "Roll roll(input, shift, axis)": (x, shift, axis) => tf.op("roll", [x], shift, axis),
-    "MatrixDiag matrix_diag(diagonal)": (x) => tf.op("diag", [x]),
-    "MatrixDiagPart matrix_diag_part(input)": (x) => tf.op("diagonal", [x]),
+    "Tile tile(input, multiples)": (given, multiples) => {
+      const x = tf.tensor(given);
+      if (listOf(plainly("tile", [multiples])[0]).length !== tf.rankOf(x))
+        raise("ValueError", "tf.tile needs a multiple for each axis");
+      return tf.call("tile", [x], toPlain(multiples));
+    },
+    "ReverseV2 reverse(tensor, axis)": (x, axes) =>
+      listOf(axes).length > 0 ? tf.call("flip", [x], toPlain(axes)) : tf.op("identity", [x]),
+    "Roll roll(input, shift, axis)": (x, shift, axis) => tf.call("roll", [x], toPlain(shift), toPlain(axis)),
+    "SequenceMask/Less sequence_mask(lengths, maxlen?, dtype?)": (given, most, dtype) => {
+      const lengths = tf.tensor(given);
+      const places = tf.call("arange", [], toPlain(most ?? tf.op("max", [lengths])), {
+        dtype: lengths.handle.dtype,
+      });
+      return tf.op(
+        "cast",
+        [tf.op("less", [places, tf.op("expand_dims", [lengths], -1n)])],
+        stated(dtype) ?? "bool",
+      );
+    },
     "Select where(condition, x?, y?)": (given, a, b) => {
       if (a === null || b === null)
         fail("tf.where needs x and y here: without them its shape would depend on values.");
-      const [condition, [x, y]] = [tf.tensor(given), tf.alike([a, b])];
+      const [condition, [x, y]] = [tf.tensor(given), tf.sameShaped([a, b], "Select")];
       // A vector of conditions chooses whole rows.
       const extra = condition.handle.shape?.length === 1 ? sizesOf(x).length - 1 : 0;
       return world.op(

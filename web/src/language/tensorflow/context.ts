@@ -18,7 +18,8 @@ import { raise } from "../python/errors.ts";
 import { type Body, type Builtin, builtin } from "../python/functions.ts";
 import { binary } from "../python/operators.ts";
 import { sequenceOf, textOf, type Value } from "../python/values.ts";
-import { DEFAULTS, plainSizes } from "./types.ts";
+import { StringConstant } from "./strings.ts";
+import { DEFAULTS, plainSizes, TensorShape } from "./types.ts";
 
 /**
  * Functions by signature. One that starts with TensorFlow's name for its node, as "Add add(x, y)", also takes `name`:
@@ -36,6 +37,11 @@ const isNarrow = (value: Value): boolean =>
 const arrayIn = (value: Value): lg.Tensor | undefined => tensorOf(sequenceOf(value)?.[0] ?? value);
 
 export const stated = (dtype: Value): DType | undefined => dtypeOf(DEFAULTS, dtype);
+
+type Sizes = readonly (number | null)[];
+
+export const mayAgree = (a: Sizes, b: Sizes): boolean =>
+  a.length === b.length && a.every((size, i) => size === null || size === (b[i] ?? size));
 
 class TfGraph extends GraphValue {
   readonly #tf: Context;
@@ -60,6 +66,9 @@ export class Context {
   readonly #taken = new Map<lg.Graph, Map<string, number>>();
   /** The graphs that the program has a hold of. */
   readonly heldGraphs = new Map<lg.Graph, Value>();
+  /** Gathers for which a negative index is an error, where the engine would count it from the end. */
+  readonly gathers = new Set<lg.Node>();
+  madeLosses = false;
   /** The name scope, with its closing slash. */
   scope = "";
 
@@ -69,7 +78,8 @@ export class Context {
 
   /** Plain numbers as an array of the dtype that TensorFlow gives them. */
   numbers(value: Value, dtype?: DType): Value {
-    if (typeof value === "string") fail("The playground's tensors cannot hold strings.");
+    if (typeof value === "string" || value instanceof StringConstant)
+      fail("A string can only be a constant that is fetched here.");
     const natural = naturalDtype(value);
     if (dtype && isFloat(natural) && !isFloat(dtype) && sequenceOf(value)?.length !== 0)
       raise("TypeError", `Expected ${dtype}, got a float instead.`);
@@ -118,6 +128,29 @@ export class Context {
     const nodes =
       Array.isArray(inputs[0]) && ["stack", "concat"].includes(name) ? inputs : this.alike(inputs);
     return this.world.op(name, ...nodes, ...settings) as NodeValue;
+  }
+
+  /** A function of the package by its own name, on `inputs` as nodes. Its last setting may be an object of options. */
+  call(name: string, inputs: Value[], ...settings: unknown[]): NodeValue {
+    const nodes = inputs.map((input) => this.tensor(input).handle);
+    return this.world.wrap(this.world.engine.call(name, ...nodes, ...settings)) as NodeValue;
+  }
+
+  /** Nodes for an op that, unlike most, does not broadcast. */
+  sameShaped(values: Value[], op: string): NodeValue[] {
+    const nodes = this.alike(values);
+    const [first, ...others] = nodes.flatMap(({ handle }) => (handle.shape ? [handle.shape] : []));
+    const odd = others.find((shape) => !mayAgree(first, shape));
+    if (odd)
+      raise(
+        "ValueError",
+        `Shapes ${new TensorShape(first).str()} and ${new TensorShape(odd).str()} must be equal for '${op}'`,
+      );
+    return nodes;
+  }
+
+  rankOf(x: Value): number {
+    return this.tensor(x).handle.shape?.length ?? fail("The rank of this tensor must be known here.");
   }
 
   /** `a + b` and its kin, as a node. */

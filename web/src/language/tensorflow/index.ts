@@ -1,14 +1,17 @@
 // The tensorflow module, which is TensorFlow 1.
+import { nodeOf } from "../library/convert.ts";
 import { Block } from "../library/graphs.ts";
 import type { World } from "../library/world.ts";
-import { fail } from "../problem.ts";
 import { OBJECT, PyClass } from "../python/classes.ts";
 import { apply, type Builtin } from "../python/functions.ts";
 import { type Arguments, listOf, Namespace, sequenceOf, textOf, type Value } from "../python/values.ts";
 import { arrayFunctions } from "./arrays.ts";
 import { Context, type Table } from "./context.ts";
+import { controlFunctions } from "./control.ts";
+import { lossFunctions, REDUCTION } from "./losses.ts";
 import { mathFunctions } from "./math.ts";
-import { layerFunctions, lossFunctions, nnFunctions } from "./networks.ts";
+import { layerFunctions, nnFunctions } from "./networks.ts";
+import { sortFunctions, topFunctions } from "./ordering.ts";
 import { Randomness } from "./random.ts";
 import { ERRORS, Sessions, TfSession } from "./session.ts";
 import { dialectOf } from "./tensors.ts";
@@ -16,7 +19,6 @@ import { gradients, trainFunctions } from "./train.ts";
 import { TF_DTYPES } from "./types.ts";
 import { AUTO_REUSE, Variables } from "./variables.ts";
 
-const NEED_CONTROL_FLOW = ["cond", "case", "while_loop", "map_fn", "scan"];
 /** The page's own functions that TensorFlow has no name for. */
 const PAGE_EXTRAS = ["check_gradients", "constant_fold", "define_op", "optimize", "topo_order"];
 
@@ -24,6 +26,13 @@ const NO_SUMMARIES = "Summaries are accepted, but nothing is written for TensorB
 
 const idle = (...signatures: string[]): Table =>
   Object.fromEntries(signatures.map((signature) => [signature, () => null]));
+
+/** Options for devices and threads, none of which changes a result. */
+class Settings extends Namespace {
+  override setAttribute(name: string, value: Value | undefined): boolean {
+    return Boolean(this.members.set(name, value ?? null));
+  }
+}
 
 function graphFunctions(sessions: Sessions, page: Namespace): Table {
   const { tf } = sessions;
@@ -49,20 +58,13 @@ function graphFunctions(sessions: Sessions, page: Namespace): Table {
     "group_deps group(*inputs)": (inputs) => world.op("group", flat(inputs)),
     "NoOp no_op(name?)": () => world.op("group", []),
     "gradients(ys, xs, grad_ys?, name?)": (ys, xs, weights) => gradients(tf, ys, xs, weights),
-    ...idle(
-      "disable_v2_behavior()",
-      "disable_eager_execution()",
-      "ConfigProto(*, allow_soft_placement?, log_device_placement?)",
-    ),
-    ...Object.fromEntries(
-      NEED_CONTROL_FLOW.map((name) => [
-        `${name}(*args, **named)`,
-        () =>
-          fail(
-            `tf.${name} needs control flow in the graph, which the engine does not have. tf.where chooses between two computed values.`,
-          ),
-      ]),
-    ),
+    "hessians(ys, xs)": (y, xs) => (sequenceOf(xs) ?? [xs]).map((x) => tf.call("hessian", [y, x])),
+    "executing_eagerly()": () => false,
+    "is_tensor(x)": (x) => Boolean(nodeOf(x)),
+    "ConfigProto(**options)": () =>
+      new Settings("ConfigProto", [["gpu_options", new Settings("GPUOptions")]]),
+    "GPUOptions(**options)": () => new Settings("GPUOptions"),
+    ...idle("disable_v2_behavior()", "disable_eager_execution()"),
   };
 }
 
@@ -103,17 +105,32 @@ export function tensorflowModule(world: World, page: Namespace): Namespace {
     ...PAGE_EXTRAS.map((name): [string, Value] => [name, page.members.get(name) ?? null]),
     ...math,
     ...draws.map(([name, draw]): [string, Value] => [
-      ["normal", "uniform"].includes(name) ? `random_${name}` : name,
+      ["normal", "uniform", "shuffle"].includes(name) ? `random_${name}` : name,
       draw,
     ]),
-    ...tf.functions({ ...arrayFunctions(tf), ...variables.functions(), ...graphFunctions(sessions, page) }),
+    ...tf.functions({
+      ...arrayFunctions(tf),
+      ...sortFunctions(tf),
+      ...controlFunctions(tf),
+      ...variables.functions(),
+      ...graphFunctions(sessions, page),
+    }),
     ...TF_DTYPES,
     ...Object.entries({ AUTO_REUSE, newaxis: null, __version__: "1.14.0" }),
-    part("math", {}, math),
+    part("math", topFunctions(tf), math),
     part("random", {}, draws),
-    part("nn", nnFunctions(tf, random)),
+    part("nn", { ...nnFunctions(tf, random), ...topFunctions(tf) }),
     part("layers", layerFunctions(tf, variables, random)),
-    part("losses", lossFunctions(tf)),
+    part("losses", lossFunctions(tf), [["Reduction", REDUCTION]]),
+    part(
+      "GraphKeys",
+      {},
+      Object.entries({
+        GLOBAL_VARIABLES: "variables",
+        TRAINABLE_VARIABLES: "trainable_variables",
+        UPDATE_OPS: "update_ops",
+      }),
+    ),
     part("train", trainFunctions(tf, variables, page)),
     part("summary", summaryFunctions(tf)),
     part(
@@ -132,6 +149,14 @@ export function tensorflowModule(world: World, page: Namespace): Namespace {
     const convert = name === "Variable" ? (args: Arguments) => makeVariable.call(args) : undefined;
     members.set(name, new PyClass(name, [OBJECT], [], { convert, recognizes: () => false }));
   }
+  const initializers = [...members].filter(([name]) => /(?<!variables)_initializer$/.test(name));
+  members.set(
+    ...part(
+      "initializers",
+      {},
+      initializers.map(([name, make]) => [name.replace("_initializer", ""), make]),
+    ),
+  );
   const xavier = part("layers", { "xavier_initializer(*, seed?)": (seed) => variables.glorot(seed) });
   members.set(...part("contrib", {}, [xavier]));
   world.dialect = dialectOf(sessions, members);

@@ -1,6 +1,5 @@
-// tf.nn, tf.layers and tf.losses.
+// tf.nn and tf.layers.
 import { nodeOf } from "../library/convert.ts";
-import { neededBy } from "../library/graphs.ts";
 import type { NodeValue } from "../library/node-value.ts";
 import { fail } from "../problem.ts";
 import { raise } from "../python/errors.ts";
@@ -8,8 +7,9 @@ import { apply } from "../python/functions.ts";
 import { getItem } from "../python/items.ts";
 import { binary } from "../python/operators.ts";
 import { isTrue, sequenceOf, Tuple, type Value } from "../python/values.ts";
-import type { Context, Table } from "./context.ts";
-import { topK } from "./math.ts";
+import { gather } from "./arrays.ts";
+import { type Context, mayAgree, type Table } from "./context.ts";
+import { crossEntropy, fixed } from "./losses.ts";
 import type { Randomness } from "./random.ts";
 import type { Variables } from "./variables.ts";
 
@@ -21,36 +21,6 @@ function spatial(sizes: Value): Value {
   return sizes;
 }
 
-function crossEntropy(
-  tf: Context,
-  logits: Value,
-  labels: Value,
-  kind: "dense" | "sparse" | "sigmoid",
-): Value {
-  const scores = tf.tensor(logits);
-  const targets = tf.tensor(labels, kind === "sparse" ? undefined : (scores.handle.dtype ?? undefined));
-  const [a, b] = [scores.handle.shape, targets.handle.shape];
-  const differ =
-    a &&
-    b &&
-    (a.length !== b.length + Number(kind === "sparse") ||
-      b.some((size, i) => size !== null && size !== (a[i] ?? size)));
-  if (differ) raise("ValueError", `logits of shape [${a}] do not fit labels of shape [${b}]`);
-  const cast =
-    kind === "sparse" || targets.handle.dtype === scores.handle.dtype
-      ? targets
-      : tf.op("cast", [targets], scores.handle.dtype);
-  return tf.world.op(kind === "sigmoid" ? "sigmoid_cross_entropy" : "softmax_cross_entropy", scores, cast);
-}
-
-/** Labels that no gradient reaches. */
-function fixed(tf: Context, labels: Value): Value {
-  const node = nodeOf(labels);
-  return node && neededBy([node]).some(({ kind }) => kind === "variable")
-    ? tf.op("stop_gradient", [labels])
-    : labels;
-}
-
 export function nnFunctions(tf: Context, random: Randomness): Table {
   const unary = (op: string) => (x: Value) => tf.op(op, [x]);
   const pool = (op: string) => (x: Value, window: Value, strides: Value, padding: Value) =>
@@ -60,14 +30,27 @@ export function nnFunctions(tf: Context, random: Randomness): Table {
     "Sigmoid sigmoid(x)": unary("sigmoid"),
     "Tanh tanh(x)": unary("tanh"),
     "Softplus softplus(features)": unary("softplus"),
-    "Relu6 relu6(features)": (x) => tf.op("relu", [tf.op("clip", [x], null, 6)]),
+    "Relu6 relu6(features)": (given) => {
+      const x = tf.tensor(given);
+      return tf.world.op("where", tf.op("greater_equal", [x, 6]), 6, tf.op("relu", [x]));
+    },
+    "Softsign softsign(features)": (given) => {
+      const x = tf.tensor(given);
+      return tf.apply("/", x, tf.apply("+", tf.op("abs", [x]), 1));
+    },
     "LeakyRelu leaky_relu(features, alpha?)": (x, alpha) => tf.op("leaky_relu", [x], alpha ?? 0.2),
-    "Elu elu(features)": (x) => tf.op("elu", [x, 1]),
-    ...topK(tf),
+    "Elu elu(features)": unary("elu"),
+    "Selu selu(features)": (x) => tf.apply("*", tf.call("elu", [x], 1.6732632423543772), 1.0507009873554805),
+    "swish_f32 swish(features)": unary("silu"),
     "Softmax softmax(logits, axis?, name?, dim?)": (x, axis, dim) => tf.op("softmax", [x], axis ?? dim),
     "LogSoftmax log_softmax(logits, axis?, name?, dim?)": (x, axis, dim) =>
       tf.op("log_softmax", [x], axis ?? dim),
-    "BiasAdd bias_add(value, bias, *)": (x, bias) => tf.op("add", [x, bias]),
+    "BiasAdd bias_add(value, bias, *)": (...given) => {
+      const [x, bias] = tf.alike(given);
+      if (!mayAgree(x.handle.shape?.slice(-1) ?? [null], bias.handle.shape ?? [null]))
+        raise("ValueError", "BiasAdd needs a vector as long as the last dimension of its value");
+      return tf.op("add", [x, bias]);
+    },
     "xw_plus_b xw_plus_b(x, weights, biases)": (x, weights, bias) =>
       tf.op("add", [tf.op("matmul", [x, weights]), bias]),
     "L2Loss l2_loss(t)": (x) => tf.apply("/", tf.op("sum", [tf.op("square", [x])]), 2),
@@ -101,8 +84,7 @@ export function nnFunctions(tf: Context, random: Randomness): Table {
       );
       return tf.apply("+", scale === null ? standard : tf.apply("*", standard, scale), offset ?? 0);
     },
-    "embedding_lookup/Identity embedding_lookup(params, ids, *)": (table, ids) =>
-      tf.world.op("gather", tf.tensor(table), tf.tensor(ids)),
+    "embedding_lookup/Identity embedding_lookup(params, ids, *)": (table, ids) => gather(tf, table, ids),
     "dropout/mul_1 dropout(x, keep_prob?, *, seed?, rate?)": (x, keep, seed, rate) => {
       if ((keep === null) === (rate === null)) raise("ValueError", "Give dropout either keep_prob or rate.");
       return random.dropout(x, rate ?? binary("-", 1, keep), seed);
@@ -201,45 +183,5 @@ export function layerFunctions(tf: Context, variables: Variables, random: Random
         return random.dropout(x, tf.apply("*", tf.op("cast", [training], x.handle.dtype), rate ?? 0.5), seed);
       return isTrue(training) ? random.dropout(x, rate ?? 0.5, seed) : tf.op("identity", [x]);
     },
-  };
-}
-
-export function lossFunctions(tf: Context): Table {
-  const floats = (pair: Value[]) =>
-    pair
-      .map((each) => tf.tensor(each))
-      .map((x) => (x.handle.dtype === "float32" ? x : tf.op("cast", [x], "float32")));
-  const gaps = (labels: Value, predictions: Value) => {
-    const [a, b] = floats([predictions, labels]);
-    const [left, right] = [a.handle.shape, b.handle.shape];
-    if (
-      left &&
-      right &&
-      (left.length !== right.length || left.some((size, i) => size !== null && size !== (right[i] ?? size)))
-    )
-      raise("ValueError", `Shapes [${left}] and [${right}] are incompatible`);
-    return tf.op("subtract", [a, b]);
-  };
-  const mean = (x: Value) => tf.op("mean", [x]);
-  const classes = (given: Value, logits: Value) => {
-    const labels = tf.tensor(given);
-    const hasColumn = labels.handle.shape && labels.handle.shape.length === nodeOf(logits)?.shape?.length;
-    return hasColumn ? tf.op("squeeze", [labels], -1n) : labels;
-  };
-  return {
-    "mean_squared_error/value mean_squared_error(labels, predictions, *)": (labels, predictions) =>
-      mean(tf.op("square", [gaps(labels, predictions)])),
-    "absolute_difference/value absolute_difference(labels, predictions, *)": (labels, predictions) =>
-      mean(tf.op("abs", [gaps(labels, predictions)])),
-    "softmax_cross_entropy_loss/value softmax_cross_entropy(onehot_labels, logits, *)": (labels, logits) =>
-      mean(crossEntropy(tf, logits, fixed(tf, labels), "dense")),
-    "sparse_softmax_cross_entropy_loss/value sparse_softmax_cross_entropy(labels, logits, *)": (
-      labels,
-      logits,
-    ) => mean(crossEntropy(tf, logits, classes(labels, logits), "sparse")),
-    "sigmoid_cross_entropy_loss/value sigmoid_cross_entropy(multi_class_labels, logits, *)": (
-      labels,
-      logits,
-    ) => mean(crossEntropy(tf, logits, labels, "sigmoid")),
   };
 }

@@ -4,6 +4,7 @@ import { type DType, isFloat, nodeOf, toPlain, withOptions } from "../library/co
 import type { NodeValue } from "../library/node-value.ts";
 import { fail } from "../problem.ts";
 import { raise } from "../python/errors.ts";
+import { getItem } from "../python/items.ts";
 import { floatOf, integerOf, isNumeric, type Value } from "../python/values.ts";
 import { type Context, stated, type Table } from "./context.ts";
 
@@ -65,14 +66,20 @@ export class Randomness {
     deviation: Value,
     dtype: DType,
     seed: Value,
-    op = "randomNormal",
+    source = "randomNormal",
   ): NodeValue {
     const tf = this.#tf;
     if (!nodeOf(mean) && !nodeOf(deviation))
-      return this.#source(op, shape, { mean: floatOf(mean ?? 0), std: floatOf(deviation ?? 1) }, dtype, seed);
+      return this.#source(
+        source,
+        shape,
+        { mean: floatOf(mean ?? 0), std: floatOf(deviation ?? 1) },
+        dtype,
+        seed,
+      );
     return tf.apply(
       "+",
-      tf.apply("*", this.normal(shape, null, null, dtype, seed, op), deviation ?? 1),
+      tf.apply("*", this.normal(shape, null, null, dtype, seed, source), deviation ?? 1),
       mean ?? 0,
     );
   }
@@ -97,16 +104,6 @@ export class Randomness {
     return this.#tf.world.box("truncated_normal", draw);
   }
 
-  /** `count` classes for each row of logits. */
-  #categorical(given: Value, count: Value, dtype: DType, seed: Value): NodeValue {
-    const tf = this.#tf;
-    const rows = tf.op("tile", [tf.op("expand_dims", [given], 1n)], [1n, count, 1n]).handle;
-    const drawn = this.#drawing(seed, (own) =>
-      tf.world.engine.call("randomCategorical", ...withOptions([rows], { seed: own })),
-    );
-    return tf.op("cast", [drawn], dtype);
-  }
-
   dropout(given: Value, rate: Value, seed: Value): NodeValue {
     const x = this.#tf.tensor(given).handle;
     if (isNumeric(rate) && !(Number(rate) >= 0 && Number(rate) < 1))
@@ -117,6 +114,17 @@ export class Randomness {
         ...withOptions([x, nodeOf(rate) ?? floatOf(rate)], { seed: own }),
       ),
     );
+  }
+
+  #classes(given: Value, count: Value, dtype: Value, seed: Value): NodeValue {
+    const tf = this.#tf;
+    const logits = tf.tensor(given);
+    if (tf.rankOf(logits) !== 2) raise("ValueError", "logits must have the shape [batch_size, num_classes]");
+    const rows = tf.call("tile", [tf.op("expand_dims", [logits], 1n)], [1, toPlain(count), 1]).handle;
+    const drawn = this.#drawing(seed, (own) =>
+      tf.world.engine.call("randomCategorical", ...withOptions([rows], { seed: own })),
+    );
+    return tf.op("cast", [drawn], stated(dtype) ?? "int64");
   }
 
   /** Under the names that `tf.random` gives them. */
@@ -135,13 +143,24 @@ export class Randomness {
         seed,
       ) => this.truncated(shape, mean, deviation, float(dtype), seed),
       "categorical categorical(logits, num_samples, dtype?, seed?)": (logits, count, dtype, seed) =>
-        this.#categorical(logits, count, stated(dtype) ?? "int64", seed),
+        this.#classes(logits, count, dtype, seed),
       "multinomial multinomial(logits, num_samples, seed?, name?, output_dtype?)": (
         logits,
         count,
         seed,
         dtype,
-      ) => this.#categorical(logits, count, stated(dtype) ?? "int64", seed),
+      ) => this.#classes(logits, count, dtype, seed),
+      "RandomShuffle shuffle(value, seed?)": (value, seed) => {
+        const [tf, x] = [this.#tf, this.#tf.tensor(value)];
+        const keys = this.uniform(
+          [tf.tensor(getItem(tf.op("shape_of", [x]), 0n))],
+          null,
+          null,
+          "float64",
+          seed,
+        );
+        return tf.world.op("gather", x, tf.call("argSort", [keys]));
+      },
       "set_random_seed(seed)": (seed) => this.#setSeed(seed),
     };
   }

@@ -3,6 +3,7 @@
 import type * as lg from "lazygrad";
 import { nodeOf, toJs } from "../library/convert.ts";
 import { Block, neededBy } from "../library/graphs.ts";
+import { arrayOf } from "../library/numpy/arrays.ts";
 import { fetchList, SessionValue } from "../library/session.ts";
 import { fail } from "../problem.ts";
 import { callMethod } from "../python/attributes.ts";
@@ -15,6 +16,7 @@ import { apply, builtin } from "../python/functions.ts";
 import { PyObject, type Value } from "../python/values.ts";
 import type { Context } from "./context.ts";
 import type { Randomness } from "./random.ts";
+import { StringConstant } from "./strings.ts";
 import type { Variables } from "./variables.ts";
 
 const OP_ERROR = exceptionClass("OpError", EXCEPTIONS.get("Exception") as PyClass);
@@ -29,6 +31,10 @@ interface Needs {
   read: lg.Node[];
   assigned: lg.Node[];
   random: lg.Node[];
+  /** Nodes that give indices to gather. */
+  indices: lg.Node[];
+  /** Variables that it changes. */
+  changed: lg.Node[];
 }
 
 /** What the sessions of one program share. */
@@ -59,6 +65,8 @@ export class Sessions {
       read: [...new Set([fetch, ...nodes.flatMap(operands)])].filter(({ kind }) => kind === "variable"),
       assigned: nodes.filter(({ kind }) => kind === "assign").map(({ inputs }) => inputs[0]),
       random: nodes.filter(({ kind }) => kind.startsWith("random")),
+      indices: nodes.filter((node) => this.tf.gathers.has(node)).map(({ inputs }) => inputs[1]),
+      changed: nodes.filter(({ kind }) => kind.startsWith("assign")).map(({ inputs }) => inputs[0]),
     };
     this.#needs.set(fetch, needs);
     return needs;
@@ -138,6 +146,7 @@ export class TfSession extends PyObject {
     const all = this.#all;
     if (this.#closed) raise("RuntimeError", "Attempted to use a closed Session.");
     if (givenFetches === null) raise("TypeError", "Fetch argument None has invalid type <class 'NoneType'>");
+    if (givenFetches instanceof StringConstant) return givenFetches.fetched;
     const fetches = this.#named(givenFetches);
     const feeds = pairsOf(givenFeeds ?? []).map(([key, value]): [Value, Value] => [this.#named(key), value]);
     const nodes = fetchList(fetches);
@@ -160,16 +169,37 @@ export class TfSession extends PyObject {
         ),
       );
     }
-    const results = this.#running(fetches, new Dict(feeds));
+    this.#checkIndices(
+      needs.flatMap(({ indices }) => indices),
+      feeds,
+    );
+    const results = this.#running(
+      fetches,
+      new Dict(feeds),
+      needs.flatMap(({ changed }) => changed),
+    );
     for (const variable of needs.flatMap(({ assigned }) => assigned)) this.#values.set(variable, null);
     this.#count([...new Set(needs.flatMap(({ random }) => random))]);
     return results;
   }
 
+  #checkIndices(nodes: lg.Node[], feeds: [Value, Value][]): void {
+    const { world } = this.#all.tf;
+    for (const node of nodes) {
+      const given =
+        node.kind === "constant" ? world.wrap(node.value) : feeds.find(([key]) => nodeOf(key) === node)?.[1];
+      const negative = arrayOf(world, given ?? [])
+        .elements()
+        .find((index) => index < 0);
+      if (negative) throw errorOf(apply(BAD_ARGUMENT, `The index ${negative} is negative.`));
+    }
+  }
+
   /** A feed of the wrong shape is a ValueError, and any other fault in a run an InvalidArgumentError. */
-  #running(fetches: Value, feeds: Value): Value {
+  #running(fetches: Value, feeds: Value, changed: lg.Node[]): Value {
     try {
-      return this.#inner.run(fetches, feeds);
+      // A fetched variable is its own buffer in TensorFlow, so it shows what the same run did to it.
+      return this.#inner.run(fetches, feeds, changed);
     } catch (error) {
       if (!(error instanceof PythonError) || error.exception) throw error;
       const isBadFeed = error.lineage.includes("KeyError") && /shape/.test(error.message);

@@ -4,15 +4,51 @@ import { isFloat, nodeOf } from "../library/convert.ts";
 import { neededBy } from "../library/graphs.ts";
 import type { NodeValue } from "../library/node-value.ts";
 import { differentiate, lossBehind } from "../library/training.ts";
+import { fail, ProgramError } from "../problem.ts";
 import { callMethod } from "../python/attributes.ts";
+import { spend } from "../python/budget.ts";
 import { pairsOf } from "../python/dicts.ts";
 import { raise } from "../python/errors.ts";
+import { str } from "../python/format.ts";
 import { apply } from "../python/functions.ts";
-import { floatOf, isTrue, Namespace, sequenceOf, Tuple, type Value } from "../python/values.ts";
+import { floatOf, isTrue, Namespace, sequenceOf, Tuple, textOf, type Value } from "../python/values.ts";
 import type { Context, Table } from "./context.ts";
 import type { Variables } from "./variables.ts";
 
 type Pair = [gradient: NodeValue, variable: NodeValue];
+
+/** The engine gives these a gradient of zero, and TensorFlow none. */
+const STEPPED = ["floor", "ceil", "round", "floor_divide"];
+
+function reachedByGradient(y: lg.Node): Set<lg.Node> {
+  const reached = new Set(isFloat(y.dtype) ? [y] : []);
+  for (const { kind, inputs } of reached) {
+    spend(1);
+    if (!STEPPED.includes(kind))
+      for (const input of inputs) if (input.dtype === null || isFloat(input.dtype)) reached.add(input);
+  }
+  return reached;
+}
+
+/** TensorFlow moves only the gathered rows of such a variable, which matters to an optimizer that has a memory. */
+function refuseGathered(tf: Context, optimizer: string, pairs: Pair[]): void {
+  for (const [, { handle }] of pairs) {
+    const uses = handle.consumers.filter(({ kind, gradientOf }) => !gradientOf && !kind.startsWith("assign"));
+    if (uses.length > 0 && uses.every((use) => tf.gathers.has(use)))
+      fail(
+        `${optimizer} has no sparse update for the rows gathered from ${handle.name} here. Adam, Adagrad and gradient descent do.`,
+      );
+  }
+}
+
+function inTensorFlowsWords<Result>(action: () => Result): Result {
+  try {
+    return action();
+  } catch (error) {
+    if (!(error instanceof ProgramError && /max_iterations/.test(error.message))) throw error;
+    return fail("To be differentiated here, tf.while_loop needs maximum_iterations.");
+  }
+}
 
 export function gradients(tf: Context, ys: Value, xs: Value, weights: Value = null): Value[] {
   const { world } = tf;
@@ -29,8 +65,9 @@ export function gradients(tf: Context, ys: Value, xs: Value, weights: Value = nu
           .map((term) => tf.op("sum", [term]))
           .reduce((a, b) => tf.apply("+", a, b), tf.tensor(0, terms[0]?.handle.dtype ?? undefined));
   const nodes = world.nodesOf(xs, "The xs");
-  const floats = isFloat(total.handle.dtype) ? nodes.filter(({ dtype }) => isFloat(dtype)) : [];
-  const found = floats.length > 0 ? differentiate(world, total.handle, floats) : [];
+  const reached = reachedByGradient(total.handle);
+  const floats = nodes.filter((node) => reached.has(node));
+  const found = floats.length > 0 ? inTensorFlowsWords(() => differentiate(world, total.handle, floats)) : [];
   return nodes.map((node) => world.wrap(found[floats.indexOf(node)]));
 }
 
@@ -66,6 +103,7 @@ export function trainFunctions(tf: Context, variables: Variables, page: Namespac
         .filter(([gradient]) => gradient !== null)
         .map((pair) => pair.map((each) => tf.tensor(each)) as Pair);
       if (pairs.length === 0) raise("ValueError", "No gradients provided for any variable.");
+      if (name === "Momentum" || name === "RMSProp") refuseGathered(tf, name, pairs);
       const own = update(pairs);
       const step = counter === null ? own : stepOf([own, tf.op("assign_add", [counter, 1n])]);
       for (const variable of pairs[0][1].handle.graph.variables) variables.adopt(variable);
@@ -144,6 +182,19 @@ export function trainFunctions(tf: Context, variables: Variables, page: Namespac
           return descend(w, over(times(mean, corrected), plus(tf.op("sqrt", [square]), epsilon ?? 1e-8)));
         });
       }),
+    "get_or_create_global_step()": () => variables.globalStep(),
+    "Saver(var_list?, *, max_to_keep?)": () =>
+      new Namespace(
+        "A Saver",
+        tf.functions({
+          "save(sess, save_path, global_step?)": (session, path, step) => {
+            world.note("A Saver is accepted, but writes no file. The File menu saves the weights.");
+            return step === null
+              ? path
+              : `${textOf(path)}-${str(nodeOf(step) ? callMethod(session, "run", step) : step)}`;
+          },
+        }),
+      ),
     "ExponentialDecay exponential_decay(learning_rate, global_step, decay_steps, decay_rate, staircase?)": (
       rate,
       step,

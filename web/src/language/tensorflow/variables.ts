@@ -6,12 +6,15 @@ import type { NodeValue } from "../library/node-value.ts";
 import { fail } from "../problem.ts";
 import { raise } from "../python/errors.ts";
 import { Builtin, builtin, callValue } from "../python/functions.ts";
-import { isTrue, listOf, Namespace, PyObject, textOf, type Value } from "../python/values.ts";
+import { floatOf, isTrue, listOf, Namespace, PyObject, textOf, type Value } from "../python/values.ts";
 import { constant, filled } from "./arrays.ts";
 import { type Context, holdsNodes, stated, type Table } from "./context.ts";
 import type { Randomness } from "./random.ts";
 
 export const AUTO_REUSE = new Namespace("AUTO_REUSE");
+
+/** That of a standard normal which is cut off at 2. */
+const TRUNCATED_DEVIATION = 0.8796256610342398;
 
 class VariableScope extends PyObject {
   readonly typeName = "VariableScope";
@@ -65,6 +68,7 @@ export class Variables {
   readonly initializers = new Map<lg.Node, lg.Node[]>();
   readonly #own = new Map<lg.Node, NodeValue>();
   readonly #shared = new Map<lg.Graph, Map<string, NodeValue>>();
+  readonly #collections = new Map<string, Value[]>();
   #scope = new VariableScope("", false, null);
 
   constructor(tf: Context, random: Randomness) {
@@ -105,16 +109,45 @@ export class Variables {
     return node;
   }
 
+  #collection(key: Value): Value[] {
+    const { engine } = this.#tf.world;
+    const name = `${engine.graphs.indexOf(engine.graph)} ${textOf(key)}`;
+    const items = this.#collections.get(name) ?? [];
+    this.#collections.set(name, items);
+    return items;
+  }
+
+  /** `tf.train.get_or_create_global_step`. */
+  globalStep(): Value {
+    const steps = this.#collection("global_step");
+    const known = this.#all.find((each) => this.#tf.names.get(each) === "global_step");
+    if (steps.length === 0)
+      steps.push(known ? this.#tf.world.node(known) : this.get("global_step", [], "int64", null, false));
+    return steps[0];
+  }
+
   get #all(): lg.Node[] {
     return this.#tf.world.engine.graph.variables;
   }
 
   glorot(seed: Value = null): Initializer {
+    return this.#scaled(1, "fan_avg", "uniform", seed);
+  }
+
+  /** Draws whose variance is `scale` over the number of a unit's inputs, its outputs, or the mean of the two. */
+  #scaled(scale: number, mode: Value, distribution: Value, seed: Value): Initializer {
     return new Initializer((shape, dtype) => {
       const sizes = shapeOf(shape);
       const [inputs = 1, outputs = inputs] = sizes.slice(-2);
-      const limit = Math.sqrt(6 / ((inputs + outputs) * sizes.slice(0, -2).reduce((a, b) => a * b, 1)));
-      return this.#random.uniform(shape, -limit, limit, dtype, seed);
+      const fan =
+        [inputs, outputs, (inputs + outputs) / 2][["fan_in", "fan_out", "fan_avg"].indexOf(textOf(mode))] ??
+        raise("ValueError", "Invalid `mode` argument");
+      const deviation = Math.sqrt(scale / Math.max(1, fan * sizes.slice(0, -2).reduce((a, b) => a * b, 1)));
+      if (distribution === "uniform")
+        return this.#random.uniform(shape, -deviation * Math.sqrt(3), deviation * Math.sqrt(3), dtype, seed);
+      if (distribution === "untruncated_normal")
+        return this.#random.normal(shape, null, deviation, dtype, seed);
+      return this.#random.truncated(shape, null, deviation / TRUNCATED_DEVIATION, dtype, seed);
     });
   }
 
@@ -199,7 +232,7 @@ export class Variables {
     const { world } = tf;
     const assigning = (op: string) => (variable: Value, value: Value) =>
       nodeOf(variable)?.kind === "variable"
-        ? tf.op(op, [variable, value])
+        ? tf.op(op, tf.sameShaped([variable, value], op))
         : fail("Only a variable can be assigned to.");
     const named = (variables: lg.Node[], prefix: Value) =>
       world.wrap(
@@ -241,6 +274,25 @@ export class Variables {
       "constant_initializer(value?)": (value) =>
         new Initializer((shape, dtype) => constant(tf, value ?? 0n, dtype, shape)),
       "glorot_uniform_initializer(seed?)": (seed) => this.glorot(seed),
+      "glorot_normal_initializer(seed?)": (seed) => this.#scaled(1, "fan_avg", "truncated_normal", seed),
+      "variance_scaling_initializer(scale?, mode?, distribution?, seed?)": (
+        scale,
+        mode,
+        distribution,
+        seed,
+      ) => this.#scaled(floatOf(scale ?? 1), mode ?? "fan_in", distribution, seed),
+      "add_to_collection(name, value)": (name, value) => void this.#collection(name).push(value),
+      "get_collection(key, scope?)": (key, prefix) => {
+        if (key === "variables" || key === "trainable_variables")
+          return named(
+            this.#all.filter(({ trainable }) => trainable || key === "variables"),
+            prefix,
+          );
+        // TensorFlow fills these by itself.
+        if ((key === "losses" && this.#tf.madeLosses) || key === "summaries" || prefix !== null)
+          fail(`tf.get_collection cannot list ${key} in that way here.`);
+        return [...this.#collection(key)];
+      },
       "random_normal_initializer(mean?, stddev?, seed?)": (mean, deviation, seed) =>
         new Initializer((shape, dtype) => random.normal(shape, mean, deviation, dtype, seed)),
       "random_uniform_initializer(minval?, maxval?, seed?)": (low, high, seed) =>

@@ -61,6 +61,8 @@ const REAL: Record<string, (...x: number[]) => number> = {
     cosh: Math.cosh,
   },
   ...{
+    arcsinh: Math.asinh,
+    arccosh: Math.acosh,
     arctanh: Math.atanh,
     log2: Math.log2,
     log10: Math.log10,
@@ -112,25 +114,37 @@ export function numpyOp(world: World, name: string, first: Value, ...rest: Value
   );
 }
 
+const copied = (world: World, x: Value) => NdArray.of(world, arrayOf(world, x).handle);
+
 function unary(world: World, operator: string, x: Value): Value {
   const dtype = naturalDtype(x);
   if (operator === "~" && !isFloat(dtype))
     return dtype === "bool" ? world.op("logical_not", x) : world.op("subtract", -1n, x);
   if (operator === "~" || (dtype === "bool" && operator !== "abs"))
     raise("TypeError", `${operator} does not work on an array of ${dtype}`);
-  return world.op(
-    dtype === "bool" || operator === "+" ? "identity" : operator === "-" ? "negative" : "abs",
-    x,
-  );
+  return dtype === "bool" || operator === "+"
+    ? copied(world, x)
+    : world.op(operator === "-" ? "negative" : "abs", x);
 }
 
 /** NumPy would loop over an array and call the object's operator for each element, unless the object opts out. */
-function withObject(array: NdArray, object: Instance): undefined {
+function withObject(operator: string, array: NdArray, object: Instance): Value | undefined {
   const optsOut = object.madeBy.overrides("__array_priority__") || object.madeBy.overrides("__array_ufunc__");
-  if (array.rank > 0 && !optsOut)
-    fail(
-      `NumPy would make an array of ${object.typeName} objects, and the playground has none. Put ${described(object)} first.`,
-    );
+  if (optsOut) return undefined;
+  return array.rank === 0
+    ? binary(operator, array.scalar(), object)
+    : fail(
+        `NumPy would make an array of ${object.typeName} objects, and the playground has none. Put ${described(object)} first.`,
+      );
+}
+
+/** TensorFlow 1 comes with NumPy 1. There Python's numbers widen a scalar, and no scalar widens an array of its kind. */
+function asInNumpy1(world: World, sides: (NdArray | boolean | bigint | number)[]): typeof sides {
+  const array = sides.find((side) => !isNumeric(side) && side.rank > 0) as NdArray | undefined;
+  if (!array) return sides.map((side) => arrayOf(world, side));
+  const yields = (side: NdArray) =>
+    side.rank === 0 && (isFloat(array.dtype) || !isFloat(side.dtype)) && array.dtype !== "bool";
+  return sides.map((side) => (!isNumeric(side) && yields(side) ? side.scalar() : side));
 }
 
 export function operate(world: World, operator: string, [a, b]: Value[]): Value | undefined {
@@ -138,7 +152,7 @@ export function operate(world: World, operator: string, [a, b]: Value[]): Value 
   if (nodeOf(a) || nodeOf(b)) return undefined;
   const usable = (value: Value) =>
     isNumeric(value) || value instanceof NdArray || sequenceOf(value) || typeName(value) === "range";
-  if (a instanceof NdArray && !usable(b) && b instanceof Instance) return withObject(a, b);
+  if (a instanceof NdArray && !usable(b) && b instanceof Instance) return withObject(operator, a, b);
   const array = a instanceof NdArray ? a : b;
   if (!usable(a) || !usable(b)) {
     const compares = (operator === "==" || operator === "!=") && array instanceof NdArray;
@@ -147,7 +161,8 @@ export function operate(world: World, operator: string, [a, b]: Value[]): Value 
   // A list times one of NumPy's whole numbers is repeated, as by one of Python's.
   const repeats = array instanceof NdArray && array.form !== "array" && array.dtype.startsWith("int");
   if (operator === "*" && repeats && sequenceOf(array === a ? b : a)) return undefined;
-  const [left, right] = [a, b].map((side) => (isNumeric(side) ? side : arrayOf(world, side)));
+  const sides = [a, b].map((side) => (isNumeric(side) ? side : arrayOf(world, side)));
+  const [left, right] = world.numpy.printing.legacy ? asInNumpy1(world, sides) : sides;
   if (operator !== "@") broadcastShape([left, right].map((side) => (isNumeric(side) ? [] : side.shape)));
   const dtype = promoted([left, right]);
   const onBools = dtype === "bool" && ON_BOOLS.get(operator);
@@ -184,7 +199,7 @@ export function elementwise(world: World): Record<string, Body> {
   const real = (compute: (...x: number[]) => number, ...operands: Value[]) =>
     mapped(world, operands, floatFor(operands), (...elements) => compute(...elements.map(Number)));
   const rounded = (compute: (x: number) => number, x: Value) =>
-    isFloat(naturalDtype(x)) ? real(compute, x) : op("identity", x);
+    isFloat(naturalDtype(x)) ? real(compute, x) : copied(world, x);
   const truths = (x: Value) => op("cast", x, "bool");
   const finite = (x: Value) => op("less", op("abs", x), Infinity);
   const close = (a: Value, b: Value, relative: Value, absolute: Value) => {
@@ -220,7 +235,7 @@ export function elementwise(world: World): Record<string, Body> {
     );
   return {
     ...table(UNARY_OPS, "x", op),
-    "abs(x)": (x) => op(!nodeOf(x) && naturalDtype(x) === "bool" ? "identity" : "abs", x),
+    "abs(x)": (x) => (!nodeOf(x) && naturalDtype(x) === "bool" ? copied(world, x) : op("abs", x)),
     ...table(OPERATORS, "x1, x2", apply),
     ...table({ maximum: "maximum", minimum: "minimum" }, "x1, x2", op),
     ...table(
@@ -252,7 +267,7 @@ export function elementwise(world: World): Record<string, Body> {
     },
     "clip(a, a_min?, a_max?, *, min?, max?)": (x, low, high, min, max) => {
       if (nodeOf(x)) return op("clip", x, low ?? min, high ?? max);
-      const raised = (low ?? min) === null ? op("identity", x) : op("maximum", x, low ?? min);
+      const raised = (low ?? min) === null ? copied(world, x) : op("maximum", x, low ?? min);
       return (high ?? max) === null ? raised : op("minimum", raised, high ?? max);
     },
     "isclose(a, b, rtol?, atol?)": close,

@@ -1,9 +1,10 @@
 // The numpy module, and what its arrays ask of it.
 import { fail } from "../../problem.ts";
+import { findAttribute } from "../../python/attributes.ts";
 import { OBJECT, type PyClass } from "../../python/classes.ts";
 import { pairsOf } from "../../python/dicts.ts";
 import { raise } from "../../python/errors.ts";
-import { type Body, Builtin, builtin, callValue, functions } from "../../python/functions.ts";
+import { type Body, builtin, callValue, functions } from "../../python/functions.ts";
 import { binary } from "../../python/operators.ts";
 import { floatOf, isTrue, Namespace, textOf, type Value } from "../../python/values.ts";
 import { asTensor, DTYPES, type DType, NUMPY_DEFAULTS, nodeOf } from "../convert.ts";
@@ -12,31 +13,42 @@ import { arrayOf, numpyDtype, whole } from "./arrays.ts";
 import { ABSTRACT_CLASSES, DTypeValue, numpyClass, ScalarClass } from "./dtypes.ts";
 import { elementwise, operate } from "./elementwise.ts";
 import { basicMakers, numpyMakers } from "./makers.ts";
-import { addAt, arrayMethods, Flat, walkers } from "./methods.ts";
+import { arrayMethods, Flat, walkers } from "./methods.ts";
 import type { NdArray } from "./ndarray.ts";
-import { linalg, products } from "./products.ts";
+import { norm, products } from "./products.ts";
 import { randomModule } from "./random.ts";
 import { reductions } from "./reductions.ts";
 import { shapes, transpose } from "./shapes.ts";
 import { cellsAt, getItem } from "./subscripts.ts";
 import { DEFAULT_PRINTING, type Printing } from "./text.ts";
+import { Ufunc } from "./ufunc.ts";
 
 const LIMITS = {
   float32: { eps: 2 ** -23, max: 3.4028234663852886e38, min: -3.4028234663852886e38, tiny: 2 ** -126 },
   float64: { eps: Number.EPSILON, max: Number.MAX_VALUE, min: -Number.MAX_VALUE, tiny: 2 ** -1022 },
 };
 
-/** A function that also has members, as `np.add` has `at`. */
-class Ufunc extends Builtin {
-  readonly #members: Map<string, Value>;
+/** The ops that `np` has had from the start, though NumPy has not. It gets no more. */
+const PAGE_OPS =
+  /^(reduce_|soft|sigmoid|log_s|arg_m|assign|random_[nu]|[ma]\w+_pool|sparse_|is_na)|^(([Pp]laceholder|[Vv]ariable|[Cc]onstant)|erf|cast|(leaky_)?relu|step|gelu|logsumexp|(layer_)?norm|normalize|conv2d|dropout|sharded_matmul|slice|gather|one_hot|(sum_to_)?shape_of|broadcast_like|group|stop_gradient|sub|mul|div|neg|clip_by_value)$/;
 
-  constructor(callee: Builtin, members: [string, Value][]) {
-    super(callee.name, (args) => callee.call(args));
-    this.#members = new Map(members);
+/** What is not built in is in stdlib/_numpy.py, or else is an op of the page that NumPy lacks, such as relu. */
+class NumpyModule extends Namespace {
+  readonly #world: World;
+
+  constructor(world: World, members: Map<string, Value>) {
+    super("np", members);
+    this.#world = world;
   }
 
   override attribute(name: string): Value | undefined {
-    return this.#members.get(name) ?? super.attribute(name);
+    if (this.members.has(name) || name.startsWith("_")) return this.members.get(name);
+    const [rest, op] = [
+      findAttribute(this.#world.module("_numpy"), name),
+      PAGE_OPS.test(name) ? this.#world.ops.get(name) : undefined,
+    ];
+    if (rest === undefined && op) this.#world.note(`NumPy itself has no ${name}. This is the page's op.`);
+    return rest ?? op;
   }
 }
 
@@ -78,15 +90,16 @@ export class Numpy {
       ...ABSTRACT_CLASSES.map((each): [string, Value] => [each.name, each]),
       ...Object.entries({ pi: Math.PI, e: Math.E, inf: Infinity, nan: Number.NaN, newaxis: null }),
       ["random", randomModule(world)],
-      ["linalg", new Namespace("np.linalg", functions(linalg(world)))],
+      ["_norm", norm(world)],
     ]);
-    members.set("add", new Ufunc(members.get("add") as Builtin, [["at", addAt(world)]]));
+    for (const [name] of [...functions(elementwise(world)), ["dot"]])
+      members.set(name, new Ufunc(world, name, members));
     members.set("testing", new Namespace("np.testing", functions(this.#assertions(members))));
     members.set(
       "__all__",
-      [...members.keys()].filter((name) => name !== "tensor"),
+      [...members.keys()].filter((name) => name !== "tensor" && name !== "_norm").concat("linalg"),
     );
-    this.module = new Namespace("np", members);
+    this.module = new NumpyModule(world, members);
     this.methods = arrayMethods(world, members);
   }
 
@@ -150,6 +163,7 @@ export class Numpy {
     return {
       "assert_allclose(actual, desired, rtol?, atol?, *, err_msg?)": (a, b, relative, absolute, note) =>
         check(a, b, relative ?? 1e-7, absolute ?? 0, note),
+      "assert_equal(actual, desired, err_msg?)": (a, b, note) => check(a, b, 0, 0, note),
       "assert_array_equal(actual, desired, err_msg?)": (a, b, note) => check(a, b, 0, 0, note),
       ...Object.fromEntries(
         Object.entries({ assert_almost_equal: 7n, assert_array_almost_equal: 6n }).map(

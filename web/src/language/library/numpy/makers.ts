@@ -5,6 +5,7 @@ import { raise } from "../../python/errors.ts";
 import type { Body } from "../../python/functions.ts";
 import { getItem } from "../../python/items.ts";
 import { binary } from "../../python/operators.ts";
+import { Slice } from "../../python/ranges.ts";
 import { floatOf, isTrue, listOf, Tuple, type Value } from "../../python/values.ts";
 import {
   asTensor,
@@ -18,7 +19,7 @@ import {
   widest,
 } from "../convert.ts";
 import type { World } from "../world.ts";
-import { arrayFrom, arrayOf, numpyDtype, sizesOf, upTo } from "./arrays.ts";
+import { arrayFrom, arrayOf, numpyDtype, sizesOf, upTo, whole } from "./arrays.ts";
 import { NdArray } from "./ndarray.ts";
 import { reshape } from "./shapes.ts";
 
@@ -106,8 +107,12 @@ export function numpyMakers(world: World, basic: Record<string, Body>): Record<s
         nodeOf(x) ? 0n : like("zeros_like", x, null),
       );
     };
-  const diagonal = (x: NdArray) => {
-    if (x.rank !== 2) fail("A diagonal needs a matrix here.");
+  const diagonal = (matrix: NdArray, offset: Value) => {
+    if (matrix.rank !== 2) fail("A diagonal needs a matrix here.");
+    const k = whole(offset ?? 0n);
+    const x = array(
+      getItem(matrix, new Tuple([-k, k].map((from) => new Slice([BigInt(Math.max(from, 0)), null, null])))),
+    );
     const layout = {
       ...x.layout,
       shape: [Math.min(...x.shape)],
@@ -120,8 +125,11 @@ export function numpyMakers(world: World, basic: Record<string, Body>): Record<s
   };
   const eye = basic["eye(N, M?, *, dtype?)"];
   return {
-    "array(object, dtype?, *, copy?)": (x, dtype, copies) =>
-      isTrue(copies ?? true) ? copy(x, dtype) : asArray(x, dtype),
+    "array(object, dtype?, *, copy?, ndmin?)": (x, dtype, copies, least) => {
+      const made = isTrue(copies ?? true) ? copy(x, dtype) : array(asArray(x, dtype) ?? null);
+      const added = upTo(Math.max(0, whole(least ?? 0n) - made.rank)).map(() => 1);
+      return added.length > 0 ? reshape(world, made, [...added, ...made.shape]) : made;
+    },
     "asarray(a, dtype?)": asArray,
     "ascontiguousarray(a, dtype?)": (x, dtype) => {
       const line = reshape(world, array(x, dtype), [-1]);
@@ -143,14 +151,25 @@ export function numpyMakers(world: World, basic: Record<string, Body>): Record<s
     },
     "tril(m, k?)": triangle("<="),
     "triu(m, k?)": triangle(">="),
-    "diagonal(a)": (x) => diagonal(array(x)),
-    "trace(a)": (x) => world.op("sum", diagonal(array(x))),
-    "diag(v)": (given) => {
-      const x = array(given);
-      return x.rank === 1
-        ? world.op("where", binary("==", offsets(x.size, x.size), 0n), x, like("zeros_like", x, null))
-        : diagonal(x);
+    "diagonal(a, offset?)": (x, offset) => diagonal(array(x), offset),
+    "trace(a, offset?)": (x, offset) => world.op("sum", diagonal(array(x), offset)),
+    "diag(v, k?)": (given, offset) => {
+      if (array(given).rank !== 1) return diagonal(array(given), offset);
+      const k = whole(offset ?? 0n);
+      const line = array(
+        k === 0 ? given : world.op("pad", array(given), [[BigInt(Math.max(k, 0)), BigInt(Math.max(-k, 0))]]),
+      );
+      return world.op(
+        "where",
+        binary("==", offsets(line.size, line.size), BigInt(k)),
+        line,
+        like("zeros_like", line, null),
+      );
     },
+    "eye(N, M?, k?, dtype?)": (rows, columns, k, dtype) =>
+      k === null
+        ? eye(rows, columns, dtype)
+        : array(binary("==", offsets(whole(rows), whole(columns ?? rows)), k), dtype ?? "float64"),
     "meshgrid(*xi, indexing?)": (given, indexing) => {
       const lines = listOf(given).map((x) => array(x));
       const axisOf = (i: number) => (indexing !== "ij" && lines.length > 1 && i < 2 ? 1 - i : i);

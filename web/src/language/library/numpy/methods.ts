@@ -2,17 +2,16 @@
 import { fail } from "../../problem.ts";
 import { spend } from "../../python/budget.ts";
 import { round } from "../../python/conversions.ts";
-import { type Body, type Builtin, builtin, callValue, functions, spread } from "../../python/functions.ts";
+import { type Body, builtin, callValue, functions, spread } from "../../python/functions.ts";
 import { getItem, setItem } from "../../python/items.ts";
-import { binary, holds } from "../../python/operators.ts";
+import { holds } from "../../python/operators.ts";
 import { ELLIPSIS, isTrue, listOf, PyIterator, PyObject, Tuple, type Value } from "../../python/values.ts";
 import { shapeOf } from "../convert.ts";
 import type { World } from "../world.ts";
 import { arrayOf, numpyDtype } from "./arrays.ts";
-import { cellsOf, rowMajor, type Shape, sizeOf, stretched } from "./layout.ts";
+import { cellsOf, rowMajor, type Shape, sizeOf } from "./layout.ts";
 import { type Element, NdArray } from "./ndarray.ts";
 import { reshape } from "./shapes.ts";
-import { cellsAt } from "./subscripts.ts";
 
 /** The functions of the module that are methods too, with the same arguments. */
 const SHARED =
@@ -161,22 +160,4 @@ export function walkers(world: World): Record<string, Body> {
       return new Walker(x);
     },
   };
-}
-
-/** `np.add.at`, which adds again where an index repeats. */
-export function addAt(world: World): Builtin {
-  return builtin("at(a, indices, b)", (given, key, values) => {
-    const x = arrayOf(world, given);
-    const [cells, shape] = cellsAt(world, x, key);
-    const terms = arrayOf(world, values, x.dtype);
-    const spreadOut = cellsOf(
-      stretched(rowMajor(terms.shape), shape) ?? fail("The values of np.add.at do not fit its indices."),
-    );
-    const [old, added] = [NdArray.of(world, x.read(cells, [cells.length])).elements(), terms.elements()];
-    const totals = new Map<number, Value>();
-    spend(cells.length);
-    for (const [i, cell] of cells.entries())
-      totals.set(cell, binary("+", totals.get(cell) ?? x.plain(old[i]), x.plain(added[spreadOut[i]])));
-    x.write(Int32Array.from(totals.keys()), [totals.size], [...totals.values()]);
-  });
 }

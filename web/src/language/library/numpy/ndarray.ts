@@ -221,12 +221,16 @@ export class NdArray extends PyObject {
 
   override update(operator: string, operand: Value): Value | undefined {
     const result = this.form === "array" ? this.operate(operator, [this, operand]) : undefined;
-    if (!(result instanceof NdArray)) return result;
+    return result instanceof NdArray ? this.receive(result) : result;
+  }
+
+  /** Takes the result of `+=` or of a function with `out=`. */
+  receive(result: NdArray): this {
     const kindOf = (dtype: DType) => "bif".indexOf(dtype[0]);
     if (kindOf(result.dtype) > kindOf(this.dtype))
       raise(
         "TypeError",
-        `Cannot cast the output of ${operator}= from dtype('${result.dtype}') to dtype('${this.dtype}') with casting rule 'same_kind'`,
+        `Cannot cast the output from dtype('${result.dtype}') to dtype('${this.dtype}') with casting rule 'same_kind'`,
       );
     if (String(result.shape) !== String(this.shape))
       raise(

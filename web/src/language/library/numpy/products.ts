@@ -1,13 +1,13 @@
-// Products of arrays, and np.linalg.
+// Products of arrays, and their norms.
 import { fail } from "../../problem.ts";
-import { allocateArray, spend } from "../../python/budget.ts";
+
 import { raise } from "../../python/errors.ts";
-import type { Body } from "../../python/functions.ts";
+import { type Body, type Builtin, builtin } from "../../python/functions.ts";
 import { binary } from "../../python/operators.ts";
 import { floatOf, listOf, sequenceOf, textOf, type Value } from "../../python/values.ts";
 import { isFloat, nodeOf } from "../convert.ts";
 import type { World } from "../world.ts";
-import { arrayFrom, arrayOf, upTo, whole, wholes } from "./arrays.ts";
+import { arrayOf, upTo, whole, wholes } from "./arrays.ts";
 import { axisIn, type Shape, shapeText, sizeOf } from "./layout.ts";
 import type { NdArray } from "./ndarray.ts";
 import { reshape, transpose } from "./shapes.ts";
@@ -101,67 +101,17 @@ export function products(world: World): Record<string, Body> {
   };
 }
 
-/** Gaussian elimination with row swaps. It gives the solutions for each column of `b`, and the determinant. */
-function eliminate(a: NdArray, b: number[]): { solutions: number[]; determinant: number } {
-  const [size] = a.shape;
-  if (a.rank !== 2 || a.shape[1] !== size) fail("np.linalg needs one square matrix here.");
-  const [elements, width] = [a.elements().map(Number), b.length / size];
-  spend((size * size * (size + width)) / 50);
-  const rows = upTo(size).map((i) => [
-    ...elements.slice(i * size, (i + 1) * size),
-    ...b.slice(i * width, (i + 1) * width),
-  ]);
-  let determinant = 1;
-  for (let k = 0; k < size && determinant !== 0; k++) {
-    const best = upTo(size)
-      .slice(k)
-      .reduce((i, j) => (Math.abs(rows[j][k]) > Math.abs(rows[i][k]) ? j : i));
-    [rows[k], rows[best]] = [rows[best], rows[k]];
-    const pivot = rows[k];
-    determinant = pivot[k] === 0 ? 0 : determinant * (best === k ? pivot[k] : -pivot[k]);
-    for (const [i, row] of rows.entries())
-      if (i !== k) rows[i] = row.map((each, j) => each - (row[k] / pivot[k]) * pivot[j]);
-  }
-  return {
-    solutions: rows.flatMap((row, i) => row.slice(size).map((each) => each / row[i] + 0)),
-    determinant,
-  };
-}
-
-export function linalg(world: World): Record<string, Body> {
+export function norm(world: World): Builtin {
   const floats = (x: Value) => arrayOf(world, x, isFloat(arrayOf(world, x).dtype) ? undefined : "float64");
-  const solve = (a: NdArray, b: NdArray) => {
-    if (b.shape[0] !== a.shape[0] || b.rank > 2)
-      raise("ValueError", `shapes ${shapeText(a.shape)} and ${shapeText(b.shape)} do not fit solve`);
-    const { solutions, determinant } = eliminate(a, b.elements().map(Number));
-    if (determinant === 0) raise("ValueError", "Singular matrix");
-    return arrayFrom(world, solutions, b.shape, a.dtype === b.dtype ? a.dtype : "float64");
-  };
-  return {
-    "norm(x, ord?, axis?, keepdims?)": (given, order, axis, keep) => {
-      const x = nodeOf(given) ? given : floats(given);
-      const ofVectors =
-        axis === null ? (nodeOf(x) ?? floats(x)).shape?.length === 1 : wholes(axis).length === 1;
-      if (order === null || order === (ofVectors ? 2n : "fro")) return world.op("norm", x, axis, keep);
-      if (!ofVectors) fail("np.linalg.norm has only the Frobenius norm of a matrix here.");
-      const [power, sizes] = [floatOf(order), world.op("abs", x)];
-      if (Math.abs(power) === Infinity) return world.op(power > 0 ? "max" : "min", sizes, axis, keep);
-      if (power === 0) return world.op("sum", world.op("sign", sizes), axis, keep);
-      return binary("**", world.op("sum", binary("**", sizes, power), axis, keep), 1 / power);
-    },
-    "solve(a, b)": (a, b) => solve(floats(a), floats(b)),
-    "inv(a)": (given) => {
-      const a = floats(given);
-      allocateArray(a.shape);
-      return solve(
-        a,
-        arrayFrom(
-          world,
-          upTo(a.size).map((i) => Number(i % (a.shape[0] + 1) === 0)),
-          a.shape,
-          a.dtype,
-        ),
-      );
-    },
-  };
+  return builtin("norm(x, ord?, axis?, keepdims?)", (given, order, axis, keep) => {
+    const x = nodeOf(given) ? given : floats(given);
+    const ofVectors =
+      axis === null ? (nodeOf(x) ?? floats(x)).shape?.length === 1 : wholes(axis).length === 1;
+    if (order === null || order === (ofVectors ? 2n : "fro")) return world.op("norm", x, axis, keep);
+    if (!ofVectors) fail("np.linalg.norm has only the Frobenius norm of a matrix here.");
+    const [power, sizes] = [floatOf(order), world.op("abs", x)];
+    if (Math.abs(power) === Infinity) return world.op(power > 0 ? "max" : "min", sizes, axis, keep);
+    if (power === 0) return world.op("sum", world.op("sign", sizes), axis, keep);
+    return binary("**", world.op("sum", binary("**", sizes, power), axis, keep), 1 / power);
+  });
 }

@@ -105,9 +105,17 @@ export function reductions(world: World): Record<string, Body> {
   // Without an axis, NumPy looks through the flattened array.
   const position =
     (name: string): Body =>
-    (x, axis) => {
+    (x, axis, keep) => {
       const found = world.op(name, axis === null ? world.op("reshape", x, [-1n]) : x, axis);
-      return nodeOf(found) ? found : world.op("cast", found, "int64");
+      const places = nodeOf(found) ? found : world.op("cast", found, "int64");
+      if (!isTrue(keep)) return places;
+      return axis === null
+        ? world.op(
+            "reshape",
+            places,
+            array(x).shape.map(() => 1n),
+          )
+        : world.op("expand_dims", places, axis);
     };
   const running =
     (operator: string): Body =>
@@ -154,8 +162,8 @@ export function reductions(world: World): Record<string, Body> {
         extreme(name.slice(-3)),
       ]),
     ),
-    "argmax(a, axis?)": position("arg_max"),
-    "argmin(a, axis?)": position("arg_min"),
+    "argmax(a, axis?, *, keepdims?)": position("arg_max"),
+    "argmin(a, axis?, *, keepdims?)": position("arg_min"),
     "count_nonzero(a, axis?, *, keepdims?)": truths,
     "any(a, axis?, *, keepdims?)": (x, axis, keep) => world.op("greater", truths(x, axis, keep), 0n),
     "all(a, axis?, *, keepdims?)": (x, axis, keep) =>

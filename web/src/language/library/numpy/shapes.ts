@@ -5,7 +5,7 @@ import { raise } from "../../python/errors.ts";
 import type { Body } from "../../python/functions.ts";
 import { getItem } from "../../python/items.ts";
 import { Slice } from "../../python/ranges.ts";
-import { lengthOf, listOf, sequenceOf, Tuple, type Value } from "../../python/values.ts";
+import { lengthOf, listOf, sequenceOf, Tuple, textOf, type Value } from "../../python/values.ts";
 import { nodeOf, tensorOf } from "../convert.ts";
 import type { World } from "../world.ts";
 import { alongAxis, arrayOf, axisArgument, sizesOf, upTo, whole, wholes } from "./arrays.ts";
@@ -14,6 +14,16 @@ import { NdArray } from "./ndarray.ts";
 
 const ALL = new Slice([null, null, null]);
 const big = (numbers: Shape) => numbers.map(BigInt);
+
+const wrapped = (i: number, period: number) => (period > 0 ? ((i % period) + period) % period : 0);
+
+/** For each mode of `pad`, the element that a place beyond an axis of `size` repeats. */
+const PADDINGS = new Map<string, (i: number, size: number) => number>([
+  ["edge", (i, size) => Math.max(0, Math.min(i, size - 1))],
+  ["wrap", wrapped],
+  ["reflect", (i, size) => Math.min(wrapped(i, 2 * size - 2), wrapped(-i, 2 * size - 2))],
+  ["symmetric", (i, size) => Math.min(wrapped(i, 2 * size), wrapped(-1 - i, 2 * size))],
+]);
 
 /** A view where NumPy gives one. `op` makes the same with the engine, for a copy or an export. */
 export function reshape(
@@ -195,15 +205,28 @@ export function shapes(world: World): Record<string, Body> {
       });
     },
     "roll(a, shift, axis?)": (x, shift, axis) => {
-      const rolled = alongAxis(world, array(x), axis, (lane) =>
-        lane.map((_, i) => lane.at((i - whole(shift)) % lane.length) ?? 0),
-      );
+      const [shifts, axes] = [wholes(shift), axis === null ? [null] : big(wholes(axis))];
+      if (shifts.length !== axes.length && shifts.length !== 1)
+        fail("np.roll needs one shift, or one for each axis, here.");
+      let rolled = array(x);
+      for (const [n, each] of axes.entries())
+        rolled = alongAxis(world, rolled, each, (lane) =>
+          lane.map((_, i) => lane.at((i - (shifts[n] ?? shifts[0])) % lane.length) ?? 0),
+        );
       return reshape(world, rolled, array(x).shape);
     },
     "pad(array, pad_width, mode?, *, constant_values?)": (x, widths, mode, value) => {
-      if ((mode ?? "constant") !== "constant") fail('np.pad has only the mode "constant" here.');
       const pairs = world.op("broadcast_to", array(widths), big([sizesOf(world, x).length, 2]));
-      return world.op("pad", x, pairs, value);
+      if ((mode ?? "constant") === "constant") return world.op("pad", x, pairs, value);
+      const source = PADDINGS.get(textOf(mode)) ?? fail(`np.pad has no mode ${mode} here.`);
+      return listOf(pairs)
+        .map(wholes)
+        .reduce((each: Value, [before, after], axis) => {
+          const { [axis]: size } = array(x).shape;
+          if (Math.min(before, after) < 0) raise("ValueError", "index can't contain negative values");
+          allocate(before + size + after);
+          return along(each, axis, big(upTo(before + size + after).map((i) => source(i - before, size))));
+        }, x);
     },
     "shares_memory(a, b)": (a, b) => array(a).sharesWith(array(b)),
     "shape(a)": (x) => new Tuple(sizesOf(world, x).map((size) => world.wrap(size))),
