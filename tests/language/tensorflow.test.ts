@@ -130,3 +130,21 @@ first = str(s.run(draws))
 print(first == str(tf.Session().run(draws)), first == str(s.run(draws)))`;
   assert.equal(output(START + source), "True False");
 });
+
+test("what the engine's control flow lacks is refused by name", () => {
+  for (const [line, message] of [
+    ["tf.cond(w > 0, lambda: tf.assign_add(w, 1.), lambda: w)", /may not assign/],
+    ["tf.gradients(tf.while_loop(lambda x: x < 9, lambda x: x * w, [1.]), w)", /needs maximum_iterations/],
+    ["tf.cond(w > 0, lambda: tf.ones([2]), lambda: tf.ones([3]))", /same dense dtype and shape/],
+  ] as const)
+    assert.match(problemOf(`${START}w = tf.Variable(2.)\n${line}`).message, message);
+});
+
+test("a singular matrix fails the run, which the program can catch", () => {
+  const source = `a = tf.placeholder(tf.float32, [2, 2])
+inverse = tf.matrix_inverse(a)
+try: s.run(inverse, {a: [[1, 2], [2, 4]]})
+except tf.errors.InvalidArgumentError as error: print(error)
+print(s.run(inverse, {a: [[2, 0], [0, 4]]})[1, 1])`;
+  assert.equal(output(START + source), "Input is not invertible.\n0.25");
+});

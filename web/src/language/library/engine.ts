@@ -44,6 +44,8 @@ const RUNS = ["run", "checkGradients"];
 
 export class Engine {
   readonly births = new Map<lg.Node, Birth>();
+  /** What to say, in place of the package's words, when a run fails at one of these nodes. */
+  readonly complaints = new Map<lg.Node, string>();
   readonly journal: Journal | undefined;
   readonly graphs: lg.Graph[] = [];
   /** How many functions of custom ops are running. What they add belongs to the call that set them off. */
@@ -178,7 +180,8 @@ export class Engine {
       const cause = this.#passing ?? error;
       this.#passing = undefined;
       if (!(cause instanceof lg.LazygradError)) throw cause;
-      const problem = translated(cause);
+      const complaint = cause.node && this.complaints.get(cause.node.gradientOf ?? cause.node);
+      const problem = translated(running && complaint ? new lg.LazygradError(cause.code, complaint) : cause);
       // A run finds the fault, but the line that made the node has it. A bad feed is the run's own.
       const birth = running && cause.code !== "feed" && cause.node && this.births.get(cause.node);
       if (birth) [problem.range, problem.calls] = [birth.site, birth.calls];

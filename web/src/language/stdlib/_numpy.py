@@ -253,8 +253,15 @@ def _sign_and_log(a: object) -> tuple:
     return (sign * np.prod(np.sign(np.diag(a))), sum(np.log(abs(np.diag(a))).tolist())) if sign else (0.0, -np.inf)
 
 
+class SlogdetResult(tuple):
+    sign, logabsdet = property(lambda self: self[0]), property(lambda self: self[1])
+
+    def __repr__(self) -> str:
+        return "SlogdetResult(sign=%r, logabsdet=%r)" % tuple(self)
+
+
 def _slogdet(a: object) -> tuple:
-    return unstack(_each(_sign_and_log, _square(a)), axis=-1)
+    return SlogdetResult(unstack(_each(_sign_and_log, _square(a)), axis=-1))
 
 
 def _det(a: object) -> object:

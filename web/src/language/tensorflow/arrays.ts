@@ -37,7 +37,14 @@ export function constant(tf: Context, value: Value, dtype: Value, shape: Value):
 }
 
 export function gather(tf: Context, x: Value, indices: Value, axis: Value = null): Value {
-  const picked = tf.world.op("gather", tf.tensor(x), tf.tensor(indices), axis) as NodeValue;
+  const [source, given] = [tf.tensor(x), tf.tensor(indices)];
+  // A session looks at constant and fed indices itself, which keeps the usual graph small.
+  const at = ["constant", "placeholder"].includes(given.handle.kind)
+    ? given
+    : tf.world.box("check", () =>
+        tf.unless(tf.op("any", [tf.op("less", [given, 0n])]), given, "An index to gather is negative."),
+      );
+  const picked = tf.world.op("gather", source, at, axis) as NodeValue;
   tf.gathers.add(picked.handle);
   return picked;
 }

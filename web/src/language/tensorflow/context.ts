@@ -149,6 +149,14 @@ export class Context {
     return nodes;
   }
 
+  /** `x`, except that a run fails with `complaint` if `failed` is true. Only an index out of range can fail a run. */
+  unless(failed: Value, x: Value, complaint: string): NodeValue {
+    const place = this.op("cast", [failed], "int32");
+    const checked = this.world.op("gather", this.op("expand_dims", [x], 0n), place) as NodeValue;
+    this.world.engine.complaints.set(checked.handle, complaint);
+    return checked;
+  }
+
   rankOf(x: Value): number {
     return this.tensor(x).handle.shape?.length ?? fail("The rank of this tensor must be known here.");
   }

@@ -8,8 +8,10 @@ import { type Arguments, listOf, Namespace, sequenceOf, textOf, type Value } fro
 import { arrayFunctions } from "./arrays.ts";
 import { Context, type Table } from "./context.ts";
 import { controlFunctions } from "./control.ts";
+import { convolutionFunctions, imageFunctions, RESIZE_METHODS } from "./images.ts";
 import { lossFunctions, REDUCTION } from "./losses.ts";
 import { mathFunctions } from "./math.ts";
+import { LINALG, logDeterminant, matrixFunctions } from "./matrices.ts";
 import { layerFunctions, nnFunctions } from "./networks.ts";
 import { sortFunctions, topFunctions } from "./ordering.ts";
 import { Randomness } from "./random.ts";
@@ -110,6 +112,7 @@ export function tensorflowModule(world: World, page: Namespace): Namespace {
     ]),
     ...tf.functions({
       ...arrayFunctions(tf),
+      ...matrixFunctions(tf),
       ...sortFunctions(tf),
       ...controlFunctions(tf),
       ...variables.functions(),
@@ -119,7 +122,8 @@ export function tensorflowModule(world: World, page: Namespace): Namespace {
     ...Object.entries({ AUTO_REUSE, newaxis: null, __version__: "1.14.0" }),
     part("math", topFunctions(tf), math),
     part("random", {}, draws),
-    part("nn", { ...nnFunctions(tf, random), ...topFunctions(tf) }),
+    part("nn", { ...nnFunctions(tf, random), ...convolutionFunctions(tf), ...topFunctions(tf) }),
+    part("image", imageFunctions(tf), [["ResizeMethod", new Namespace("ResizeMethod", RESIZE_METHODS)]]),
     part("layers", layerFunctions(tf, variables, random)),
     part("losses", lossFunctions(tf), [["Reduction", REDUCTION]]),
     part(
@@ -157,6 +161,11 @@ export function tensorflowModule(world: World, page: Namespace): Namespace {
       initializers.map(([name, make]) => [name.replace("_initializer", ""), make]),
     ),
   );
+  const linalg = LINALG.split(",").map((row): [string, Value] => {
+    const [name, own = name] = row.split(" ");
+    return [name, members.get(own) ?? null];
+  });
+  members.set(...part("linalg", { "logdet/mul logdet(matrix)": (a) => logDeterminant(tf, a) }, linalg));
   const xavier = part("layers", { "xavier_initializer(*, seed?)": (seed) => variables.glorot(seed) });
   members.set(...part("contrib", {}, [xavier]));
   world.dialect = dialectOf(sessions, members);

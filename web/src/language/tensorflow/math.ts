@@ -5,6 +5,7 @@ import { fail } from "../problem.ts";
 import { raise } from "../python/errors.ts";
 import { floatOf, isNumeric, isTrue, listOf, sequenceOf, Tuple, type Value } from "../python/values.ts";
 import { type Context, stated, type Table } from "./context.ts";
+import { transposed } from "./matrices.ts";
 
 /** Rows of TensorFlow's name for the node, its function, and the page's op where that has another name. */
 const UNARY =
@@ -66,10 +67,7 @@ export function mathFunctions(tf: Context): Table {
     const found = tf.op(op, [x], axis ?? dimension ?? 0n);
     return stated(dtype) === "int32" ? found : tf.op("cast", [found], "int64");
   };
-  const swapped = (x: NodeValue, swaps: Value) => {
-    const axes = Array.from(x.handle.shape ?? [0, 0], (_, axis) => BigInt(axis));
-    return isTrue(swaps) ? tf.op("transpose", [x], [...axes.slice(0, -2), ...axes.slice(-2).reverse()]) : x;
-  };
+  const swapped = (x: NodeValue, swaps: Value) => (isTrue(swaps) ? transposed(tf, x) : x);
   const clip = (x: Value, low: Value, high: Value) =>
     isNumeric(low) && isNumeric(high)
       ? tf.op("clip", [x], low, high)

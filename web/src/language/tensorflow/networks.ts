@@ -1,25 +1,19 @@
 // tf.nn and tf.layers.
 import { nodeOf } from "../library/convert.ts";
 import type { NodeValue } from "../library/node-value.ts";
-import { fail } from "../problem.ts";
 import { raise } from "../python/errors.ts";
 import { apply } from "../python/functions.ts";
 import { getItem } from "../python/items.ts";
 import { binary } from "../python/operators.ts";
-import { isTrue, sequenceOf, Tuple, type Value } from "../python/values.ts";
+import { isTrue, Tuple, textOf, type Value } from "../python/values.ts";
 import { gather } from "./arrays.ts";
 import { type Context, mayAgree, type Table } from "./context.ts";
+import { pairOf, sizeAt } from "./images.ts";
 import { crossEntropy, fixed } from "./losses.ts";
 import type { Randomness } from "./random.ts";
 import type { Variables } from "./variables.ts";
 
-/** The height and width out of TensorFlow's four sizes. */
-function spatial(sizes: Value): Value {
-  const four = sequenceOf(sizes);
-  if (four?.length === 4 && (four[0] !== 1n || four[3] !== 1n))
-    fail("A window or a stride must be 1 along the batch and the channels here.");
-  return sizes;
-}
+const spatial = (sizes: Value): Value => (sizes === null ? null : pairOf(sizes).map(BigInt));
 
 export function nnFunctions(tf: Context, random: Randomness): Table {
   const unary = (op: string) => (x: Value) => tf.op(op, [x]);
@@ -122,10 +116,11 @@ export function nnFunctions(tf: Context, random: Randomness): Table {
 }
 
 export function layerFunctions(tf: Context, variables: Variables, random: Randomness): Table {
-  /** A kernel of `shape` whose last but one size is the input's channels, then a bias and an activation. */
+  /** A kernel whose `shape` depends on the input's channels, then a bias and an activation. */
   const layer = (
     usual: string,
-    shape: Value[],
+    shape: (channels: bigint) => Value[],
+    outputs: Value,
     combine: (x: NodeValue, kernel: NodeValue) => Value,
     given: Value,
     settings: Value[],
@@ -138,10 +133,10 @@ export function layerFunctions(tf: Context, variables: Variables, random: Random
     return variables.within(name, usual, reuse, null, () => {
       const make = (part: string, sizes: Value, start: Value) =>
         variables.get(part, sizes, dtype, start, isTrue(trainable ?? true));
-      let result = combine(x, make("kernel", shape.toSpliced(-1, 0, BigInt(channels)), kernelStart));
+      let result = combine(x, make("kernel", shape(BigInt(channels)), kernelStart));
       if (isTrue(hasBias ?? true))
         result = tf.christen(
-          tf.apply("+", result, make("bias", shape.slice(-1), biasStart ?? variables.zeros)),
+          tf.apply("+", result, make("bias", [outputs], biasStart ?? variables.zeros)),
           "BiasAdd",
         );
       return activation === null ? result : apply(activation, result);
@@ -153,7 +148,14 @@ export function layerFunctions(tf: Context, variables: Variables, random: Random
     tf.op(op, [x], window, strides, padding);
   return {
     [`dense(inputs, units, ${SETTINGS})`]: (x, units, ...settings) =>
-      layer("dense", [units], (a, b) => tf.op("matmul", [a, b]), x, settings),
+      layer(
+        "dense",
+        (channels) => [channels, units],
+        units,
+        (a, b) => tf.op("matmul", [a, b]),
+        x,
+        settings,
+      ),
     [`conv2d(inputs, filters, kernel_size, strides?, padding?, *, ${SETTINGS.replace(" *,", "")})`]: (
       x,
       filters,
@@ -164,11 +166,29 @@ export function layerFunctions(tf: Context, variables: Variables, random: Random
     ) =>
       layer(
         "conv2d",
-        [...(sequenceOf(size) ?? [size, size]), filters],
+        (channels) => [...pairOf(size).map(BigInt), channels, filters],
+        filters,
         (a, b) => tf.op("conv2d", [a, b], strides, padding),
         x,
         settings,
       ),
+    [`conv2d_transpose(inputs, filters, kernel_size, strides?, padding?, *, ${SETTINGS.replace(" *,", "")})`]:
+      (x, filters, size, strides, padding, ...settings) =>
+        layer(
+          "conv2d_transpose",
+          (channels) => [...pairOf(size).map(BigInt), filters, channels],
+          filters,
+          (a, kernel) => {
+            const [steps, way] = [pairOf(strides ?? 1n), textOf(padding ?? "valid").toLowerCase()];
+            // Each cell gives a whole stride, even where the kernel is narrower.
+            const outputPadding = steps.map((step, axis) =>
+              way === "same" ? 0 : Math.max(step - sizeAt(kernel, axis), 0),
+            );
+            return tf.call("conv2dTranspose", [a, kernel], { strides: steps, padding: way, outputPadding });
+          },
+          x,
+          settings,
+        ),
     "max_pooling2d/MaxPool max_pooling2d(inputs, pool_size, strides, padding?, *)": pool("max_pool2d"),
     "average_pooling2d/AvgPool average_pooling2d(inputs, pool_size, strides, padding?, *)":
       pool("avg_pool2d"),

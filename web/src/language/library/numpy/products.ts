@@ -1,11 +1,11 @@
 // Products of arrays, and their norms.
 import { fail } from "../../problem.ts";
-
 import { raise } from "../../python/errors.ts";
 import { type Body, type Builtin, builtin } from "../../python/functions.ts";
 import { binary } from "../../python/operators.ts";
 import { floatOf, listOf, sequenceOf, textOf, type Value } from "../../python/values.ts";
-import { isFloat, nodeOf } from "../convert.ts";
+import { isFloat, nodeOf, tensorOf } from "../convert.ts";
+import { promoted } from "../operands.ts";
 import type { World } from "../world.ts";
 import { arrayOf, upTo, whole, wholes } from "./arrays.ts";
 import { axisIn, type Shape, shapeText, sizeOf } from "./layout.ts";
@@ -35,38 +35,34 @@ function contract(world: World, a: NdArray, b: NdArray, axesA: Shape, axesB: Sha
   );
 }
 
-/** Lines the operands up along all the letters, multiplies, and sums the letters that the result lacks. */
 function einsum(world: World, formula: string, operands: NdArray[]): Value {
+  const [x] = operands;
+  const logical = operands.every(({ dtype }) => dtype === "bool");
+  const dtype = logical ? "int64" : promoted(operands);
+  const result = world.op(
+    "einsum",
+    formula,
+    operands.map((each) => arrayOf(world, each, dtype)),
+  ) as NdArray;
   const [left, right] = formula.replaceAll(" ", "").split("->");
-  const terms = left.split(",").map((term) => [...term]);
-  const once = terms.flat().filter((letter, _, all) => all.indexOf(letter) === all.lastIndexOf(letter));
-  const kept = right === undefined ? once.sort() : [...right];
-  if (terms.some((term) => term.includes(".") || new Set(term).size < term.length))
-    fail("np.einsum takes no ... here, and no letter twice in one operand.");
-  if (
-    terms.length !== operands.length ||
-    terms.some((term, i) => term.length !== operands[i].rank) ||
-    kept.some((letter) => !left.includes(letter))
-  )
-    raise("ValueError", `the subscripts ${formula} do not fit the operands`);
-  const letters = [...new Set([...kept, ...terms.flat()])];
-  const aligned = operands.map((x, i) => {
-    x.noteReading();
-    const axes = letters.map((letter) => terms[i].indexOf(letter));
-    return reshape(
-      world,
-      transpose(
-        world,
-        x,
-        axes.filter((axis) => axis >= 0),
-      ),
-      axes.map((axis) => x.shape[axis] ?? 1),
-    );
-  });
-  const product = aligned.reduce((a: Value, b: Value) => binary("*", a, b), 1n);
-  return letters.length === kept.length
-    ? product
-    : world.op("sum", product, upTo(letters.length).slice(kept.length).map(BigInt));
+  const spreads = (term: string, i: number) => term.includes("...") && operands[i].rank > term.length - 3;
+  if (right?.includes("...") === false && left.split(",").some(spreads))
+    raise("ValueError", "output has more dimensions than subscripts given in einstein sum");
+  if (operands.length > 1 || result.rank === 0) return logical ? world.op("cast", result, "bool") : result;
+
+  // What sums nothing is a view. The axes that "..." stands for get letters that sort first.
+  const rest = String.fromCharCode(...upTo(x.rank - left.replace("...", "").length).map((i) => i + 1));
+  const letters = [...left.replace("...", rest)];
+  const once = letters.filter((letter) => letters.indexOf(letter) === letters.lastIndexOf(letter));
+  const kept = right === undefined ? once.sort() : [...right.replace("...", rest)];
+  if (letters.some((letter) => !kept.includes(letter)))
+    return logical ? world.op("cast", result, "bool") : result;
+  const strides = kept.map((letter) =>
+    x.layout.strides.reduce((sum, stride, axis) => (letters[axis] === letter ? sum + stride : sum), 0),
+  );
+  return x.view({ ...x.layout, shape: result.shape, strides }, () =>
+    tensorOf(world.op("einsum", formula, [x])),
+  );
 }
 
 export function products(world: World): Record<string, Body> {
@@ -96,8 +92,10 @@ export function products(world: World): Record<string, Body> {
         axesB.map((axis) => axisIn(axis, b.rank)),
       );
     },
-    "einsum(subscripts, *operands)": (formula, operands) =>
-      einsum(world, textOf(formula), listOf(operands).map(array)),
+    "einsum(subscripts, *operands, optimize?)": (formula, operands) =>
+      listOf(operands).some(nodeOf)
+        ? world.op("einsum", formula, operands)
+        : einsum(world, textOf(formula), listOf(operands).map(array)),
   };
 }
 
