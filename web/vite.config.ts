@@ -31,6 +31,19 @@ function workersAsChunks(): Plugin {
   };
 }
 
+interface Modules {
+  getModuleInfo(id: string): { importers: string[] } | null;
+}
+
+/** What every program needs compresses better as one file than cut up by which downloaded module shares it. */
+function interpreterChunk(id: string, modules: Modules): string | null {
+  if (!/language\/(python|library)\//.test(id)) return null;
+  const users = new Set([id]);
+  for (const user of users)
+    for (const importer of modules.getModuleInfo(user)?.importers ?? []) users.add(importer);
+  return [...users].some((user) => user.endsWith("language/run.ts")) ? "interpreter" : null;
+}
+
 export default defineConfig({
   // Relative addresses let the built files work from any sub-path.
   base: "./",
@@ -41,6 +54,9 @@ export default defineConfig({
     assetsInlineLimit: (file) => (file.endsWith(".py") ? false : undefined),
     chunkSizeWarningLimit: 1000,
     rolldownOptions: {
+      output: {
+        codeSplitting: { groups: [{ name: interpreterChunk, includeDependenciesRecursively: false }] },
+      },
       // So that the language's two lists of exports do not pull all that they name into the first load.
       treeshake: {
         moduleSideEffects: [

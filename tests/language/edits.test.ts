@@ -72,7 +72,7 @@ s = sparse_placeholder([2, 2])
 `;
   const special = { condition: "yes", indices: "picks", sparse: "s" };
   for (const op of catalogue) {
-    const usual = /2d$/.test(op.name)
+    const usual = /2d(_transpose)?$/.test(op.name)
       ? "image"
       : /^logical/.test(op.name)
         ? "yes"

@@ -45,7 +45,7 @@ const MISTAKES: [string, number, string, RegExp][] = [
   ["for i in range(3)：\n    pass", 1, "：", /full-width.*plain :/],
   ["if 1:\n\u3000x = 1", 2, "\u3000", /full-width.*plain space/],
   ["x ＝ np。ones(１)", 1, "＝", /full-width/],
-  ["import tensorflow as tf\ntf.cond(1, 2, 3)", 2, "tf.cond(1, 2, 3)", /tf.cond needs control flow/],
+  ["import tensorflow as tf\ntf.cond(1, 2, 3)", 2, "tf.cond(1, 2, 3)", /must be callable/],
   ["import torch", 1, "import torch", /torch cannot be imported/],
   ["a, b = 1, 2, 3", 1, "a, b = 1, 2, 3", /3 values into 2/],
   ["x = f(1,\ny = 2", 1, "(", /never closed/],

@@ -24,6 +24,7 @@ const DOWNLOADS = new Map<string, (name: string) => Promise<Maker>>([
   ["mini_tf", async () => (await import("./library/mini-tf.ts")).miniTfModule],
   ["matplotlib", async () => (await import("./matplotlib/index.ts")).matplotlibModule],
   ["tensorflow", async () => (await import("./tensorflow/index.ts")).tensorflowModule],
+  ["_np", async () => (await import("./library/numpy/module.ts")).numpyModule],
   ["_show", async () => (await import("./library/show.ts")).showModule],
   ["_control", async () => (await import("./library/control.ts")).controlModule],
 ]);
@@ -32,6 +33,7 @@ const DOWNLOADS = new Map<string, (name: string) => Promise<Maker>>([
 const MENTIONS = Object.entries({
   _show: /(?<!plt\.)\bshow\b/,
   _control: new RegExp(`\\b(${CONTROL_FUNCTIONS.join("|")})\\b`),
+  _np: /\b(np|numpy|tensorflow)\b/,
   _numpy: /\b(np|numpy)\b/,
 });
 

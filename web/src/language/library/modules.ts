@@ -10,7 +10,7 @@ import { CONTROL_FUNCTIONS } from "../vocabulary.ts";
 import { DTYPES, nodeOf, tensorOf } from "./convert.ts";
 import { defineOpFunction, operationClass } from "./custom-ops.ts";
 import { graphFunctions, sparseAndShardFunctions } from "./graphs.ts";
-import { basicMakers } from "./numpy/makers.ts";
+import { basicMakers } from "./numpy/basic-makers.ts";
 import { opFunctions } from "./ops.ts";
 import { builtin } from "./spellings.ts";
 import { gradientFunctions, optimizers } from "./training.ts";

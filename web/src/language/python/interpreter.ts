@@ -263,7 +263,7 @@ export class Interpreter extends Definer {
     if (alias !== "*") scope.set(alias, value);
     else if (!(value instanceof Namespace)) fail("Only a module has names to import with *.");
     else {
-      const listed = value.members.get("__all__");
+      const listed = value.attribute("__all__");
       const names = listed
         ? listOf(listed).map(str)
         : [...value.members.keys()].filter((name) => !name.startsWith("_"));

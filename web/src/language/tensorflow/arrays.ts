@@ -56,7 +56,7 @@ export function arrayFunctions(tf: Context): Table {
   const like = (op: string, x: Value, dtype: Value) =>
     dtype === null ? tf.op(op, [x]) : tf.op("cast", [tf.op(op, [x])], stated(dtype) ?? null);
   const numpy = (name: string, ...args: Value[]) =>
-    apply(world.numpy.module.members.get(name) ?? null, ...args);
+    apply(world.numpy.module.attribute(name) ?? null, ...args);
   const plainly = (name: string, values: Value[]) =>
     values.some(holdsNodes) ? fail(`tf.${name} needs plain numbers here, not tensors.`) : values;
   const linspace = (...bounds: Value[]) =>

@@ -7,7 +7,7 @@ import { Dict, pairsOf } from "../python/dicts.ts";
 import { raise } from "../python/errors.ts";
 import { apply } from "../python/functions.ts";
 import { Slice } from "../python/ranges.ts";
-import { isTrue, listOf, sequenceOf, Tuple, textOf, type Value } from "../python/values.ts";
+import { isTrue, listOf, PyObject, sequenceOf, Tuple, textOf, type Value } from "../python/values.ts";
 import type { Context, Table } from "./context.ts";
 
 export function controlFunctions(tf: Context): Table {
@@ -28,6 +28,8 @@ export function controlFunctions(tf: Context): Table {
     }
   };
   const branch = (fn: Value, strict: Value) => () => {
+    if (!(fn instanceof PyObject && fn.call))
+      raise("TypeError", "Each branch must be callable, as a lambda is.");
     const result = apply(fn) ?? raise("ValueError", "Each branch of tf.cond must have a return value.");
     const items = sequenceOf(result);
     return items?.length === 1 && !isTrue(strict) ? items[0] : result;

@@ -1,88 +1,15 @@
-// Functions that make arrays.
+// The functions that make arrays for NumPy alone.
 import { fail } from "../../problem.ts";
-import { allocateArray } from "../../python/budget.ts";
-import { raise } from "../../python/errors.ts";
 import type { Body } from "../../python/functions.ts";
 import { getItem } from "../../python/items.ts";
 import { binary } from "../../python/operators.ts";
 import { Slice } from "../../python/ranges.ts";
-import { floatOf, isTrue, listOf, Tuple, type Value } from "../../python/values.ts";
-import {
-  asTensor,
-  type Defaults,
-  type DType,
-  dtypeOf,
-  isFloat,
-  naturalDtype,
-  nodeOf,
-  shapeOf,
-  widest,
-} from "../convert.ts";
+import { isTrue, listOf, Tuple, type Value } from "../../python/values.ts";
+import { nodeOf, shapeOf } from "../convert.ts";
 import type { World } from "../world.ts";
 import { arrayFrom, arrayOf, numpyDtype, sizesOf, upTo, whole } from "./arrays.ts";
 import { NdArray } from "./ndarray.ts";
 import { reshape } from "./shapes.ts";
-
-/** The makers that the page has too. They give `defaults.float`: float64 for NumPy, and the graph's otherwise. */
-export function basicMakers(world: World, defaults: Defaults): Record<string, Body> {
-  const { engine } = world;
-  const chosen = (dtype: Value, natural: DType = "float64") =>
-    dtypeOf(defaults, dtype) ?? (isFloat(natural) ? defaults.float : natural);
-  const make = (name: string, args: unknown[], dtype: DType) =>
-    NdArray.of(
-      world,
-      engine.call(name, ...args, ...(dtype === engine.settings.dtype ? [] : [{ dtype }])),
-      "array",
-    );
-  return {
-    "tensor(values, dtype?)": (values, dtype) => world.wrap(asTensor(engine, values, chosen(dtype))),
-    "zeros(shape, dtype?)": (shape, dtype) => make("zeros", [shapeOf(shape)], chosen(dtype)),
-    "ones(shape, dtype?)": (shape, dtype) => make("ones", [shapeOf(shape)], chosen(dtype)),
-    "full(shape, fill_value, dtype?)": (shape, value, dtype) => {
-      const own =
-        value instanceof NdArray
-          ? (dtypeOf(defaults, dtype) ?? value.dtype)
-          : chosen(dtype, naturalDtype(value));
-      return NdArray.of(
-        world,
-        engine.call("broadcastTo", asTensor(engine, value, own), shapeOf(shape)),
-        "array",
-      );
-    },
-    "eye(N, M?, *, dtype?)": (rows, columns, dtype) =>
-      make("eye", shapeOf([rows, columns ?? rows]), chosen(dtype)),
-    "arange(start, stop?, step?, dtype?)": (start, stop, step, dtype) => {
-      const bounds = [...(stop === null ? [0n, start] : [start, stop]), step ?? 1n];
-      const [from, to, by] = bounds.map(floatOf);
-      const [length, kind] = [
-        Math.max(0, Math.ceil((to - from) / (by || 1))),
-        chosen(dtype, widest([...bounds.map(naturalDtype), "int64"])),
-      ];
-      allocateArray([length]);
-      if (kind !== "float64" || by === 0 || !Number.isFinite(length))
-        return make("arange", [from, to, by], kind);
-      // NumPy steps by the rounded gap between its first two values.
-      return arrayFrom(
-        world,
-        upTo(length).map((i) => from + i * (from + by - from)),
-        [length],
-        kind,
-      );
-    },
-    "linspace(start, stop, num?, endpoint?, *, dtype?)": (start, stop, count, endpoint, dtype) => {
-      const [from, to, [length], closed] = [
-        floatOf(start),
-        floatOf(stop),
-        shapeOf(count ?? 50n),
-        isTrue(endpoint ?? true),
-      ];
-      if (length < 0) raise("ValueError", `Number of samples, ${length}, must be non-negative.`);
-      const [step, kind] = [(to - from) / Math.max(length - Number(closed), 1), chosen(dtype)];
-      const values = upTo(length).map((i) => (closed && i > 0 && i === length - 1 ? to : i * step + from));
-      return arrayFrom(world, isFloat(kind) ? values : values.map(Math.floor), [length], kind);
-    },
-  };
-}
 
 export function numpyMakers(world: World, basic: Record<string, Body>): Record<string, Body> {
   const array = (x: Value, dtype: Value = null) => arrayOf(world, x, numpyDtype(dtype));

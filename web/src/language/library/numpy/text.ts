@@ -64,9 +64,16 @@ function floatCells(values: number[], single: boolean, { precision, suppress, le
   });
   const places = longest(parts.map((part) => part?.fraction ?? ""));
   const power = longest(parts.map((part) => part?.exponent.slice(2) ?? ""));
+  // With exponents, a short number goes on with the digits that it really has.
+  const fractionOf = (x: number, own: string) =>
+    withExponents && own.length < places
+      ? significant(x, places + 1)
+          .digits.slice(1)
+          .padEnd(places, "0")
+      : own.padEnd(places);
   return parts.map((part, i) =>
     part
-      ? `${part.whole}.${part.fraction.padEnd(places, withExponents ? "0" : " ")}${part.exponent.slice(0, 2)}${part.exponent.slice(2).padStart(power, "0")}`
+      ? `${part.whole}.${fractionOf(values[i], part.fraction)}${part.exponent.slice(0, 2)}${part.exponent.slice(2).padStart(power, "0")}`
       : floatText(values[i] ?? 0),
   );
 }
