@@ -55,7 +55,11 @@ export default defineConfig({
     chunkSizeWarningLimit: 1000,
     rolldownOptions: {
       output: {
-        codeSplitting: { groups: [{ name: interpreterChunk, includeDependenciesRecursively: false }] },
+        codeSplitting: {
+          groups: [
+            { name: interpreterChunk, debugName: "interpreter", includeDependenciesRecursively: false },
+          ],
+        },
       },
       // So that the language's two lists of exports do not pull all that they name into the first load.
       treeshake: {

@@ -69,22 +69,24 @@ picks = Constant([0, 1], dtype="int32")
 image = Constant(ones([2, 2, 2, 2]))
 row = Constant([1, 2])
 s = sparse_placeholder([2, 2])
+first = Constant(0, dtype="int32")
 `;
-  const special = { condition: "yes", indices: "picks", sparse: "s" };
+  const special = { condition: "yes", indices: "picks", sparse: "s", start: "first" };
   for (const op of catalogue) {
     const usual = /2d(_transpose)?$/.test(op.name)
       ? "image"
       : /^logical/.test(op.name)
         ? "yes"
-        : /^(arg_|pad)/.test(op.name)
+        : /^(arg_|pad|take_along)/.test(op.name)
           ? "row"
           : "m";
     const picked = op.parameters.filter(({ takes }) => takes !== "value");
     const args = Object.fromEntries(picked.map(({ name }) => [name, at(special[name] ?? usual, source)]));
+    if (op.name === "einsum") args.operands = [args.operands, args.operands];
     const edit = addNode(source, op.name, args);
     const { graph } = build(edit.source);
     assert.ok(
-      graph.nodes.slice(7).some(({ name }) => name === edit.name),
+      graph.nodes.slice(8).some(({ name }) => name === edit.name),
       op.name,
     );
     graph.delete();
