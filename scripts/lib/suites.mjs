@@ -111,7 +111,7 @@ async function runOnOtherEngines() {
 }
 
 function nodeTestFiles() {
-  const elsewhere = listFiles([...NEEDS_PLAYGROUND, "tests/guide"], TEST_FILE);
+  const elsewhere = listFiles([...NEEDS_PLAYGROUND, "tests/guide", "tests/pretrained"], TEST_FILE);
   return listFiles(["tests"], TEST_FILE).filter((file) => !elsewhere.includes(file));
 }
 
@@ -125,6 +125,11 @@ export const SUITES = {
   install: {
     title: "installs, bundlers and Firefox",
     run: () => runTestFiles(listFiles(["tests/install"], TEST_FILE)),
+    onlyByName: true,
+  },
+  pretrained: {
+    title: "the examples with published weights",
+    run: () => runTestFiles(listFiles(["tests/pretrained"], TEST_FILE)),
     onlyByName: true,
   },
   guide: {
