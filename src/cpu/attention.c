@@ -11,7 +11,8 @@
 enum { CAUSAL, PER_WIDTH, SCALE };
 
 enum {
-  // Each block packs the keys again, so blocks are tall unless their weights would then leave the cache.
+  // Each block packs the keys again, so blocks are tall unless their weights would then leave the cache, or
+  // they would compute much that a causal mask hides.
   BLOCK = 64,
   MANY_KEYS = 2048,
   TASK_MULTIPLY_ADDS = 1 << 19,
@@ -58,7 +59,7 @@ lg_status lg_prepare_attention(lg_call *call, lg_pool *pool) {
   head->keys = (size_t)lg_dim(v, -2);
   head->value_width = (size_t)lg_dim(v, -1);
   head->scale = at[PER_WIDTH] != 0 ? at[SCALE] / sqrt((double)head->width) : at[SCALE];
-  head->block = lg_min_size(head->queries, head->keys > MANY_KEYS ? BLOCK / 2 : BLOCK);
+  head->block = lg_min_size(head->queries, head->causal || head->keys > MANY_KEYS ? BLOCK / 2 : BLOCK);
   plan->heads = lg_size_between(&call->out.type, 0, call->out.type.rank - 2);
   plan->parts = plan->task_parts = 1;
   if (!head->queries || !head->keys || !head->value_width) {

@@ -58,7 +58,8 @@ static void plan_tiles(lg_gemm *gemm, const lg_gemm *as, bool may_prepack) {
     bool is_far = distance(as->b_row) > (as->m == 1 ? PAGE_BYTES / 4 : PAGE_BYTES);
     depth = even_block(as->k, is_far ? STREAMED_PAGES : STREAMED_DEPTH);
   }
-  if (a_scattered && !gemm->packs_a) depth = even_block(as->k, STREAMED_DEPTH);
+  if (a_scattered && !gemm->packs_a && as->k > 2 * (size_t)STREAMED_DEPTH)
+    depth = even_block(as->k, STREAMED_DEPTH);
 
   gemm->depth_block = depth;
   size_t columns = gemm->b_packing ? even_block(as->n, B_BLOCK_BYTES / (depth * size)) : as->n;
