@@ -43,20 +43,28 @@ export function restoreLinks(node: Node, gradientOf: Node | null, versions?: rea
   });
 }
 
+/** Calls `build`, and then removes the nodes that it made. */
+export function trial<T>(graph: Graph, build: () => T): T {
+  const size = graph.size;
+  try {
+    return build();
+  } finally {
+    engine().lg_graph_truncate(graph.pointer, size);
+    graph.forgetRemoved();
+  }
+}
+
 /** Calls `use` with the nodes that define a composite and the one that has this output, and then removes them. */
 export function withParts<T>(node: Node, output: number, use: (parts: Node[], value: Node) => T): T {
   const { graph } = node;
   const size = graph.size;
-  try {
+  return trial(graph, () => {
     const value = graph.nodeAt(engine().lg_decompose(graph.pointer, node.id, output));
     return use(
       Array.from({ length: graph.size - size }, (_, index) => graph.nodeAt(size + index)),
       value,
     );
-  } finally {
-    engine().lg_graph_truncate(graph.pointer, size);
-    graph.forgetRemoved();
-  }
+  });
 }
 
 /** A copy of a placeholder's default, if it has one. */
@@ -81,15 +89,12 @@ export function depthOfBodies({ graph, id }: Node): number {
   return bodies && readInt(bodies + BODIES.depth);
 }
 
-/** How many bodies are being built around the next node, as the depth of a trial node shows. */
+/** How many bodies are being built around the next node. */
 export function openBodies(graph: Graph): number {
-  const size = graph.size;
-  try {
-    return addNode("identity", [building(graph, () => addConstant(graph, 0, "int32", "A number"))]).depth;
-  } finally {
-    engine().lg_graph_truncate(graph.pointer, size);
-    graph.forgetRemoved();
-  }
+  return trial(
+    graph,
+    () => addNode("identity", [building(graph, () => addConstant(graph, 0, "int32", "A number"))]).depth,
+  );
 }
 
 /** Sets the depth of the newest node of its graph. */

@@ -3,8 +3,8 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import * as lg from "lazygrad";
 import { importOnnx } from "lazygrad/onnx";
-import { assertFails, runImported } from "./compare.mjs";
-import { floats, ints, localFunction, makeModel, message, node } from "./make-model.mjs";
+import { assertClose, assertFails, runImported } from "./compare.mjs";
+import { float, floats, ints, localFunction, makeModel, message, node } from "./make-model.mjs";
 
 const run = (model, feeds, options) => runImported(makeModel(model), feeds, options)[0].toArray();
 const apply = (op, opset, initializers, settings) =>
@@ -133,4 +133,41 @@ test("a tensor that cannot be read matters only if something reads it", () => {
   for (const trainable of [false, true]) assert.deepEqual(run(model, {}, { trainable }), [1]);
   for (const name of ["table", "spare"])
     assertFails(() => importOnnx(makeModel({ ...model, outputs: [name] })), "format", /uint8/);
+});
+
+test("Attention caps before it masks, but for the stages that opsets 23 and 24 first named", () => {
+  const initializers = { q: floats([[[[1]]]]), k: floats([[[[1], [1]]]]), mask: floats([[2, -Infinity]]) };
+  const scores = (opset, mode) => {
+    const attributes = { softcap: float(1), qk_matmul_output_mode: mode };
+    const nodes = [node("Attention", ["q", "k", "k", "mask"], ["y", "", "", "scores"], attributes)];
+    return runImported(makeModel({ nodes, initializers, outputs: ["scores"], opset }))[0].flatten(0);
+  };
+  assertClose(scores(23, 1), floats([3, -Infinity]));
+  assertClose(scores(23, 2), floats([Math.tanh(3), -Infinity]));
+  assertClose(scores(25, 1), floats([Math.tanh(1), Math.tanh(1)]));
+  assertClose(scores(25, 2), floats([Math.tanh(1) + 2, -Infinity]));
+});
+
+test("aligned corners follow the unrounded length up to opset 26, unless PyTorch wrote the model", () => {
+  const attributes = { mode: "linear", coordinate_transformation_mode: "align_corners" };
+  const nodes = [node("Resize", ["x", "", "scales"], "y", attributes)];
+  const initializers = { x: floats([0, 1, 2, 3, 4]), scales: floats([0.5]) };
+  for (const [more, last] of [
+    [{ opset: 19 }, 4 / 1.5],
+    [{ opset: 19, producer: "pytorch" }, 4],
+    [{ opset: 27 }, 4],
+  ])
+    assertClose(runImported(makeModel({ nodes, initializers, ...more }))[0], floats([0, last]));
+});
+
+test("an index or a label that is out of range fails the run, and never lands on a neighbour", () => {
+  const initializers = { x: lg.zeros([2, 3]), pair: ints([[0, 3]]), one: floats([1]), labels: ints([0, -1]) };
+  for (const inputs of [
+    ["GatherND", "pair"],
+    ["ScatterND", "pair", "one"],
+    ["SoftmaxCrossEntropyLoss", "labels"],
+  ]) {
+    const nodes = [node(inputs[0], ["x", ...inputs.slice(1)], "y")];
+    assertFails(() => runImported(makeModel({ nodes, initializers })), "argument", /out of range/);
+  }
 });

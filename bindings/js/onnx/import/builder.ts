@@ -13,7 +13,7 @@ import { addNode, building, EXTREMES, knownItems, type Settings } from "../../in
 import { formatError } from "../errors.ts";
 
 /** Sizes and axes come from small tensors. This keeps a file from making the import compute large ones. */
-const MAX_ITEMS_BEHIND_A_SIZE = 65_536;
+export const MAX_ITEMS_BEHIND_A_SIZE = 65_536;
 
 /** A number, or a scalar node that gives it when the run is planned. */
 export type Size = number | Node;
@@ -25,7 +25,7 @@ export function rankOf(node: Node): number {
   return node.shape.length;
 }
 
-function itemCount({ shape }: Node): number | undefined {
+export function itemCount({ shape }: Node): number | undefined {
   return shape?.includes(null)
     ? undefined
     : shape?.reduce<number>((count, size) => count * (size as number), 1);
@@ -45,6 +45,10 @@ export class Builder {
   /** For a node that cannot decide a shape: the input, variable or large tensor that its value needs. */
   private readonly obstacles = new Map<Node, Node>();
   private readonly large = new Set<Node>();
+  /** Gives the items of a node that depends on an input, if they are known all the same. */
+  assume: ((node: Node) => number[] | undefined) | undefined;
+  /** The last input whose values were needed, and were not known. */
+  unpinned: string | undefined;
 
   /** Records a placeholder, or a constant or variable with its value. */
   source(node: Node, value?: Tensor): Node {
@@ -203,9 +207,13 @@ export class Builder {
     return !this.obstacles.has(node) && itemCount(node) !== undefined;
   }
 
+  needsRun(node: Node): boolean {
+    return this.obstacles.has(node);
+  }
+
   /** The one item of a node, if it is known now. */
   known(node: Node): number | undefined {
-    const size = this.isPlanned(node) && this.size(node);
+    const size = this.isPlanned(node) ? this.size(node) : this.assume?.(node)?.[0];
     return typeof size === "number" ? size : undefined;
   }
 
@@ -229,6 +237,9 @@ export class Builder {
   private items(node: Node): number[] {
     const obstacle = this.obstacles.get(node);
     if (obstacle?.kind === "placeholder") {
+      const assumed = this.assume?.(node);
+      if (assumed) return assumed;
+      this.unpinned = obstacle.name;
       const name = JSON.stringify(obstacle.name);
       throw formatError(
         `the input ${name} decides a shape or a mode; pin it with { constants: { ${name}: value } }`,

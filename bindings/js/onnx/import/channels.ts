@@ -1,7 +1,7 @@
 // ONNX keeps channels first and the engine keeps them last. The result of a convolution or pool is a
 // transpose of a channels-last node, and ops that do not care for the layout look through it. So in a
 // chain of layers only the first and last transposes are needed; the others are there to be fetched.
-import type { Node } from "../../index.ts";
+import { constant, type Node, type Tensor } from "../../index.ts";
 import { type Builder, range, rankOf } from "./builder.ts";
 
 /** Merges with a transpose that made `x`. */
@@ -18,6 +18,24 @@ export function transpose(builder: Builder, x: Node, axes: number[]): Node {
 export function transposeWeights(builder: Builder, x: Node, axes: number[]): Node {
   const value = x.kind === "constant" && builder.stored.get(x);
   return value ? builder.constant(value.transpose(axes)) : transpose(builder, x, axes);
+}
+
+/** One order suits both convolutions: [out, in, ...window] becomes HWIO, and [in, out, ...window] HWOI. */
+export function filterOrder(rank: number): number[] {
+  return [...range(2, rank), 1, 0];
+}
+
+/** A smaller filter is not worth its extra node, and is kept in both layouts. */
+const LARGE_FILTER_ITEMS = 4096;
+
+/** A constant filter. A large one is held only as the engine reads it, under a transpose that still has its value. */
+export function storeFilter(builder: Builder, value: Tensor): Node {
+  if (value.size < LARGE_FILTER_ITEMS || value.rank < 3) return builder.constant(value);
+  const order = filterOrder(value.rank);
+  const axes = order.map((_, axis) => order.indexOf(axis));
+  const held = builder.source(constant(value.transpose(order)));
+  const node = builder.apply("transpose", [held], { axes });
+  return Object.defineProperty(node, "value", { get: () => held.value.transpose(axes) });
 }
 
 /** `x` may have a lower rank, and is then aligned as in broadcasting. */

@@ -1,9 +1,20 @@
 // Imports a standard model by lowering each of its ops onto ours.
-import { constant, type Node, placeholder, type Tensor, variable } from "../../index.ts";
+
+import {
+  controlDependencies,
+  defaultGraph,
+  type Node,
+  placeholder,
+  type Tensor,
+  variable,
+} from "../../index.ts";
+import { building } from "../../internal.ts";
 import { formatError, reading } from "../errors.ts";
 import type { GraphProto, ModelProto, TensorProto } from "../proto/messages.ts";
 import { externalLocation, isFloatType, readTensor } from "../proto/tensors.ts";
-import type { Builder } from "./builder.ts";
+import { type Assumption, assumedItems, assumptionFor, guardFor } from "./assumptions.ts";
+import { Builder } from "./builder.ts";
+import { storeFilter } from "./channels.ts";
 import { declaredType, type Request } from "./inputs.ts";
 import { Lowering } from "./lowering.ts";
 import { densify } from "./sources.ts";
@@ -13,7 +24,7 @@ import { Role } from "./training/roles.ts";
 import { recoverWeights } from "./training/weights.ts";
 
 /** The standard's ops for quantised values, and those that onnxruntime's quantiser adds. */
-const QUANTISED = /Quantize|^QLinear|^QOrdered|^Q(Attention|Gemm|MoE)$|Integer|^MatMul(NBits|Bnb4|FpQ4)/;
+const QUANTISED = /[Qq]uantize|^QLinear|^QOrdered|^Q(Attention|Gemm|MoE)$|Integer|^MatMul(NBits|Bnb4|FpQ4)/;
 
 function refuseQuantised(steps: Step[]): void {
   const step = steps.find(({ opType }) => QUANTISED.test(opType));
@@ -31,8 +42,7 @@ function borrowed(b: Builder, node: Node, shape: (number | null)[] | null): Node
   return b.reshape(b.apply("same_shape", [x, b.full(sizes, 0, x.dtype)]), sizes);
 }
 
-function initializer(value: Tensor, role: number): Node {
-  if (role === Role.statistic || role === Role.size) return constant(value);
+function weight(value: Tensor, role: number): Node {
   // An infinity is a mask, not a weight.
   return variable(value, {
     trainable: role === Role.weight && (value.data as Float32Array).every(Number.isFinite),
@@ -60,12 +70,13 @@ function unreadTensors({ outputs }: GraphProto, stored: ReadonlySet<string>, ste
   return unread;
 }
 
-/** Builds the model in the default graph, and gives the node for each ONNX value. */
-export function lower(
+function build(
   model: ModelProto,
   proto: GraphProto,
   subgraphs: Subgraphs,
   request: Request,
+  builder: Builder,
+  sizing?: { name: string; assumption: Assumption },
 ): Map<string, Node> {
   const { pins, nodes, trains } = request;
   const { steps, initializers, sparseInitializers } = stepsOf(model, proto, subgraphs);
@@ -83,8 +94,7 @@ export function lower(
   const floats = trains && readFloats(dense);
   const weights = floats && recoverWeights(model, proto, all, floats, names);
 
-  const lowering = new Lowering(model.producer, names, unread);
-  const { builder } = lowering;
+  const lowering = new Lowering(builder, model.producer, names, unread);
   for (const input of inputs) {
     lowering.define("the input", [input.name], () => {
       const [{ shape, dtype }, pinned] = [declaredType(input), pins.get(input.name)];
@@ -93,18 +103,55 @@ export function lower(
       return pinned ? builder.constant(pinned) : builder.source(placeholder(shape, { dtype }));
     });
   }
+  const filters = new Set(
+    all.flatMap(({ opType, inputs }) => (/^Conv(Transpose)?$/.test(opType) ? inputs[1] : [])),
+  );
+  const hold = (name: string, value: Tensor) =>
+    filters.has(name) ? storeFilter(builder, value) : builder.constant(value);
   for (const proto of dense.filter(({ name }) => !floats?.has(name)))
-    lowering.define("the initializer", [proto.name], () => builder.constant(readTensor(proto)));
+    lowering.define("the initializer", [proto.name], () => hold(proto.name, readTensor(proto)));
   for (const [name, value] of weights?.values ?? []) {
     const role = trains?.(name) ? (weights?.roles.get(name) ?? Role.weight) : Role.statistic;
-    lowering.define("the initializer", [name], () => builder.source(initializer(value, role), value));
+    const isFixed = role === Role.statistic || role === Role.size;
+    lowering.define("the initializer", [name], () =>
+      isFixed ? hold(name, value) : builder.source(weight(value, role), value),
+    );
   }
   for (const sparse of sparseInitializers) {
     lowering.define("the initializer", [sparse.values?.name ?? ""], () => densify(builder, sparse));
   }
-  for (const step of [...(weights?.ties ?? []), ...steps]) lowering.add(step);
+  const addSteps = () => {
+    for (const step of [...(weights?.ties ?? []), ...steps]) lowering.add(step);
+  };
+  if (sizing) {
+    const [input, assumption] = [lowering.read(sizing.name), sizing.assumption];
+    builder.assume = (node) => assumedItems(builder, node, input, assumption);
+    controlDependencies([guardFor(new Builder(), input, assumption)], addSteps);
+  } else addSteps();
 
   if (!lowering.unsupported.size) return lowering.values;
   const list = [...lowering.unsupported].map(([feature, place]) => `${feature} (at "${place}")`);
   throw formatError(`lazygrad does not support ${list.join(", ")}`);
+}
+
+/** Builds the model in the default graph, and gives the node for each ONNX value. */
+export function lower(
+  model: ModelProto,
+  proto: GraphProto,
+  subgraphs: Subgraphs,
+  request: Request,
+): Map<string, Node> {
+  const builder = new Builder();
+  try {
+    return building(defaultGraph(), () => build(model, proto, subgraphs, request, builder));
+  } catch (error) {
+    const name = builder.unpinned;
+    if (name === undefined || request.nodes.has(name)) throw error;
+    const assumption = assumptionFor(proto, name, (loose, pin) => {
+      const aside = { pins: new Map([...request.pins, [name, pin]]), nodes: new Map(), trains: undefined };
+      return build(model, loose, subgraphs, aside, new Builder());
+    });
+    if (!assumption) throw error;
+    return build(model, proto, subgraphs, request, new Builder(), { name, assumption });
+  }
 }

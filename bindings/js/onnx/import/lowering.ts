@@ -2,7 +2,7 @@
 import { LazygradError, type Node } from "../../index.ts";
 import { formatError, reading, Unsupported } from "../errors.ts";
 import { DOMAIN } from "../records.ts";
-import { Builder } from "./builder.ts";
+import type { Builder } from "./builder.ts";
 import { Call, requireLength, Skipped, type Surroundings } from "./call.ts";
 import { inAnyLayout } from "./channels.ts";
 import { claimName } from "./names.ts";
@@ -14,13 +14,13 @@ export class Lowering implements Surroundings {
   readonly values = new Map<string, Node>();
   /** What cannot be imported, with the first place where it was met. */
   readonly unsupported = new Map<string, string>();
-  readonly builder = new Builder();
   /** What the open name scopes put before each name. */
   private prefix: string | undefined;
   private nestedSteps = 0;
 
   /** `reserved` has the names of all the model's values, and `unread` those of stored tensors that nothing reads. */
   constructor(
+    private readonly builder: Builder,
     readonly producer: string,
     private readonly reserved: ReadonlySet<string>,
     private readonly unread: ReadonlySet<string>,

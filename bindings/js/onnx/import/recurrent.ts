@@ -7,6 +7,7 @@ import { GATE_ACTIVATIONS } from "./activations.ts";
 import { type Builder, range, type Size } from "./builder.ts";
 import { type Call, type Rule, type Rules, requireRank } from "./call.ts";
 import { transpose } from "./channels.ts";
+import { reorderedProduct } from "./gate-order.ts";
 import { product } from "./sizes.ts";
 import { countTo } from "./sources.ts";
 
@@ -21,8 +22,8 @@ interface Layer {
   clip(x: Node): Node;
   /** Some gates of the last axis. */
   gates(x: Node, first: number, count?: number): Node;
-  /** A state times the recurrence weights of some gates. */
-  recur(state: Node, first: number, count: number): Node;
+  /** `x` times the transposed weights in an input: those of all gates, or of the first and the count given. */
+  times(x: Node, input: number, gates?: [first: number, count: number]): Node;
   /** This direction's part of an optional input. */
   own(input: number): Node | undefined;
 }
@@ -41,7 +42,9 @@ const RNN: Cell = {
   gates: 1,
   states: 1,
   activations: ["Tanh"],
-  step: ({ b, activations: [f], clip, recur }, fromInput, [h]) => [f(clip(b.add(recur(h, 0, 1), fromInput)))],
+  step: ({ b, activations: [f], clip, times }, fromInput, [h]) => [
+    f(clip(b.add(times(h, Input.recurrence), fromInput))),
+  ],
 };
 
 const resetsLast = (call: Call) => call.int("linear_before_reset", 0) !== 0;
@@ -52,14 +55,14 @@ const GRU: Cell = {
   states: 1,
   activations: ["Sigmoid", "Tanh"],
   inputBias: ({ call, gates }, bias) => (resetsLast(call) ? gates(bias, 0, 3) : undefined),
-  step({ call, b, activations: [f, g], clip, gates, recur, own }, fromInput, [h]) {
+  step({ call, b, activations: [f, g], clip, gates, times, own }, fromInput, [h]) {
     const bias = resetsLast(call) && own(Input.bias);
-    let fromState = recur(h, 0, resetsLast(call) ? 3 : 2);
+    let fromState = times(h, Input.recurrence, resetsLast(call) ? undefined : [0, 2]);
     if (bias) fromState = b.add(fromState, gates(bias, 3, 3));
     const [update, reset] = [0, 1].map((i) => f(clip(b.add(gates(fromState, i), gates(fromInput, i)))));
     const kept = resetsLast(call)
       ? b.multiply(reset, gates(fromState, 2))
-      : recur(b.multiply(reset, h), 2, 1);
+      : times(b.multiply(reset, h), Input.recurrence, [2, 1]);
     const candidate = g(clip(b.add(kept, gates(fromInput, 2))));
     return [b.add(b.multiply(b.subtract(1, update), candidate), b.multiply(update, h))];
   },
@@ -70,8 +73,8 @@ const LSTM: Cell = {
   gates: 4,
   states: 2,
   activations: ["Sigmoid", "Tanh", "Tanh"],
-  step({ call, b, activations: [f, g, squash], clip, gates, recur, own }, fromInput, [h, c]) {
-    const sums = b.add(recur(h, 0, 4), fromInput);
+  step({ call, b, activations: [f, g, squash], clip, gates, times, own }, fromInput, [h, c]) {
+    const sums = b.add(times(h, Input.recurrence), fromInput);
     const peepholes = own(Input.peepholes);
     const gate = (i: number, memory: Node) =>
       f(clip(peepholes ? b.add(gates(sums, i), b.multiply(gates(peepholes, i), memory)) : gates(sums, i)));
@@ -125,12 +128,12 @@ function layerOf(
     own,
     clip: (x) => (bound === Infinity ? x : b.apply("clip", [x, -bound, bound])),
     gates: (x, first, count = 1) => blocks(x, -1, first, count),
-    // These views are made in the body, so that it sees the weights themselves and packs constant ones once.
-    recur: (state, first, count) =>
-      b.apply("matmul", [
-        state,
-        transpose(b, blocks(own(Input.recurrence) as Node, 0, first, count), [1, 0]),
-      ]),
+    times(x, input, gates) {
+      const reordered = !gates && reorderedProduct(b, x, call.input(input), direction);
+      if (reordered) return reordered;
+      const weights = own(input) as Node;
+      return b.apply("matmul", [x, transpose(b, gates ? blocks(weights, 0, ...gates) : weights, [1, 0])]);
+    },
   };
 }
 
@@ -177,7 +180,7 @@ function recurrent(cell: Cell): Rule {
     const runs = range(0, directions).map((d) => {
       const layer = layerOf(call, b, d, hidden, activations.slice(d * cell.activations.length));
       const { own, gates } = layer;
-      let fromInputs = b.apply("matmul", [x, transpose(b, own(Input.weights) as Node, [1, 0])]);
+      let fromInputs = layer.times(x, Input.weights);
       const bias = own(Input.bias);
       if (bias) {
         const both = () => b.add(gates(bias, 0, cell.gates), gates(bias, cell.gates, cell.gates));

@@ -115,7 +115,7 @@ class Restorer {
     if (node.kind !== record.kind && !this.request.pins.has(name) && !this.request.nodes.has(name))
       throw formatError(`"${record.kind}" is not a kind of node`);
 
-    restoreLinks(node, this.byIndex.get(record.gradientOf ?? -1) ?? null, versions);
+    restoreLinks(node, this.byIndex.get(record.gradientOf ?? -1) ?? null, inputs ? versions : undefined);
     restoreRecomputations(node, record.recomputations ?? 0);
     claimName(node, name);
     if (!record.named) restoreUnnamed(node);

@@ -4,7 +4,7 @@ import { formatError, Unsupported } from "../errors.ts";
 import { isSame, Padding, type Window, windowSettings } from "../window.ts";
 import { type Builder, rankOf, type Size } from "./builder.ts";
 import { type Call, type Rule, type Rules, requireLength } from "./call.ts";
-import { toChannelsFirst, toChannelsLast, transposeWeights } from "./channels.ts";
+import { filterOrder, toChannelsFirst, toChannelsLast, transposeWeights } from "./channels.ts";
 import { calculate, divideUp, product } from "./sizes.ts";
 import { countTo } from "./sources.ts";
 
@@ -56,12 +56,11 @@ function fromImage(b: Builder, image: Node, dimensions: number): Node {
   return toChannelsFirst(b, dimensions === 1 ? b.apply("squeeze", [image], { axes: [1] }) : image);
 }
 
-/** The same reordering suits both: [out, in, ...window] to HWIO, and [in, out, ...window] to HWOI. */
 function filterOf(call: Call, b: Builder) {
   const dimensions = checkDimensions(call.ints("kernel_shape")?.length || rankOf(call.input(1)) - 2);
   const weights = call.input(1);
   if (rankOf(weights) !== dimensions + 2) throw formatError('"kernel_shape" does not match the weights');
-  const reordered = transposeWeights(b, weights, dimensions === 1 ? [2, 1, 0] : [2, 3, 1, 0]);
+  const reordered = transposeWeights(b, weights, filterOrder(dimensions + 2));
   return { dimensions, filter: b.expandDims(reordered, dimensions === 1 ? [0] : []) };
 }
 

@@ -116,7 +116,11 @@ export class TorchExport {
       use.isAsDeclared = !this.foldedFrom.has(use.initializer.name) && !isFused;
       paired.push(use);
     };
+    // A call may read one weight several times, as a recurrent layer does for each gate.
+    const firsts = new Map(uses.toReversed().map((use) => [use.initializer, use]));
+    const firstOf = (use: Use) => (use.initializer.isUniform ? use : (firsts.get(use.initializer) as Use));
     const merged = uses.filter((use) => {
+      if (firstOf(use) !== use) return false;
       const sources = this.sourcesOf(use.initializer);
       const place = free.findIndex(({ name }) => sources.includes(name));
       if (place >= 0) pair(use, place);
@@ -124,7 +128,12 @@ export class TorchExport {
     });
     // The rest were merged into others. A call's own literals come before its weights, so pair from the end.
     for (const use of merged.reverse()) if (free.length) pair(use, free.length - 1);
-    return paired;
+    const repeats = uses.filter((use) => firstOf(use) !== use && paired.includes(firstOf(use)));
+    for (const use of repeats) {
+      const { weight, parameter, isAsDeclared } = firstOf(use);
+      Object.assign(use, { weight, parameter, isAsDeclared });
+    }
+    return [...paired, ...repeats];
   }
 
   /** For a use that its call does not name. `isKnown` says that another use was shown to be a weight. */
