@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { mock } from "node:test";
 import { Session } from "lazygrad";
+import { batches } from "lazygrad/data";
 import { loadDataSet } from "../../web/src/data/load.ts";
 import type { PlaygroundDocument } from "../../web/src/document/types.ts";
 import { Feeder } from "../../web/src/model/feeder.ts";
@@ -14,7 +15,8 @@ export async function openLesson({ program: source, data, seed, settings, feeds 
   const globals = { n_features: dataSet?.featureNames.length ?? 1, n_classes: dataSet?.classes?.length ?? 1 };
   const options = { seed, dtype: settings.dtype, globals };
   const program = build(source, options);
-  const feeder = new Feeder(programSubject(program, source), dataSet, feeds, settings.batchSize, seed);
+  const batching = settings.batchSize ? { size: settings.batchSize, seed, batches } : null;
+  const feeder = new Feeder(programSubject(program, source), dataSet, feeds, batching);
   const session = new Session();
   /** Trains, and returns the loss on the whole training set. */
   const train = (steps: number) => {
