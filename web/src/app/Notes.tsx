@@ -17,8 +17,8 @@ export function Notes(): JSX.Element {
       <section class="notes" aria-label="Notes">
         <h1>{imported.value.name}</h1>
         <p>
-          An imported model, fed with sample values. Fetch any node to see what it needs, or select an input
-          to give it a value. Your program is kept as it was.
+          An imported model. Fetch any node to see what it needs, select an input to give it a value, or
+          choose data under Train. Your program is kept as it was.
         </p>
         <div class="row">
           <Button icon="left" onClick={closeImported}>

@@ -1,13 +1,21 @@
 import { type Node, saveWeights, type Tensor, tensor } from "lazygrad";
 import { type ImportedModel, importOnnx } from "lazygrad/onnx";
-import { seededRandom, sizeOf } from "../data/dataset";
+import { DataError, type DataSet, seededRandom, sizeOf } from "../data/dataset";
+import type { DataSource } from "../document/types";
 import { messageOf } from "./format";
+import { addTraining } from "./imported-loss";
 import { ancestorsOf, isFloat, type Subject } from "./subject";
 
 export interface OnnxFiles {
   bytes: Uint8Array;
   /** The files that a large model keeps its weights in, by name. */
   externalData: Record<string, Uint8Array>;
+}
+
+export interface ImportedTraining {
+  data: DataSource;
+  rate: number;
+  batchSize: number | null;
 }
 
 /** A file holds no inputs, so each gets sample values: unknown sizes are 1, and integers are 0. */
@@ -31,7 +39,7 @@ function read({ bytes, externalData }: OnnxFiles, trainable = false): ImportedMo
   }
 }
 
-/** On the page a model's weights are constants, so they are read again as variables. */
+/** Until it is trained a model's weights are constants, so they are read again as variables. */
 export function weightsIn(files: OnnxFiles): Uint8Array {
   const { graph } = read(files, true);
   try {
@@ -42,14 +50,13 @@ export function weightsIn(files: OnnxFiles): Uint8Array {
   }
 }
 
-export function importedSubject(files: OnnxFiles): { subject: Subject; outputs: Node[] } {
-  const { graph, inputs, outputs } = read(files);
+function sampled({ graph, inputs, outputs }: ImportedModel): Subject {
   const random = seededRandom(1);
   const small = inputs.filter(
     ({ shape }) => sizeOf((shape ?? []).map((size) => size ?? 1)) <= MAX_SAMPLE_SIZE,
   );
   const needed = ancestorsOf([...outputs, ...inputs]);
-  const subject: Subject = {
+  return {
     graph,
     nodes: graph.nodes.filter((node) => needed.has(node)),
     origins: new Map(),
@@ -62,5 +69,29 @@ export function importedSubject(files: OnnxFiles): { subject: Subject; outputs: 
     prediction: null,
     source: null,
   };
-  return { subject, outputs: [...outputs] };
+}
+
+function trained(model: ImportedModel, data: DataSet, rate: number): Subject {
+  const { graph, outputs } = model;
+  const weights = graph.variables;
+  const { loss, train } = addTraining(model, data, rate);
+  const needed = ancestorsOf([...outputs, train, loss]);
+  const nodes = graph.nodes.filter((node) => needed.has(node));
+  return { ...sampled(model), nodes, feeds: new Map(), loss, train, prediction: outputs[0], weights };
+}
+
+/** Where the data does not suit the model, it is shown untrained, and `misfit` says why. */
+export function importedSubject(
+  files: OnnxFiles,
+  data: DataSet | null,
+  rate: number,
+): { subject: Subject; outputs: Node[]; misfit: string | null } {
+  const model = read(files, data !== null);
+  const { outputs } = model;
+  try {
+    return { subject: data ? trained(model, data, rate) : sampled(model), outputs, misfit: null };
+  } catch (error) {
+    const misfit = error instanceof DataError ? error.message : `It cannot be trained: ${messageOf(error)}`;
+    return { subject: sampled(model), outputs, misfit };
+  }
 }

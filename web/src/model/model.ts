@@ -101,7 +101,7 @@ export class Model {
 
   loadWeights(bytes: Uint8Array): void {
     try {
-      loadWeights(this.subject.graph, bytes);
+      loadWeights(this.subject.weights ?? this.subject.graph, bytes);
     } catch (error) {
       // The advice about an option is for programmers.
       throw new Error(

@@ -8,9 +8,9 @@ import { type Action, loadImports, type RunOptions, runProgram } from "../langua
 import { statedSettings } from "../language/editor";
 import { describeNodes } from "./describe";
 import { type Exported, javaScriptOf, type OnnxPart, onnxOf } from "./exports";
-import { Feeder } from "./feeder";
+import { type Batching, Feeder } from "./feeder";
 import { messageOf } from "./format";
-import type { OnnxFiles } from "./imported";
+import type { ImportedTraining, OnnxFiles } from "./imported";
 import { Model } from "./model";
 import { programSubject } from "./program";
 import type { Subject } from "./subject";
@@ -24,6 +24,12 @@ export interface CsvHints {
 }
 
 const MAX_SHOWN_NODES = 20_000;
+/** It splits and shuffles the data that an imported model is trained on. */
+const IMPORTED_SEED = 1;
+
+async function batchingOf(size: number | null, seed: number): Promise<Batching | null> {
+  return size ? { size, seed, batches: (await import("lazygrad/data")).batches } : null;
+}
 
 function summaryOf({ train, test, ...rest }: DataSet, { batched }: Feeder): DataSummary {
   return { ...rest, trainCount: train.count, testCount: test.count, used: batched.length > 0 };
@@ -53,8 +59,7 @@ export class Studio {
     const seed = stated.seed ?? document.seed;
     try {
       const data = await loadDataSet(document.data, seed);
-      const size = stated.batchSize ?? settings.batchSize;
-      const batching = size ? { size, seed, batches: (await import("lazygrad/data")).batches } : null;
+      const batching = await batchingOf(stated.batchSize ?? settings.batchSize, seed);
       const options = { dtype: settings.dtype, seed, globals: globalsOf(data) };
       await loadImports(source);
       const outcome = runProgram(source, options);
@@ -83,12 +88,19 @@ export class Studio {
   async openOnnx(
     files: OnnxFiles,
     feeds: PlaygroundDocument["feeds"],
+    { data: source, rate, batchSize }: ImportedTraining,
   ): Promise<{ graph: GraphView; outputs: string[] }> {
     const { importedSubject } = await import("./imported");
-    const { subject, outputs } = importedSubject(files);
-    const graph = this.adopt(subject, () => new Feeder(subject, null, feeds, null));
+    const chosen = await loadDataSet(source, IMPORTED_SEED);
+    const batching = await batchingOf(chosen && batchSize, IMPORTED_SEED);
+    const { subject, outputs, misfit } = importedSubject(files, chosen, rate);
+    const data = misfit ? null : chosen;
+    const graph = this.adopt(subject, () => new Feeder(subject, data, feeds, batching));
     this.origin = { files };
-    return { graph, outputs: outputs.map((node) => node.name) };
+    return {
+      graph: { ...graph, misfit: misfit ?? graph.misfit, data: data && summaryOf(data, this.model.feeder) },
+      outputs: outputs.map((node) => node.name),
+    };
   }
 
   observe(query: Query): Observation {
@@ -141,8 +153,8 @@ export class Studio {
   }
 
   async saveWeights(): Promise<Exported> {
-    const { graph } = this.model.subject;
-    if (graph.variables.length > 0) return { content: saveWeights(graph) };
+    const { graph, weights } = this.model.subject;
+    if (graph.variables.length > 0) return { content: saveWeights(weights ?? graph) };
     if ("files" in this.origin) return { content: (await import("./imported")).weightsIn(this.origin.files) };
     throw new Error("The program has no variables.");
   }
@@ -152,7 +164,7 @@ export class Studio {
     if (graph.variables.length === 0) {
       throw new Error(
         "files" in this.origin
-          ? "An imported model's weights are constants."
+          ? "An imported model's weights are constants until it has data. Choose some under Train."
           : "The program has no variables.",
       );
     }

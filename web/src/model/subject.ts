@@ -16,6 +16,8 @@ export interface Subject {
   train: Node | null;
   prediction: Node | null;
   source: string | null;
+  /** The variables that a weights file holds, where that is not all of them. */
+  weights?: Node[];
 }
 
 export type Feeds = Map<Node, Tensor | SparseTensor>;

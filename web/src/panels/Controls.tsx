@@ -13,6 +13,20 @@ const OPTIMIZER_OPTIONS = OPTIMIZERS.map(
 const DTYPE_OPTIONS = (["float32", "float64"] as const).map((dtype) => [dtype, dtype] as const);
 const MAX_SEED = 2 ** 32 - 1;
 
+/** Hands a typed rate to `use`, or gives what is wrong with it. */
+export function readRate(text: string, use: (rate: number) => void): string | undefined {
+  const rate = readNumber(text);
+  if (!Number.isFinite(rate) || rate < 0) return "Type a number such as 0.1.";
+  use(rate);
+}
+
+/** Likewise. Null stands for all rows. */
+export function readBatchSize(text: string, use: (size: number | null) => void): string | undefined {
+  const size = /^(all)?$/i.test(text) ? null : readNumber(text);
+  if (size !== null && !(Number.isSafeInteger(size) && size > 0)) return 'Type a whole number, or "all".';
+  use(size);
+}
+
 /** A control for something that the program states edits the text; the others are the document's settings. */
 export function Controls(): JSX.Element {
   const { stated = {}, data = null, train = null } = graph.value ?? {};
@@ -20,17 +34,12 @@ export function Controls(): JSX.Element {
   // The last good graph would go on training with the values that it was built with.
   const stale = Boolean(buildError.value?.problem);
 
-  const setRate = (text: string) => {
-    const rate = readNumber(text);
-    if (!Number.isFinite(rate) || rate < 0) return "Type a number such as 0.1.";
-    stateInText("rate", rate);
-  };
-  const setBatchSize = (text: string) => {
-    const size = /^(all)?$/i.test(text) ? null : readNumber(text);
-    if (size !== null && !(Number.isSafeInteger(size) && size > 0)) return 'Type a whole number, or "all".';
-    if (stated.batchSize === undefined) editSettings({ batchSize: size });
-    else stateInText("batchSize", size ?? data?.trainCount ?? 1);
-  };
+  const setRate = (text: string) => readRate(text, (rate) => stateInText("rate", rate));
+  const setBatchSize = (text: string) =>
+    readBatchSize(text, (size) => {
+      if (stated.batchSize === undefined) editSettings({ batchSize: size });
+      else stateInText("batchSize", size ?? data?.trainCount ?? 1);
+    });
   const setSeed = (text: string) => {
     const value = readNumber(text);
     if (!Number.isInteger(value) || value < 0 || value > MAX_SEED) return "Type a whole number from 0.";

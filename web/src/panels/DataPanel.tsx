@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
-import { DATA_SETS, type DataSetName } from "../document/types";
+import type { DataSetName } from "../document/types";
 import { formatCount, plural } from "../model/format";
 import { replaceData } from "../state/documents";
 import { chooseFile, openCsv } from "../state/files";
@@ -9,18 +9,8 @@ import { Button } from "../widgets/Button";
 import { Dialog } from "../widgets/Dialog";
 import { Select } from "../widgets/fields";
 import { CsvColumns } from "./CsvColumns";
+import { DATA_SET_OPTIONS } from "./data-sets";
 import { NodeLinks } from "./NodeLinks";
-
-const TITLES: Record<DataSetName, string> = {
-  line: "Line (regression)",
-  wave: "Wave (regression)",
-  blobs: "Two blobs",
-  xor: "XOR",
-  circles: "Circles",
-  moons: "Moons",
-  spirals: "Spirals",
-  fashion: "Fashion-MNIST sample",
-};
 
 function PasteDialog({ onClose }: { onClose(): void }): JSX.Element {
   const [text, setText] = useState("");
@@ -114,14 +104,17 @@ let setAside: { opening: number; table: typeof doc.value.data } | null = null;
 
 export function DataPanel(): JSX.Element {
   const [pasting, setPasting] = useState(false);
-  if (imported.value) return <Feeds />;
+  if (imported.value)
+    return (
+      <>
+        <Summary />
+        <Feeds />
+      </>
+    );
   const { data } = doc.value;
   if (data.kind === "csv") setAside = { opening: opening.value, table: data };
   const table = setAside?.opening === opening.value && setAside.table.kind === "csv" ? setAside.table : null;
-  const options: [string, string][] = [
-    ["none", "None"],
-    ...DATA_SETS.map((name): [string, string] => [name, TITLES[name]]),
-  ];
+  const options = [...DATA_SET_OPTIONS];
   if (table) options.push(["csv", table.name]);
   const choose = (name: string) => {
     if (name === "csv" && table) replaceData({ data: table });

@@ -6,6 +6,7 @@ import type { Progress, Score } from "../model/views";
 import { doc, graph, imported, observation } from "../state/store";
 import { Controls } from "./Controls";
 import { Goal } from "./Goal";
+import { ImportedTraining } from "./ImportedTraining";
 
 /** Rounding never makes it all or none. */
 const percent = (share: number): string =>
@@ -34,7 +35,7 @@ function Losses({ progress }: { progress: Progress }): JSX.Element {
   return (
     <div class="stack">
       <LossChart progress={progress} />
-      {goal && <Goal goal={goal} progress={progress} />}
+      {goal && !imported.value && <Goal goal={goal} progress={progress} />}
       {ownSteps > 0 && (
         <p class="muted small">The program took {plural(ownSteps, "step")} itself. The chart starts there.</p>
       )}
@@ -70,8 +71,14 @@ function Charts(): JSX.Element {
 }
 
 export function TrainPanel(): JSX.Element {
-  if (imported.value)
-    return <p class="empty">An imported model has no loss to train. Fetch, inspect and walk its nodes.</p>;
+  if (imported.value) {
+    return (
+      <>
+        <Charts />
+        <ImportedTraining training={imported.value.training} />
+      </>
+    );
+  }
   return (
     <>
       <Charts />

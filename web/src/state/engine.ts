@@ -124,14 +124,17 @@ const sameInputs = (a: PlaygroundDocument, b: PlaygroundDocument): boolean =>
 function forgetWeights(sameDocument: boolean): void {
   const name = loadedWeights.value;
   if (name !== null && sameDocument)
-    tell(`The program ran again, so the weights from ${name} are gone. Load them again to use them.`);
+    tell(
+      `The ${imported.value ? "model was read" : "program ran"} again, so the weights from ${name} are gone. Load them again to use them.`,
+    );
   loadedWeights.value = null;
 }
 
 async function build(): Promise<void> {
   const [model, opened, document] = [imported.value, opening.value, doc.value];
   if (model) {
-    const { graph: view } = await engine.call("openOnnx", model.files, model.feeds);
+    const { graph: view } = await engine.call("openOnnx", model.files, model.feeds, model.training);
+    forgetWeights(true);
     connected.value = true;
     buildError.value = null;
     return observe(view);
@@ -226,6 +229,7 @@ export function startEngine(): void {
     computed(() => doc.value.program),
     ...inputsOf(doc.peek()).map((_, at) => computed(() => inputsOf(doc.value)[at])),
     computed(() => imported.value?.feeds),
+    computed(() => imported.value?.training),
     opening,
   ];
   effect(() => {

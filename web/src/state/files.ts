@@ -4,6 +4,7 @@ import { keepChoices } from "../data/table";
 import { MAX_DOCUMENT_BYTES, parseDocument } from "../document/parse";
 import { createDocument } from "../document/types";
 import { messageOf } from "../model/format";
+import type { ImportedTraining } from "../model/imported";
 import type { CsvHints } from "../model/studio";
 import { edit, openAsWork, replaceData } from "./documents";
 import { connected, engine, enqueue, observe, pending, requireGraph, stopWaitingForTyping } from "./engine";
@@ -16,6 +17,7 @@ const MAX_MODEL_BYTES = 512 * MEGABYTE;
 /** A larger table starts with mini-batches. */
 const MAX_FULL_BATCH = 2000;
 const LARGE_TABLE_BATCH = 64;
+const UNTRAINED: ImportedTraining = { data: { kind: "none" }, rate: 0.01, batchSize: 32 };
 
 /** The last CSV as it came, so that it can be read again another way. */
 export const csvOriginal = signal<{
@@ -64,11 +66,12 @@ async function openOnnx(name: string, bytes: Uint8Array, companions: File[]): Pr
   const files = { bytes, externalData: Object.fromEntries(external) };
   playing.value = false;
   return enqueue(async () => {
-    const { graph: view, outputs } = await engine.call("openOnnx", files, {});
+    const { graph: view, outputs } = await engine.call("openOnnx", files, {}, UNTRAINED);
     batch(() => {
-      imported.value = { name, files, fetches: outputs, feeds: {} };
+      imported.value = { name, files, fetches: outputs, feeds: {}, training: UNTRAINED };
       history.value = [outputs];
       selectedName.value = null;
+      loadedWeights.value = null;
       connected.value = true;
     });
     await observe(view);
@@ -78,6 +81,7 @@ async function openOnnx(name: string, bytes: Uint8Array, companions: File[]): Pr
 export function closeImported(): void {
   batch(() => {
     imported.value = null;
+    loadedWeights.value = null;
     history.value = [doc.value.fetches];
   });
 }

@@ -60,7 +60,12 @@ async function advance(count: number): Promise<void> {
   if (!connected.value) return;
   const { step, ownSteps } = observation.value?.progress ?? {};
   if (step === ownSteps) valuesAtStart.value = doc.value.values;
-  const failure = await engine.call("advance", count, FRAME_BUDGET_MS, doc.value.goal);
+  const failure = await engine.call(
+    "advance",
+    count,
+    FRAME_BUDGET_MS,
+    imported.value ? null : doc.value.goal,
+  );
   await observe();
   const divergence = observation.value?.progress.divergence;
   if (divergence) {

@@ -2,7 +2,7 @@
 import { computed, signal } from "@preact/signals";
 import { createDocument, type PlaygroundDocument } from "../document/types";
 import type { Printed, Problem } from "../language/types";
-import type { OnnxFiles } from "../model/imported";
+import type { ImportedTraining, OnnxFiles } from "../model/imported";
 import type { GraphView, NodeView, Observation } from "../model/views";
 
 export const embedded = new URLSearchParams(location.search).has("embed");
@@ -20,6 +20,7 @@ export const imported = signal<{
   files: OnnxFiles;
   fetches: string[];
   feeds: PlaygroundDocument["feeds"];
+  training: ImportedTraining;
 } | null>(null);
 
 /** The last graph that was built without an error, and what the engine last said about it. */
