@@ -1,9 +1,11 @@
-// Trains a convolutional network on Fashion-MNIST:  node examples/fashion-cnn.mjs [folder of IDX files]
+// Trains a convolutional network on Fashion-MNIST:
+//   node examples/fashion-cnn.mjs [--device webgpu] [folder of IDX files]
 import * as lg from "lazygrad";
 import * as nn from "lazygrad/nn";
+import { args, openSession } from "./device.mjs";
 import { loadFashion } from "./fashion-data.mjs";
 
-const { train: data, test: validation } = loadFashion(process.argv[2]);
+const { train: data, test: validation } = loadFashion(args[0]);
 const [epochs, batchSize] = [4, 64];
 
 /** @type {(filters: number) => nn.Layer} */
@@ -18,7 +20,9 @@ const loss = logits.softmaxCrossEntropy(y).mean();
 const steps = epochs * Math.ceil(data.y.size / batchSize);
 const train = new lg.AdamOptimizer(nn.cosineSchedule(0.003, { steps })).minimize(loss);
 
+const session = await openSession();
 await nn.fit({
+  session,
   loss,
   train,
   data,
@@ -27,6 +31,9 @@ await nn.fit({
   batchSize,
   metrics: { accuracy: logits.argMax(1).equal(y).mean().mul(100) },
   onProgress: ({ step, loss }) => step % 100 || console.log(`  step ${step}: loss ${loss.toFixed(3)}`),
-  onEpoch: ({ epoch, validationMetrics }) =>
-    console.log(`epoch ${epoch}: test accuracy ${validationMetrics?.accuracy.toFixed(1)}%`),
+  onEpoch: ({ epoch, loss, validationMetrics }) =>
+    console.log(
+      `epoch ${epoch}: loss ${loss.toFixed(3)}, test accuracy ${validationMetrics?.accuracy.toFixed(1)}%`,
+    ),
 });
+session.delete();

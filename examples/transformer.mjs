@@ -1,12 +1,13 @@
 // A character-level transformer that learns to go on with a text:
-//   node examples/transformer.mjs [steps] [text file]
+//   node examples/transformer.mjs [--device webgpu] [steps] [text file]
 import { readFileSync } from "node:fs";
 import * as lg from "lazygrad";
 import * as nn from "lazygrad/nn";
+import { args, openSession } from "./device.mjs";
 
 const [CONTEXT, WIDTH, HEADS, BLOCKS, BATCH, TOP] = [96, 48, 4, 2, 6, 3];
-const steps = Number(process.argv[2] ?? 600);
-const text = [...readFileSync(process.argv[3] ?? new URL("transformer.txt", import.meta.url), "utf8")];
+const steps = Number(args[0] ?? 600);
+const text = [...readFileSync(args[1] ?? new URL("transformer.txt", import.meta.url), "utf8")];
 if (text.length <= CONTEXT) throw new Error(`The text needs more than ${CONTEXT} characters.`);
 const alphabet = [...new Set(text)];
 const codes = text.map((character) => alphabet.indexOf(character));
@@ -34,7 +35,7 @@ function model(tokens, position) {
 }
 
 // Each run draws its own stretches of the text, so a train step needs no feeds.
-const starts = lg.randomInteger([BATCH, 1], { high: codes.length - CONTEXT });
+const starts = lg.randomUniform([BATCH, 1], { high: codes.length - CONTEXT }).cast("int32");
 const stretch = starts.add(lg.arange(CONTEXT, { dtype: "int32" }));
 const [input, target] = [0, 1].map((shift) =>
   lg.tensor(codes, { dtype: "int32" }).gather(stretch.add(shift)),
@@ -48,13 +49,14 @@ const position = lg.placeholder([], { name: "position", dtype: "int32" });
 const { values, indices } = model(token, position).reshape([-1]).topK(Math.min(TOP, alphabet.length));
 const next = indices.gather(lg.randomCategorical(values));
 
-const session = new lg.Session();
+const session = await openSession();
 for (let step = 0; step <= steps; step++) {
-  const [value] = session.run([loss, train]);
+  const [value] = await session.run([loss, train]);
   if (step % 100 !== 0 && step !== steps) continue;
   const written = [codes[0]];
   for (let i = 0; i < CONTEXT; i++)
-    written.push(session.run(next, { token: [[written[i]]], position: i }).item());
+    written.push((await session.run(next, { token: [[written[i]]], position: i })).item());
   const sample = written.map((code) => alphabet[code]).join("");
   console.log(`step ${step}: loss ${value.item().toFixed(3)}  ${JSON.stringify(sample)}`);
 }
+session.delete();

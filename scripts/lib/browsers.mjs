@@ -1,5 +1,6 @@
 // Finds the browsers that the tests and benchmarks drive.
-import { existsSync } from "node:fs";
+import { existsSync, realpathSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { findProgram, isProgram, run, ScriptError, say } from "./shell.mjs";
 
 const BROWSERS = {
@@ -46,4 +47,20 @@ export function findBrowser(name) {
     `The browser tests need ${name}. Install it (on Debian: sudo apt install ${debianPackage}), ` +
       `or set ${setting} to its path.`,
   );
+}
+
+/**
+ * The environment in which Dawn for Node finds Chromium's software adapter, SwiftShader. On macOS it uses Metal.
+ * @returns {NodeJS.ProcessEnv}
+ */
+export function softwareAdapter() {
+  if (process.platform !== "linux") return {};
+  const driver = "vk_swiftshader_icd.json";
+  const folders = [dirname(realpathSync(findBrowser("Chromium"))), "/usr/lib/chromium", "/opt/google/chrome"];
+  const folder = folders.find((candidate) => existsSync(join(candidate, driver)));
+  if (!folder)
+    throw new ScriptError(
+      `The GPU tests need Chromium's ${driver}, which is in none of ${folders.join(", ")}.`,
+    );
+  return { VK_ICD_FILENAMES: join(folder, driver), LD_LIBRARY_PATH: folder };
 }

@@ -19,6 +19,7 @@ const ENTRIES = {
   onnx: "bindings/js/onnx/index.ts",
   data: "bindings/js/data/index.ts",
   nn: "bindings/js/nn/index.ts",
+  webgpu: "bindings/js/webgpu/index.ts",
   // For this package alone, as "#schedule".
   schedule: "bindings/js/session/schedule.ts",
 };

@@ -39,6 +39,7 @@ const FLOORS = {
     "data",
     "nn",
     "onnx",
+    "webgpu",
   ],
   "web/src": [
     "styles",

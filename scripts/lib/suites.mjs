@@ -1,6 +1,6 @@
 // The test suites, in the order that `npm test` runs them.
 import { basename, join } from "node:path";
-import { findBrowser } from "./browsers.mjs";
+import { findBrowser, softwareAdapter } from "./browsers.mjs";
 import { buildPackage, buildPlayground } from "./build.mjs";
 import { buildNative, findCMake, JOBS, sanitized } from "./cmake.mjs";
 import { installDependencies } from "./dependencies.mjs";
@@ -51,8 +51,12 @@ export async function runTestFiles(files, { node = process.execPath, flags = [],
   if (files.length === 0) return;
   /** @param {string} folder */
   const uses = (folder) => files.some((file) => file.includes(folder));
-  await (NEEDS_PLAYGROUND.some(uses) ? needPlayground() : needPackage());
+  await ([...NEEDS_PLAYGROUND, "tests/gpu/playground"].some(uses) ? needPlayground() : needPackage());
   if (uses("tests/install")) installDependencies(join(ROOT, "tests/install"));
+  if (uses("tests/gpu")) {
+    installDependencies(join(ROOT, "tests/gpu/dawn"));
+    env = { ...env, ...softwareAdapter() };
+  }
   // Before version 11, npm rebuilds dist/ whenever it packs, so the install tests take turns.
   const runner = [
     "--import=./tests/support/plain-output.mjs",
@@ -111,7 +115,10 @@ async function runOnOtherEngines() {
 }
 
 function nodeTestFiles() {
-  const elsewhere = listFiles([...NEEDS_PLAYGROUND, "tests/guide", "tests/pretrained"], TEST_FILE);
+  const elsewhere = listFiles(
+    [...NEEDS_PLAYGROUND, "tests/guide", "tests/pretrained", "tests/gpu"],
+    TEST_FILE,
+  );
   return listFiles(["tests"], TEST_FILE).filter((file) => !elsewhere.includes(file));
 }
 
@@ -130,6 +137,11 @@ export const SUITES = {
   pretrained: {
     title: "the examples with published weights",
     run: () => runTestFiles(listFiles(["tests/pretrained"], TEST_FILE)),
+    onlyByName: true,
+  },
+  gpu: {
+    title: "lazygrad/webgpu on a software adapter",
+    run: () => runTestFiles(listFiles(["tests/gpu"], TEST_FILE)),
     onlyByName: true,
   },
   guide: {

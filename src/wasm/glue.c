@@ -2,7 +2,7 @@
 #include <stdalign.h>
 
 #include "base/memory.h"
-#include "graph/graph.h"
+#include "ops/ops.h"
 
 #define LG_IMPORT(name) __attribute__((import_module("lazygrad"), import_name(name)))
 
@@ -37,6 +37,18 @@ LG_API lg_id lg_js_apply_custom(lg_graph *graph, const char *name, void *op, int
                                 const lg_id *inputs, int32_t count) {
   lg_custom_op custom = {name, op, infer, forward, has_gradient ? gradient : NULL};
   return lg_apply_custom(graph, &custom, inputs, count);
+}
+
+// For a device that carries out a schedule itself: computes one node of the user's own op.
+LG_API lg_status lg_js_run_custom(const lg_graph *graph, lg_id node, const lg_tensor *inputs, int32_t count,
+                                  lg_tensor *output) {
+  const lg_custom_op *op = lg_node_at(graph, node)->custom;
+  return lg_callback_outcome(op, "forward", op->forward(op->context, inputs, count, output));
+}
+
+// For such a device too: sets the error of a check that an element has failed. See lg_bounds.
+LG_API void lg_js_complain(const char *complaint, double element, int position, double most) {
+  lg_set_error(LG_ERROR_ARGUMENT, complaint, element, position, most + 1);
 }
 
 // Where JavaScript puts the arguments of a call, so that a small call allocates nothing.

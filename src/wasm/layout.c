@@ -9,6 +9,7 @@
 SAME(LG_MAX_RANK == 12);
 SAME(LG_MAX_SHARDS == 1024);
 SAME(LG_MAX_CACHED_PLANS == 64);
+SAME(LG_MAX_ITERATIONS == 1000000);
 
 AT(lg_error, status, 0);
 AT(lg_error, node, 4);
@@ -200,6 +201,7 @@ AT(lg_step, flops, 72);
 AT(lg_step, bounds.least, 80);
 AT(lg_step, bounds.most, 88);
 AT(lg_step, bounds.excludes_zero, 96);
+AT(lg_step, bounds.complaint, 100);
 AT(lg_step, bodies, 104);
 SAME(sizeof(lg_step) == 112);
 
@@ -220,6 +222,10 @@ AT(lg_schedule, streams, 96);
 AT(lg_schedule, evaluated, 108);
 AT(lg_schedule, results, 120);
 AT(lg_schedule, arena_bytes, 128);
+AT(lg_schedule, communicated_bytes, 136);
 AT(lg_schedule, least_plain_bytes, 144);
+AT(lg_schedule, counts.operations, 160);
+AT(lg_schedule, counts.gradient_computations, 168);
+AT(lg_schedule, counts.distributed_operations, 176);
 AT(lg_schedule, bodies, 212);
 AT(lg_schedule, failure, 224);

@@ -95,17 +95,18 @@ function extend(flow, known, sequences, seed, depth) {
   return values;
 }
 
-function numbers(shape, seed) {
+function numbersOf(dtype, shape, seed) {
   const size = shape.reduce((a, b) => a * b);
   return lg.tensor(
     Float64Array.from({ length: size }, (_, i) => Math.sin(seed * 7.1 + i * i * 1.3)),
-    { shape },
+    { shape, dtype },
   );
 }
 
 /** A value, its gradients and their gradients. */
-export function build(flow, seed, declared) {
-  const graph = lg.resetDefaultGraph({ dtype: "float64" });
+export function build(flow, seed, declared, dtype = "float64") {
+  const graph = lg.resetDefaultGraph({ dtype });
+  const numbers = (shape, start) => numbersOf(dtype, shape, start);
   const x = lg.placeholder(declared(SHAPE));
   const sequence = lg.placeholder(declared([LENGTH, ...SHAPE]));
   const sources = [x, lg.variable(numbers(SHAPE, 1)), lg.constant(numbers(SHAPE, 2)), sequence];

@@ -17,8 +17,8 @@ function describeGraph(graph) {
   });
 }
 
-/** Builds random graphs from these families of steps, and has `check` look at each one's builder. */
-export function forRandomGraphs({ dtypes, numbers, families, maxSteps = 14 }, check) {
+/** Random scripts of steps, and how to build a graph from one. */
+function programsOf({ dtypes, numbers, families, maxSteps = 14 }) {
   const steps = Object.assign({}, ...families);
   const program = fc.record({
     dtype: fc.constantFrom(...dtypes),
@@ -29,23 +29,54 @@ export function forRandomGraphs({ dtypes, numbers, families, maxSteps = 14 }, ch
     }),
     lastChoices: choices,
   });
-  const property = fc.property(program, ({ dtype, script, lastChoices }) => {
-    const builder = new Builder({ dtype, numbers });
+  const follow = (builder, { script, lastChoices }) => {
+    for (const [name, stepChoices] of script) {
+      builder.choices = [...stepChoices];
+      steps[name](builder);
+    }
+    builder.choices = [...lastChoices];
+  };
+  return { program, follow, newBuilder: ({ dtype }) => new Builder({ dtype, numbers }) };
+}
+
+function withGraph(error, { dtype, graph }) {
+  const nodes = describeGraph(graph).slice(0, 80).join("\n  ");
+  return new Error(`${error.message}\nin the ${dtype} graph\n  ${nodes}`, { cause: error });
+}
+
+/** Builds random graphs from these families of steps, and has `check` look at each one's builder. */
+export function forRandomGraphs(kind, check) {
+  const { program, follow, newBuilder } = programsOf(kind);
+  const property = fc.property(program, (drawn) => {
+    const builder = newBuilder(drawn);
     try {
-      for (const [name, stepChoices] of script) {
-        builder.choices = [...stepChoices];
-        steps[name](builder);
-      }
-      builder.choices = [...lastChoices];
+      follow(builder, drawn);
       check(builder);
     } catch (error) {
-      const graph = describeGraph(builder.graph).slice(0, 80).join("\n  ");
-      throw new Error(`${error.message}\nin the ${dtype} graph\n  ${graph}`, { cause: error });
+      throw withGraph(error, builder);
     } finally {
       builder.graph.delete();
     }
   });
   fc.assert(property, { seed: SEED, numRuns: RUNS, includeErrorInReport: true });
+}
+
+/** The same for a check that gives a promise, on a `share` of the usual number of graphs. */
+export function forRandomGraphsInTurn(kind, share, check) {
+  const { program, follow, newBuilder } = programsOf(kind);
+  const property = fc.asyncProperty(program, async (drawn) => {
+    const builder = newBuilder(drawn);
+    try {
+      follow(builder, drawn);
+      await check(builder);
+    } catch (error) {
+      throw withGraph(error, builder);
+    } finally {
+      builder.graph.delete();
+    }
+  });
+  const numRuns = Math.ceil(share * RUNS);
+  return fc.assert(property, { seed: SEED, numRuns, includeErrorInReport: true, endOnFailure: true });
 }
 
 /** With no tolerance, even the signs of zeros must agree. It is relative to the largest value, or to 1. */

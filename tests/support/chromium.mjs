@@ -1,11 +1,11 @@
 import { chromium } from "playwright-core";
 import { findBrowser } from "../../scripts/lib/browsers.mjs";
 
-/** Starts headless Chromium. The caller closes it. */
-export function launchChromium({ args = [], ...options } = {}) {
+/** Starts headless Chromium. The caller closes it. With `webgpu` it has an adapter: a software one if need be. */
+export function launchChromium({ args = [], webgpu = false, ...options } = {}) {
   return chromium.launch({
     executablePath: findBrowser("Chromium"),
-    args: ["--disable-gpu", "--disable-quic", ...args],
+    args: [webgpu ? "--enable-unsafe-webgpu" : "--disable-gpu", "--disable-quic", ...args],
     ...options,
   });
 }

@@ -241,11 +241,11 @@ export class Playground {
  * Serves the built files under a sub-path for one test file. Each scenario gets a fresh profile, and fails on
  * any console error or any request that leaves the playground's folder.
  */
-export function useScenarios() {
+export function useScenarios(launchOptions) {
   let browser;
   let server;
   before(async () => {
-    [browser, server] = await Promise.all([launchChromium(), serve(DIST, { base: "/course/week-5/" })]);
+    [browser, server] = await Promise.all([launchChromium(launchOptions), serve(DIST, { base: "/course/week-5/" })]);
   });
   after(() => Promise.all([browser?.close(), server?.close()]));
 

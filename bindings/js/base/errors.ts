@@ -8,6 +8,7 @@ const CODES = [
   "limit",
   "memory",
   "deleted",
+  "device",
 ] as const;
 
 /** What kind of thing went wrong. */

@@ -12,6 +12,7 @@ export const MAX_RANK = 12;
 export const MAX_TENSOR_BYTES = 2 ** 31 - 1;
 export const MAX_SHARDS = 1024;
 export const MAX_CACHED_PLANS = 64;
+export const MAX_ITERATIONS = 1_000_000;
 export const RUN_TRACE = 1;
 export const RUN_NO_COMMIT = 2;
 export const RUN_CHECK_NUMERICS = 4;
@@ -201,6 +202,8 @@ export interface EngineExports {
     out: Pointer,
   ): Status;
   lg_js_stage(): Pointer;
+  lg_js_run_custom(graph: Pointer, node: Id, inputs: Pointer, n: number, output: Pointer): Status;
+  lg_js_complain(complaint: Pointer, element: number, position: number, most: number): void;
   lg_js_state_key(graph: Pointer, node: Id): Pointer;
   lg_thread_count(): number;
   lg_js_apply_custom(

@@ -5,7 +5,7 @@ import { engine } from "./instance.ts";
 import { readInt, readText } from "./memory.ts";
 
 // In the order of lg_status, from its first error.
-const CODES: ErrorCode[] = ["shape", "dtype", "feed", "graph", "argument", "limit", "memory"];
+export const CODES: ErrorCode[] = ["shape", "dtype", "feed", "graph", "argument", "limit", "memory"];
 
 const ORIGIN_ADVICE =
   "\nTo see which line made the node, start with resetDefaultGraph({ recordStacks: true }).";

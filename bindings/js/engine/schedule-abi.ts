@@ -37,6 +37,7 @@ export const STEP = {
   least: 80,
   most: 88,
   excludesZero: 96,
+  complaint: 100,
   bodies: 104,
   SIZE: 112,
 } as const;
@@ -54,7 +55,11 @@ export const SCHEDULE = {
   evaluated: 108,
   results: 120,
   arenaBytes: 128,
+  communicatedBytes: 136,
   leastPlainBytes: 144,
+  operations: 160,
+  gradientComputations: 168,
+  distributedOperations: 176,
   bodies: 212,
   failure: 224,
 } as const;

@@ -49,6 +49,18 @@ export interface GraphOptions {
   recordStacks?: boolean;
 }
 
+/** @internal What a graph tells the devices that keep copies of its variables. See webgpu/variables.ts. */
+export interface DeviceCopies {
+  /** Throws if a device has a newer value. */
+  beforeRead(variable: Node): void;
+  /** The same for all that a run on the CPU needs. */
+  beforeRun(fetches: readonly Node[], fed: readonly Node[]): void;
+  /** Without a variable, all have been written. */
+  afterWrite(variable?: Node): void;
+  storageOf(variable: Node): Partial<Storage> | undefined;
+  delete(): void;
+}
+
 export interface Graph extends MaybeDisposable {}
 
 /** Nodes in the order they were made, with the values of the variables and the state of the random streams. */
@@ -60,6 +72,8 @@ export class Graph extends Handle {
   readonly seed: number;
   /** @internal */
   readonly origins: Origins | undefined;
+  /** @internal */
+  copies: DeviceCopies | undefined;
 
   // By id. Nodes that the engine adds by itself get their object when first asked for.
   #nodes: (Node | undefined)[] = [];
@@ -104,6 +118,7 @@ export class Graph extends Handle {
     checkCount("reset", arguments, 0);
     refuseInCallback("reset a graph");
     checkStatus(engine().lg_graph_reset(this.pointer), this);
+    this.copies?.afterWrite();
   }
 
   /** Calls `fn` with this as the default graph, and returns its result. It does not wait for a promise. */
@@ -121,6 +136,7 @@ export class Graph extends Handle {
 
   override delete(): void {
     super.delete();
+    this.copies?.delete();
     this.#nodes = [];
     this.#consumers = [];
     this.#startingValues = [];
@@ -198,7 +214,7 @@ export class Graph extends Handle {
 /** Facts about the buffer that holds a variable. */
 export interface Storage {
   dtype: DType;
-  device: "cpu";
+  device: "cpu" | "webgpu";
   nbytes: number;
   contiguous: boolean;
   /** The largest power of two, up to 64, that divides the buffer's address. */
@@ -331,6 +347,7 @@ export class Node {
   /** A copy of a variable's or a constant's value. Setting a variable's copies the new value in. */
   get value(): Tensor {
     if (this.kind !== "constant") this.#needVariable("a value of its own. Get one with session.run(node)");
+    this.graph.copies?.beforeRead(this);
     return this.describe((info) => readTensor(info + NODE_INFO.value) as Tensor);
   }
 
@@ -340,6 +357,7 @@ export class Node {
     staging(() => {
       const tensor = stageTensor(fromParts(value), this.dtype, `The new value of ${show(this.name)}`);
       checkStatus(engine().lg_set_variable(this.graph.pointer, this.id, tensor), this.graph);
+      this.graph.copies?.afterWrite(this);
     });
   }
 
@@ -349,7 +367,8 @@ export class Node {
     const { dtype } = this;
     const address = this.describe((info) => readInt(info + NODE_INFO.value + TENSOR.data)) | CACHE_LINE_BYTES;
     const nbytes = countElements(this.shape as Shape, dtype, this.name) * elementBytes(dtype);
-    return { dtype, device: "cpu", nbytes, contiguous: true, alignment: address & -address };
+    const elsewhere = this.graph.copies?.storageOf(this);
+    return { dtype, device: "cpu", nbytes, contiguous: true, alignment: address & -address, ...elsewhere };
   }
 
   /** Renames it, inside the name scopes that are open, and returns it. */

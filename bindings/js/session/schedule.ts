@@ -2,8 +2,9 @@
 // src/schedule/schedule.h says what each field means.
 
 import { DTYPES, type DType } from "../base/dtype.ts";
+import type { ErrorCode } from "../base/errors.ts";
 import { ERROR, LIST, NONE, type Pointer, TYPE } from "../engine/abi.ts";
-import { checkStatus, engineError } from "../engine/failure.ts";
+import { CODES, checkStatus, engineError } from "../engine/failure.ts";
 import { engine } from "../engine/instance.ts";
 import {
   heap,
@@ -20,7 +21,8 @@ import { signatures } from "../engine/signatures.ts";
 import { stage, staging } from "../engine/staging.ts";
 import type { Graph, Node } from "../graph/graph.ts";
 import type { Shape } from "../values/shape.ts";
-import { readType } from "../values/transfer.ts";
+import type { SparseTensor } from "../values/sparse.ts";
+import { readSparse, readType } from "../values/transfer.ts";
 import { type Feeds, flattenFeeds } from "./feeds.ts";
 import { stageRequest } from "./request.ts";
 
@@ -33,6 +35,10 @@ export interface Target {
   mostSlots: number;
   mostProgramInputs: number;
   overwritesInputs: boolean;
+  /** The room that a bool takes in the arena: one byte by default. */
+  boolBytes?: number;
+  /** Whether the device has this constant already, and needs no copy of its data. */
+  holds?(constant: Buffer): boolean;
 }
 
 const EFFORTS = ["plain", "frugal", "fast"] as const;
@@ -50,10 +56,13 @@ export interface Buffer {
   offset: number;
   /** A copy of a dense constant's bytes. */
   data?: Uint8Array;
+  /** A copy of a sparse constant. */
+  matrix?: SparseTensor;
 }
 
 export interface Operand {
   dtype: DType | null;
+  sparse: boolean;
   shape: Shape;
   strides: number[];
   offset: number;
@@ -75,7 +84,7 @@ export interface Step {
   instructions: { kind: string; dtype: DType; slots: number[] }[];
   result: Operand | null;
   flops: number;
-  bounds: { least: number; most: number; excludesZero: boolean };
+  bounds: { least: number; most: number; excludesZero: boolean; complaint: Pointer };
   /** Of control flow: `then` and `else`, or the test and the step. Null for one that can never run. */
   bodies: (Schedule | null)[];
 }
@@ -90,8 +99,10 @@ export interface Schedule {
   evaluated: Node[];
   arenaBytes: number;
   leastPlainBytes: number;
-  /** Of a branch that does not suit its shapes: the message to fail with if it is taken. */
-  failure: string | null;
+  communicatedBytes: number;
+  counts: { operations: number; gradientComputations: number; distributedOperations: number };
+  /** Of a branch that does not suit its shapes: the error to fail with if it is taken. */
+  failure: { code: ErrorCode; message: string; node?: Node } | null;
 }
 
 const readUint64 = (at: Pointer): number => readUnsigned(at) + 2 ** 32 * readUnsigned(at + 4);
@@ -106,30 +117,57 @@ function within<T>(items: readonly T[], range: Pointer): T[] {
   return items.slice(readInt(range), readInt(range) + readInt(range + 4));
 }
 
-function readBuffer(at: Pointer, graph: Graph, constants: readonly Pointer[]): Buffer {
-  const home = HOMES[readInt(at + BUFFER.home)];
-  const index = readInt(at + BUFFER.index);
-  const bytes = readUint64(at + BUFFER.bytes);
+function readBuffer(at: Pointer, graph: Graph): Buffer {
   return {
-    home,
+    home: HOMES[readInt(at + BUFFER.home)],
     node: graph.nodeAt(readInt(at + BUFFER.node)),
-    index,
+    index: readInt(at + BUFFER.index),
     firstStep: readInt(at + BUFFER.first),
     lastStep: readInt(at + BUFFER.last),
-    bytes,
+    bytes: readUint64(at + BUFFER.bytes),
     offset: readUint64(at + BUFFER.offset),
-    data: home === "constant" ? (readData(constants[index], "bool", bytes) as Uint8Array) : undefined,
   };
 }
 
 function readOperand(at: Pointer, buffers: readonly Buffer[]): Operand {
-  const { dtype, shape } = readType(at);
+  const { dtype, shape, sparse } = readType(at);
   return {
     dtype,
+    sparse,
     shape: shape as Shape,
     strides: readInts(at + OPERAND.strides, readInt(at + TYPE.rank)),
     offset: readInt(at + OPERAND.offset),
     buffer: buffers[readInt(at + OPERAND.buffer)] ?? null,
+  };
+}
+
+function copyConstants(schedule: Pointer, operands: readonly Operand[], target?: Target): void {
+  const constants = readList(schedule + SCHEDULE.constants, 4, readUnsigned);
+  for (const { buffer, sparse, dtype, shape } of operands) {
+    if (buffer?.home !== "constant" || target?.holds?.(buffer)) continue;
+    if (sparse) buffer.matrix ??= readSparse(constants[buffer.index], dtype as DType, shape);
+    else buffer.data ??= readData(constants[buffer.index], "bool", buffer.bytes) as Uint8Array;
+  }
+}
+
+/** Strides and offsets count elements, so wider bools change nothing but the sizes of their buffers. */
+function widenBools(schedule: Pointer, boolBytes: number): void {
+  const buffers = readList(schedule + SCHEDULE.buffers, BUFFER.SIZE, (at) => at);
+  const ofBools = readList(schedule + SCHEDULE.operands, OPERAND.SIZE, (at) =>
+    DTYPES[readInt(at + TYPE.dtype)] === "bool" ? buffers[readInt(at + OPERAND.buffer)] : undefined,
+  );
+  for (const at of new Set(ofBools)) {
+    if (at && HOMES[readInt(at + BUFFER.home)] === "arena")
+      heap("int64")[(at + BUFFER.bytes) / 8] *= BigInt(boolBytes);
+  }
+}
+
+function readFailure(error: Pointer, graph: Graph): Schedule["failure"] {
+  const id = readInt(error + ERROR.node);
+  return {
+    code: CODES[readInt(error + ERROR.status) - 1],
+    message: readText(error + ERROR.message),
+    node: id < 0 ? undefined : graph.nodeAt(id),
   };
 }
 
@@ -142,18 +180,17 @@ function readInstruction(at: Pointer): Step["instructions"][number] {
   };
 }
 
-function readSchedule(schedule: Pointer, graph: Graph, alignment: number): Schedule {
+function readSchedule(schedule: Pointer, graph: Graph, alignment: number, target?: Target): Schedule {
+  if (target?.boolBytes) widenBools(schedule, target.boolBytes);
   checkStatus(engine().lg_lay_out_arena(schedule, alignment));
   const bodies = readList(schedule + SCHEDULE.bodies, 4, readUnsigned).map((body) =>
-    body ? readSchedule(body, graph, alignment) : null,
+    body ? readSchedule(body, graph, alignment, target) : null,
   );
   const failure = readUnsigned(schedule + SCHEDULE.failure);
   const nodeAt = (at: Pointer): Node => graph.nodeAt(readInt(at));
-  const constants = readList(schedule + SCHEDULE.constants, 4, readUnsigned);
-  const buffers = readList(schedule + SCHEDULE.buffers, BUFFER.SIZE, (at) =>
-    readBuffer(at, graph, constants),
-  );
+  const buffers = readList(schedule + SCHEDULE.buffers, BUFFER.SIZE, (at) => readBuffer(at, graph));
   const operands = readList(schedule + SCHEDULE.operands, OPERAND.SIZE, (at) => readOperand(at, buffers));
+  copyConstants(schedule, operands, target);
   const instructions = readList(schedule + SCHEDULE.instructions, FUSED_OP.SIZE, readInstruction);
   const numbers = readList(schedule + SCHEDULE.numbers, 8, readDouble);
   const nodes = readList(schedule + SCHEDULE.nodes, 4, nodeAt);
@@ -175,6 +212,7 @@ function readSchedule(schedule: Pointer, graph: Graph, alignment: number): Sched
       least: readDouble(at + STEP.least),
       most: readDouble(at + STEP.most),
       excludesZero: readInt(at + STEP.excludesZero) !== 0,
+      complaint: readUnsigned(at + STEP.complaint),
     },
     bodies:
       readInt(at + STEP.bodies) === NONE
@@ -194,7 +232,13 @@ function readSchedule(schedule: Pointer, graph: Graph, alignment: number): Sched
     evaluated: readList(schedule + SCHEDULE.evaluated, 4, nodeAt),
     arenaBytes: readUint64(schedule + SCHEDULE.arenaBytes),
     leastPlainBytes: readDouble(schedule + SCHEDULE.leastPlainBytes),
-    failure: failure ? readText(failure + ERROR.message) : null,
+    communicatedBytes: readDouble(schedule + SCHEDULE.communicatedBytes),
+    counts: {
+      operations: readDouble(schedule + SCHEDULE.operations),
+      gradientComputations: readDouble(schedule + SCHEDULE.gradientComputations),
+      distributedOperations: readDouble(schedule + SCHEDULE.distributedOperations),
+    },
+    failure: failure ? readFailure(failure, graph) : null,
   };
 }
 
@@ -213,20 +257,28 @@ function stageTarget(target: Target): Pointer {
   return at;
 }
 
+export interface ScheduleOptions {
+  target?: Target;
+  effort?: (typeof EFFORTS)[number];
+  /** Those of an lg_request. */
+  flags?: number;
+  /** Needed only without fetches. */
+  graph?: Graph;
+}
+
 /** The schedule of a run on `target`, or on the CPU. Only the shapes of the feeds matter. */
 export function scheduleOf(
   fetches: readonly Node[],
   feeds?: Feeds | null,
-  { target, effort = "fast" }: { target?: Target; effort?: (typeof EFFORTS)[number] } = {},
+  { target, effort = "fast", flags = 0, graph = fetches[0].graph }: ScheduleOptions = {},
 ): Schedule {
-  const { graph } = fetches[0];
   return staging(() => {
     const device = target ? stageTarget(target) : engine().lg_cpu_target() >>> 0;
-    const request = stageRequest(graph, fetches, flattenFeeds(graph, feeds), 0);
+    const request = stageRequest(graph, fetches, flattenFeeds(graph, feeds), flags);
     const schedule = engine().lg_schedule_new(request, device, EFFORTS.indexOf(effort)) >>> 0;
     if (!schedule) throw engineError(graph);
     try {
-      return readSchedule(schedule, graph, readInt(device + TARGET.alignment));
+      return readSchedule(schedule, graph, readInt(device + TARGET.alignment), target);
     } finally {
       engine().lg_schedule_free(schedule);
     }

@@ -75,6 +75,7 @@ export function checkGradients(
   const most = samples === undefined ? 0 : checkInteger(samples, "The samples of checkGradients", 1);
   refuseInCallback("check gradients");
   const fed = flattenFeeds(graph, feeds);
+  graph.copies?.beforeRun([y, ...ids.map((id) => graph.nodeAt(id))], fed.nodes);
   return building(graph, () => {
     const [result, staged, nodes] = [stage(GRADIENT_REPORT.SIZE), stageFeeds(graph, fed), stageInts(ids)];
     const status = withWidenedTensors(() =>

@@ -56,7 +56,7 @@ function stageSparse({ rows, cols, values }: SparseTensor, dtype: DType, what: s
   return data;
 }
 
-function readSparse(data: Pointer, dtype: DType, shape: Shape): SparseTensor {
+export function readSparse(data: Pointer, dtype: DType, shape: Shape): SparseTensor {
   const count = readInt(data + SPARSE_DATA.count);
   const rowsAt = data + SPARSE_DATA.values + count * elementBytes(dtype);
   const rows = readData(rowsAt, "int32", count) as Int32Array;

@@ -2,6 +2,7 @@ import * as lg from "lazygrad";
 import { batches, parseCsv } from "lazygrad/data";
 import * as nn from "lazygrad/nn";
 import { exportOnnx, importOnnx } from "lazygrad/onnx";
+import { createGpuSession } from "lazygrad/webgpu";
 
 const x = lg.placeholder([null, 2], { name: "x" });
 const w = lg.variable([[0], [0]], { name: "w" });
@@ -32,3 +33,4 @@ parseCsv("", { delimeter: "," });
 nn.dense(1)(x, { train: true });
 // @ts-expect-error bytes are no string
 export const text: string = exportOnnx([loss]);
+export const onGpu: Promise<lg.Tensor> = createGpuSession().then((gpu) => gpu.run(loss, { x: [[1, 2]] }));
