@@ -137,12 +137,13 @@ test("a tensor that cannot be read matters only if something reads it", () => {
 
 test("Attention caps before it masks, but for the stages that opsets 23 and 24 first named", () => {
   const initializers = { q: floats([[[[1]]]]), k: floats([[[[1], [1]]]]), mask: floats([[2, -Infinity]]) };
-  const scores = (opset, mode) => {
-    const attributes = { softcap: float(1), qk_matmul_output_mode: mode };
+  const scores = (opset, mode, cap = 1) => {
+    const attributes = { softcap: float(cap), qk_matmul_output_mode: mode };
     const nodes = [node("Attention", ["q", "k", "k", "mask"], ["y", "", "", "scores"], attributes)];
     return runImported(makeModel({ nodes, initializers, outputs: ["scores"], opset }))[0].flatten(0);
   };
-  assertClose(scores(23, 1), floats([3, -Infinity]));
+  assertClose(scores(23, 1, 0), floats([3, -Infinity]));
+  assertClose(scores(23, 1), floats([Math.tanh(1), Math.tanh(1)]));
   assertClose(scores(23, 2), floats([Math.tanh(3), -Infinity]));
   assertClose(scores(25, 1), floats([Math.tanh(1), Math.tanh(1)]));
   assertClose(scores(25, 2), floats([Math.tanh(1) + 2, -Infinity]));

@@ -65,8 +65,8 @@ function stepByStep(call: Call, b: Builder, [q, k, v]: Node[], mask: Node | unde
   const capped = (x: Node) => (cap ? b.multiply(b.apply("tanh", [b.divide(x, cap)]), cap) : x);
   const withMask = (x: Node) =>
     !mask ? x : mask.dtype === "bool" ? b.where(mask, x, -Infinity) : b.add(x, mask);
-  // Opsets 23 and 24 were published with the mask before the cap, and their modes 1 and 2 name those two stages.
-  const masksFirst = call.opset < 25 && call.wants(SCORES_OUTPUT) && (mode === 1 || mode === 2);
+  // Opsets 23 and 24 were published with the mask before the cap, so mode 1 was the masked scores, and 2 the capped.
+  const masksFirst = call.opset < 25 && call.wants(SCORES_OUTPUT) && mode === (cap ? 2 : 1);
   const between = masksFirst ? withMask(scores) : capped(scores);
   const masked = masksFirst
     ? b.where(b.apply("equal", [between, -Infinity]), between, capped(between))
