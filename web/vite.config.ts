@@ -2,6 +2,9 @@ import { fileURLToPath } from "node:url";
 import { defineConfig, type Plugin } from "vite";
 
 const WORKER_URL = "?worker&url";
+const ENTRIES = { page: "src/main.tsx", engine: "engine.worker.ts", layout: "layout.worker.ts" };
+/** The language's two lists of exports name these, which must not pull them into the first load. */
+const SELDOM_NEEDED = /language\/(editing|export)\//;
 const NO_TRANSITIONS = fileURLToPath(new URL("src/graph/no-transitions.ts", import.meta.url));
 
 /**
@@ -35,13 +38,17 @@ interface Modules {
   getModuleInfo(id: string): { importers: string[] } | null;
 }
 
-/** What every program needs compresses better as one file than cut up by which downloaded module shares it. */
-function interpreterChunk(id: string, modules: Modules): string | null {
-  if (!/language\/(python|library)\//.test(id)) return null;
+/** What an entry needs at once compresses better as one file than cut up by which downloaded part shares it. */
+function firstLoadChunk(id: string, modules: Modules): string | null {
   const users = new Set([id]);
   for (const user of users)
-    for (const importer of modules.getModuleInfo(user)?.importers ?? []) users.add(importer);
-  return [...users].some((user) => user.endsWith("language/run.ts")) ? "interpreter" : null;
+    if (!SELDOM_NEEDED.test(user))
+      for (const importer of modules.getModuleInfo(user)?.importers ?? []) users.add(importer);
+  users.delete(id);
+  const entries = Object.entries(ENTRIES).filter(([, file]) =>
+    [...users].some((user) => user.endsWith(file)),
+  );
+  return entries.map(([name]) => name).join("-") || null;
 }
 
 export default defineConfig({
@@ -56,15 +63,13 @@ export default defineConfig({
     rolldownOptions: {
       output: {
         codeSplitting: {
-          groups: [
-            { name: interpreterChunk, debugName: "interpreter", includeDependenciesRecursively: false },
-          ],
+          groups: [{ name: firstLoadChunk, debugName: "first load", includeDependenciesRecursively: false }],
         },
       },
-      // So that the language's two lists of exports do not pull all that they name into the first load.
       treeshake: {
         moduleSideEffects: [
-          { test: /language\/(index\.ts|editor\.ts|editing\/|export\/)/, sideEffects: false },
+          { test: /language\/(index|editor)\.ts/, sideEffects: false },
+          { test: SELDOM_NEEDED, sideEffects: false },
         ],
       },
     },

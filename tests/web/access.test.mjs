@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
-import { gzipSync } from "node:zlib";
+import { deflateSync, gzipSync } from "node:zlib";
 import axe from "axe-core";
 import { DIST, useScenarios } from "./playground.mjs";
 
@@ -117,4 +117,30 @@ scenario("after a first click, the rest of the page works without a connection",
   await ui.tab("Inspect");
   assert.match(await ui.text(".panel"), /constant/);
   assert.match(await ui.shareLink(), /#v1=/);
+});
+
+const USES_LATER_PARTS = 'print("%d" % math.floor(2.5), "a b".split(), (ones(2) + 1)[:1].tolist())';
+const linkTo = (program) =>
+  `#v1=${deflateSync(JSON.stringify({ version: 1, program })).toString("base64url")}`;
+const printedOn = (ui) => ui.text('[aria-label="Printed output"] pre');
+
+scenario("after a first click, arrays and Python's methods work without a connection", async (ui) => {
+  await ui.open();
+  await ui.step();
+  await ui.page.waitForTimeout(1500);
+  await ui.page.context().route("**/assets/*", (route) => route.abort());
+  await ui.type(`${USES_LATER_PARTS}\nassert np.linalg.det(np.eye(2)) == 1`);
+  assert.equal(await printedOn(ui), "2 ['a', 'b'] [2.0]");
+  assert.equal(await ui.page.locator(".build-error").count(), 0);
+});
+
+scenario("a link gets the parts that it needs, and a part that failed comes with Reset", async (ui) => {
+  await ui.open(linkTo(USES_LATER_PARTS));
+  assert.equal(await printedOn(ui), "2 ['a', 'b'] [2.0]");
+  await ui.page.context().route("**/assets/operations-*", (route) => route.abort());
+  await ui.open(linkTo(USES_LATER_PARTS));
+  assert.match(await ui.text(".build-error"), /Line 1.*could not be downloaded/s);
+  await ui.page.context().unrouteAll();
+  await ui.press("Reset");
+  assert.equal(await printedOn(ui), "2 ['a', 'b'] [2.0]");
 });

@@ -2,7 +2,7 @@
 // completion and the gradient view describe ops from it. An op that is not named here is offered all the same,
 // as its wrapper and its signature describe it.
 import type { Signature } from "#signatures";
-import type { OpEntry, Parameter } from "./types.ts";
+import type { OpEntry, OptimizerName, Parameter } from "./types.ts";
 import { signatureOf, WRAPPED } from "./wrappers.ts";
 
 const REDUCE = "x axis=None | keep_dims=False";
@@ -453,3 +453,13 @@ export function findOp(name: string): OpDefinition | undefined {
 export function gradientRule(kind: string): string | undefined {
   return findOp(kind === "sum_to_shape" ? "sum_to_shape_of" : kind)?.gradient;
 }
+
+/** Control flow and the transforms. */
+export const CONTROL_FUNCTIONS = "cond scan while_loop jvp jacobian hessian vmap recompute".split(" ");
+
+export const OPTIMIZERS: readonly OptimizerName[] = [
+  "GradientDescentOptimizer",
+  "MomentumOptimizer",
+  "RMSPropOptimizer",
+  "AdamOptimizer",
+];

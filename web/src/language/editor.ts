@@ -1,9 +1,8 @@
 // What the editor needs from the language. Nothing here imports the engine.
-export { catalogue, gradientRule } from "./catalogue.ts";
+export { catalogue, gradientRule, OPTIMIZERS } from "./catalogue.ts";
 export { completionsAt } from "./editing/completion.ts";
 export { EditError } from "./editing/draft.ts";
 export { addNode, deleteNode, describeCall, renameNode, setArgument } from "./editing/gestures.ts";
 export { searchOps } from "./editing/search.ts";
 export { setSetting, statedSettings, switchOptimizer } from "./editing/settings.ts";
 export type * from "./types.ts";
-export { OPTIMIZERS } from "./vocabulary.ts";

@@ -1,14 +1,16 @@
 // What a program can import. Most modules are downloaded on first use, which must happen before it runs.
+
+import { CONTROL_FUNCTIONS } from "./catalogue.ts";
 import type { Library } from "./library/modules.ts";
 import type { World } from "./library/world.ts";
-import { fail, ProgramError } from "./problem.ts";
+import { loadParts, notDownloaded } from "./parts.ts";
+import { ProgramError } from "./problem.ts";
 import { raise } from "./python/errors.ts";
 import type { Interpreter } from "./python/interpreter.ts";
 import { Namespace, type Value } from "./python/values.ts";
 import { fetchStandardModule, STANDARD_MODULES } from "./stdlib/index.ts";
 import { type Statement, walk } from "./syntax/ast.ts";
 import { parse } from "./syntax/parse.ts";
-import { CONTROL_FUNCTIONS } from "./vocabulary.ts";
 
 /** Makes a module for one run of a program. */
 type Maker = (world: World, page: Namespace, interpreter: Interpreter) => Value;
@@ -19,11 +21,17 @@ async function standard(name: string): Promise<Maker> {
   return (_world, _page, interpreter) => new Namespace(name, interpreter.run(statements, name));
 }
 
+async function native(): Promise<Maker> {
+  const { nativeModule } = await import("./python/native.ts");
+  return (world, _page, interpreter) => nativeModule(interpreter, world.engine.settings.seed);
+}
+
 const DOWNLOADS = new Map<string, (name: string) => Promise<Maker>>([
   ...STANDARD_MODULES.map((name) => [name, standard] as const),
   ["mini_tf", async () => (await import("./library/mini-tf.ts")).miniTfModule],
   ["matplotlib", async () => (await import("./matplotlib/index.ts")).matplotlibModule],
   ["tensorflow", async () => (await import("./tensorflow/index.ts")).tensorflowModule],
+  ["_native", native],
   ["_np", async () => (await import("./library/numpy/module.ts")).numpyModule],
   ["_show", async () => (await import("./library/show.ts")).showModule],
   ["_control", async () => (await import("./library/control.ts")).controlModule],
@@ -53,12 +61,17 @@ export async function loadModules(names: string[]): Promise<void> {
     const download = downloaded.has(name) ? undefined : DOWNLOADS.get(name);
     if (download) downloaded.set(name, await download(name));
   };
-  await Promise.allSettled([...new Set(names)].map(load));
+  await Promise.allSettled([...[...new Set(names)].map(load), names.length > 0 && loadParts()]);
 }
 
-/** Downloads what `source` imports. Await it before `runProgram`. */
+/** Downloads all that a program can use with no import, in case the connection drops later. */
+export const loadTheRest = (): Promise<void> => loadModules(MENTIONS.map(([name]) => name));
+
+/** Downloads what `source` imports. */
 export async function loadImports(source: string): Promise<void> {
   const mentioned = MENTIONS.flatMap(([name, words]) => (words.test(source) ? name : []));
+  // The page runs such an op after the program has ended, when it cannot be started again.
+  if (/\b(define_op|Operation)\b/.test(source)) await loadParts();
   try {
     await loadModules([...mentioned, ...(source.includes("import") ? importedBy(parse(source)) : [])]);
   } catch (error) {
@@ -81,9 +94,7 @@ export function importer(
         `No module named '${name}'`,
         `${name} cannot be imported here. There are ${offered.join(", ")}.`,
       );
-    const maker =
-      downloaded.get(name) ??
-      fail(`${name.replace(/^_/, "")} could not be downloaded. Check the connection, and press Reset.`);
+    const maker = downloaded.get(name) ?? notDownloaded(name.replace(/^_/, ""));
     return maker(world, page, interpreter());
   };
   return (name) => {

@@ -2,15 +2,15 @@
 import * as lg from "lazygrad";
 import type { Journal } from "./export/journal.ts";
 import type { Figure } from "./figures.ts";
-import { importer } from "./imports.ts";
+import { importer, loadImports } from "./imports.ts";
 import { nodeOf } from "./library/convert.ts";
 import { Engine, type Float } from "./library/engine.ts";
 import { createLibrary } from "./library/modules.ts";
 import { type Training, World } from "./library/world.ts";
+import { loadParts, partsMissed } from "./parts.ts";
 import { overflowed, ProgramError, placesIn, TOO_DEEP } from "./problem.ts";
 import { LIMITS, withBudget } from "./python/budget.ts";
 import { Interpreter } from "./python/interpreter.ts";
-import { nativeModule } from "./python/native.ts";
 import type { Value } from "./python/values.ts";
 import { parse } from "./syntax/parse.ts";
 import type { Origin, Place, Printed, Problem, ProgramRun, Range } from "./types.ts";
@@ -76,10 +76,6 @@ function interpreterFor(
   const { engine } = world;
   const library = createLibrary(world, write);
   for (const [name, value] of Object.entries(globals)) library.globals.set(name, world.wrap(value));
-  library.modules.set(
-    "_native",
-    nativeModule(() => interpreter, engine.settings.seed),
-  );
   world.module = importer(library, world, () => interpreter);
   const interpreter: Interpreter = new Interpreter({
     globals: library.globals,
@@ -183,4 +179,15 @@ export function runProgram(source: string, options: RunOptions = {}, journal?: J
     for (const graph of world?.engine.graphs ?? []) if (graph !== program?.graph) graph.delete();
     if (world && program) world.engine.graph = program.graph;
   }
+}
+
+/** Runs a program, with whatever must be downloaded for it. */
+export async function loadAndRun(source: string, options?: RunOptions): Promise<Outcome> {
+  await loadImports(source);
+  const missed = partsMissed();
+  const outcome = runProgram(source, options);
+  if (partsMissed() === missed) return outcome;
+  if (outcome.ok) outcome.program.graph.delete();
+  await loadParts();
+  return runProgram(source, options);
 }

@@ -1,5 +1,4 @@
 // The words of the language that are not ops, for the editor. A test holds them to the interpreter's.
-import type { OptimizerName } from "./types.ts";
 
 const words = (text: string) => text.split(" ");
 
@@ -10,16 +9,6 @@ export const KEYWORDS = words(
 
 /** Modules that need no import. */
 export const MODULE_NAMES = words("np numpy tf mini_tf lg lazygrad math");
-
-/** Control flow and the transforms. */
-export const CONTROL_FUNCTIONS = words("cond scan while_loop jvp jacobian hessian vmap recompute");
-
-export const OPTIMIZERS: readonly OptimizerName[] = [
-  "GradientDescentOptimizer",
-  "MomentumOptimizer",
-  "RMSPropOptimizer",
-  "AdamOptimizer",
-];
 
 const HELP: [signature: string, help: string][] = [
   ["Session(optimize=True)", "Runs nodes: Session().run(fetches, feed_dict={...})."],

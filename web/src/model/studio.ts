@@ -4,7 +4,7 @@ import { type DataSet, sizeOf } from "../data/dataset";
 import { loadDataSet } from "../data/load";
 import { guessColumns, spreadOf } from "../data/table";
 import type { CsvSource, Goal, Pass, PlaygroundDocument, TypedValues } from "../document/types";
-import { type Action, loadImports, type RunOptions, runProgram } from "../language";
+import { type Action, loadAndRun, loadTheRest, type RunOptions } from "../language";
 import { statedSettings } from "../language/editor";
 import { describeNodes } from "./describe";
 import { type Exported, javaScriptOf, type OnnxPart, onnxOf } from "./exports";
@@ -53,6 +53,11 @@ export class Studio {
   /** Answers as soon as the worker has loaded. */
   ready(): void {}
 
+  /** Answers at once, so that no step waits for the download. */
+  loadTheRest(): void {
+    void loadTheRest();
+  }
+
   async build(document: PlaygroundDocument): Promise<BuildResult> {
     const { program: source, settings, feeds } = document;
     const stated = statedSettings(source);
@@ -61,8 +66,7 @@ export class Studio {
       const data = await loadDataSet(document.data, seed);
       const batching = await batchingOf(stated.batchSize ?? settings.batchSize, seed);
       const options = { dtype: settings.dtype, seed, globals: globalsOf(data) };
-      await loadImports(source);
-      const outcome = runProgram(source, options);
+      const outcome = await loadAndRun(source, options);
       if (!outcome.ok) return { ...outcome, message: outcome.problem.message };
       const subject = programSubject(outcome.program, source);
       const graph = this.adopt(subject, () => new Feeder(subject, data, feeds, batching));
@@ -79,8 +83,8 @@ export class Studio {
   }
 
   /** Throws what would stop a changed program. The model on show is left as it is. */
-  tryProgram(source: string): void {
-    const outcome = runProgram(source, "options" in this.origin ? this.origin.options : {});
+  async tryProgram(source: string): Promise<void> {
+    const outcome = await loadAndRun(source, "options" in this.origin ? this.origin.options : {});
     if (!outcome.ok) throw new Error(outcome.problem.message);
     outcome.program.graph.delete();
   }

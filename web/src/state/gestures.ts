@@ -1,6 +1,6 @@
 /** Point and click. Every gesture is an edit of the text, made through the editor so that undo works. */
 import { computed, signal } from "@preact/signals";
-import { deleteNode, setSetting, switchOptimizer } from "../language/editor";
+import { setSetting, switchOptimizer } from "../language/editor";
 import type {
   Edit,
   OpEntry,
@@ -15,6 +15,7 @@ import { messageOf } from "../model/format";
 import type { NodeView } from "../model/views";
 import { look } from "./documents";
 import { engine, enqueue } from "./engine";
+import { later } from "./later";
 import { buildError, doc, graph, imported, opening, selectedName, tab, tell } from "./store";
 
 export interface TextControls {
@@ -119,9 +120,15 @@ export function operandOf({ takes }: Parameter, { text, picked }: Entry): Operan
   return whole.split(/,(?![^([]*[)\]])/).map((part) => single(part.trim()));
 }
 
+const edits = later(() => import("../language/editing/gestures"));
+
 /** Says whether it could be done. */
 export function removeNode(node: NodeView): boolean {
-  const made = applyEdit((source) => deleteNode(source, originOf(node)));
+  const made = applyEdit((source) => {
+    edits.fetch();
+    if (!edits.value) throw new Error("This part of the page has not been downloaded yet. Try again.");
+    return edits.value.deleteNode(source, originOf(node));
+  });
   if (!made) return false;
   selectedName.value = null;
   if (card.value?.kind === "edit") card.value = null;

@@ -1,6 +1,6 @@
 /** Parts of the page that its first screen does not need. They are fetched when asked for, or at the first click or key. */
 import { signal } from "@preact/signals";
-import { pending } from "./engine";
+import { engine, pending } from "./engine";
 import { tell } from "./store";
 
 const starters: (() => void)[] = [];
@@ -41,6 +41,8 @@ export function fetchTheRestAtFirstUse(): void {
   const fetchAll = () => {
     waiting.abort();
     for (const start of starters) start();
+    // A worker that is stopped meanwhile downloads what it needs when it needs it.
+    engine.call("loadTheRest").catch(() => {});
   };
   for (const type of ["pointerdown", "keydown", "focusin"])
     addEventListener(type, fetchAll, { capture: true, signal: waiting.signal });

@@ -1,22 +1,9 @@
 // Where a top-level name is bound and read, and how a picked node comes by a name.
 import { findOp } from "../catalogue.ts";
-import { childrenOf, type Expression, type Of, type Statement, type Syntax, walk } from "../syntax/ast.ts";
+import { boundBy, childrenOf, namesIn, type Of, type Statement, type Syntax, walk } from "../syntax/ast.ts";
 import type { Origin, Range } from "../types.ts";
 import { FUNCTION_HELP, KEYWORDS } from "../vocabulary.ts";
 import { contains, type Draft, EditError, type Found } from "./draft.ts";
-
-function namesIn(target: Expression | null): Of<"name">[] {
-  if (target?.type === "starred") return namesIn(target.value);
-  if (target && "items" in target) return target.items.flatMap(namesIn);
-  return target?.type === "name" ? [target] : [];
-}
-
-/** The names that a statement itself assigns. */
-export function boundBy(syntax: Syntax): Of<"name">[] {
-  if (syntax.type === "assign") return syntax.targets.flatMap(namesIn);
-  if (syntax.type === "for" || syntax.type === "update") return namesIn(syntax.target);
-  return syntax.type === "with" ? namesIn(syntax.alias) : [];
-}
 
 function shadows(syntax: Syntax, name: string): boolean {
   if (syntax.type === "comprehension") {

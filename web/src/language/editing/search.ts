@@ -1,7 +1,6 @@
 // Finds ops by any word that a student may know them by.
-import { catalogue, findOp, OP_ALIASES, OPERATOR_OPS } from "../catalogue.ts";
+import { catalogue, findOp, OP_ALIASES, OPERATOR_OPS, OPTIMIZERS } from "../catalogue.ts";
 import type { OpEntry } from "../types.ts";
-import { OPTIMIZERS } from "../vocabulary.ts";
 
 /** What ops are used for, where neither their name nor their help says it. */
 const USES: [words: string, ops: string][] = [

@@ -1,9 +1,9 @@
 // The settings that a program states in its text, and edits to them.
-import { calleeName, type Expression, type Of, type Statement, walk } from "../syntax/ast.ts";
+
+import { OPTIMIZERS } from "../catalogue.ts";
+import { boundBy, calleeName, type Expression, type Of, type Statement, walk } from "../syntax/ast.ts";
 import type { Edit, OptimizerName, Range, StatedSettings } from "../types.ts";
-import { OPTIMIZERS } from "../vocabulary.ts";
 import { Draft, EditError } from "./draft.ts";
-import { boundBy } from "./names.ts";
 
 type Key = keyof StatedSettings;
 type Sites = { [K in Key]?: Range & { value: StatedSettings[K] } };

@@ -1,12 +1,11 @@
 // Puts the library together: the global names and the modules that a program may import.
 
-import { findOp, resolveKeyword } from "../catalogue.ts";
+import { CONTROL_FUNCTIONS, findOp, resolveKeyword } from "../catalogue.ts";
 import { getAttribute } from "../python/attributes.ts";
 import { pythonBuiltins } from "../python/builtins.ts";
 import { Builtin, byName, callValue, functions } from "../python/functions.ts";
-import { MATH } from "../python/math.ts";
+import { library } from "../python/later.ts";
 import { type Arguments, floatOf, listOf, Namespace, type Value } from "../python/values.ts";
-import { CONTROL_FUNCTIONS } from "../vocabulary.ts";
 import { DTYPES, nodeOf, tensorOf } from "./convert.ts";
 import { defineOpFunction, operationClass } from "./custom-ops.ts";
 import { graphFunctions, sparseAndShardFunctions } from "./graphs.ts";
@@ -111,7 +110,7 @@ export function createLibrary(world: World, write: (text: string) => void): Libr
   const numpy = world.numpy.module;
   world.ops = ops;
   const erf = builtin("erf(x)", (x) => world.op("erf", floatOf(x)));
-  const math = new Namespace("math", [...MATH.members, ["erf", erf]]);
+  const math = new Namespace("math", () => [...library().MATH.members, ["erf", erf]]);
   const modules = new Map<string, Value>(Object.entries({ numpy, math, lazygrad: page }));
   modules.set(
     "__future__",

@@ -6,7 +6,7 @@ import { Dict } from "../python/dicts.ts";
 import { BoundMethod } from "../python/functions.ts";
 import { isNumeric, PyObject, sequenceOf, Tuple, type Value } from "../python/values.ts";
 import { asTensor, isFloat, nodeOf, tensorOf, toPlain } from "./convert.ts";
-import { indexInto } from "./indexing.ts";
+import { operations } from "./numpy/later.ts";
 import { NdArray } from "./numpy/ndarray.ts";
 import { builtin } from "./spellings.ts";
 import type { World } from "./world.ts";
@@ -137,7 +137,10 @@ export class NodeValue extends PyObject {
   }
 
   override getItem(key: Value): Value {
-    return this.#world.dialect.index?.(this, key) ?? indexInto(this.#world, this, this.handle.shape, key);
+    return (
+      this.#world.dialect.index?.(this, key) ??
+      operations().indexInto(this.#world, this, this.handle.shape, key)
+    );
   }
 
   override length(): number {

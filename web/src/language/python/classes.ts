@@ -51,22 +51,27 @@ export class PyClass extends PyObject {
   readonly name: string;
   readonly bases: PyClass[];
   readonly mro: PyClass[];
-  readonly members: Map<string, Value>;
+  #members: Map<string, Value> | (() => Iterable<[string, Value]>);
   /** Null for a class that is written in Python. */
   readonly native: Native | null;
 
   constructor(
     name: string,
     bases: PyClass[],
-    members: Iterable<[string, Value]>,
+    members: Iterable<[string, Value]> | (() => Iterable<[string, Value]>),
     native: Native | null = {},
   ) {
     super();
     this.name = name;
     this.bases = bases;
     this.mro = [this, ...linearize(bases)];
-    this.members = members instanceof Map ? members : new Map(members);
+    this.#members = members instanceof Map || typeof members === "function" ? members : new Map(members);
     this.native = native;
+  }
+
+  get members(): Map<string, Value> {
+    if (typeof this.#members === "function") this.#members = new Map(this.#members());
+    return this.#members;
   }
 
   get fullName(): string {

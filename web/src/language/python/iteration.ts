@@ -1,13 +1,13 @@
 // Python's functions that make iterators or use them up.
 import { fail } from "../problem.ts";
 import { spend } from "./budget.ts";
-import { sorted } from "./container-methods.ts";
 import type { Dict } from "./dicts.ts";
 import { raise, unless } from "./errors.ts";
 import { apply, type Body, functions } from "./functions.ts";
 import { itemOf } from "./generators.ts";
 import { Instance } from "./instances.ts";
 import { getItem } from "./items.ts";
+import { library } from "./later.ts";
 import { binary, equals } from "./operators.ts";
 import { PySet } from "./sets.ts";
 import {
@@ -130,7 +130,7 @@ export const ITERATION = functions({
     const own = items instanceof PyObject ? items.reversed?.() : undefined;
     return new PyIterator("reversed", own ?? backwards(items, lengthOf(items)));
   },
-  "sorted(items, *, key?, reverse?)": (items, key, reverse) => sorted(listOf(items), key, reverse),
+  "sorted(items, *, key?, reverse?)": (items, key, reverse) => library().sorted(listOf(items), key, reverse),
   "sum(items, start?)": (items, start) => {
     let total: Value = start ?? 0n;
     for (const item of iterate(items)) {

@@ -56,7 +56,7 @@ function bindFields(
 }
 
 /** `seed` stands in for the system's entropy, so that every run of a program is the same. */
-export function nativeModule(interpreter: () => Interpreter, seed: number): Namespace {
+export function nativeModule(interpreter: Interpreter, seed: number): Namespace {
   return new Namespace(
     "_native",
     functions({
@@ -67,8 +67,8 @@ export function nativeModule(interpreter: () => Interpreter, seed: number): Name
       "bind(callee, names, keyword_only, defaults, args, named)": bindFields,
       "seconds()": () => (performance.timeOrigin + performance.now()) / 1000,
       "recursion_limit(limit?)": (limit) => {
-        if (limit !== null) interpreter().recursionLimit = Number(integerOf(limit));
-        return BigInt(interpreter().recursionLimit);
+        if (limit !== null) interpreter.recursionLimit = Number(integerOf(limit));
+        return BigInt(interpreter.recursionLimit);
       },
     }),
   );

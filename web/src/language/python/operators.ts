@@ -5,7 +5,7 @@ import { Dict, DictView, pairsOf } from "./dicts.ts";
 import { raise } from "./errors.ts";
 import { join } from "./format.ts";
 import { COMPARISONS, Instance, reflectionOf } from "./instances.ts";
-import { formatPercent } from "./percent.ts";
+import { library } from "./later.ts";
 import { PySet } from "./sets.ts";
 import {
   described,
@@ -152,7 +152,7 @@ function mismatch(operator: string, a: Value, b: Value): string {
 export function binary(operator: string, a: Value, b: Value): Value {
   if (operator === "is" || operator === "is not") return Object.is(a, b) === (operator === "is");
   if (operator === "in" || operator === "not in") return holds(b, a) === (operator === "in");
-  if (operator === "%" && typeof a === "string") return formatPercent(a, b);
+  if (operator === "%" && typeof a === "string") return library().formatPercent(a, b);
   const answer = a instanceof PyObject || b instanceof PyObject ? delegated(operator, a, b) : undefined;
   if (answer !== undefined) return answer;
   const shown = () => `${operator} does not work between ${described(a)} and ${described(b)}.`;

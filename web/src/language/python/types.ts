@@ -1,21 +1,14 @@
 // The built-in classes, and the class of any value.
 import { fail } from "../problem.ts";
 import { allocator, announce, defineClass, type Native, OBJECT, PyClass } from "./classes.ts";
-import {
-  DICT_METHODS,
-  FROZEN_SET_METHODS,
-  LIST_METHODS,
-  SET_METHODS,
-  TUPLE_METHODS,
-} from "./container-methods.ts";
 import { toFloat, toInteger } from "./conversions.ts";
 import { DESCRIPTOR_CLASSES } from "./descriptors.ts";
 import { Dict, pairsOf } from "./dicts.ts";
 import { str } from "./format.ts";
 import { type Body, builtin, methods } from "./functions.ts";
+import { library } from "./later.ts";
 import { IntegerRange, Slice } from "./ranges.ts";
 import { PySet } from "./sets.ts";
-import { STRING_METHODS } from "./string-methods.ts";
 import {
   integerOf,
   isNumeric,
@@ -33,7 +26,7 @@ type Members = [string, Value][];
 function type(
   signature: string,
   body: Body,
-  members: Members = [],
+  members: Members | (() => Members) = [],
   base = OBJECT,
   recognizes?: Native["recognizes"],
 ): PyClass {
@@ -80,22 +73,35 @@ export const TYPES: PyClass[] = [
   ...DESCRIPTOR_CLASSES,
   type("type(x, bases?, members?)", newType),
   type("bool(x?)", isTrue, [], INT),
-  type("str(*x)", (given) => str(only(given, "")[0]), STRING_METHODS),
-  type("list(*items)", (given) => listOf(only(given, [])[0]), [
-    allocator(() => []),
-    ["__hash__", null],
-    ...LIST_METHODS,
-  ]),
-  type("tuple(*items)", (given) => new Tuple(listOf(only(given, [])[0])), [
-    allocator((items = []) => new Tuple(listOf(items))),
-    ...TUPLE_METHODS,
-  ]),
-  type("set(*items)", (given) => new PySet(only(given, [])[0]), [...FROZEN_SET_METHODS, ...SET_METHODS]),
-  type("frozenset(*items)", (given) => new PySet(only(given, [])[0], "frozenset"), FROZEN_SET_METHODS),
+  type(
+    "str(*x)",
+    (given) => str(only(given, "")[0]),
+    () => library().STRING_METHODS,
+  ),
+  type(
+    "list(*items)",
+    (given) => listOf(only(given, [])[0]),
+    () => [allocator(() => []), ["__hash__", null], ...library().LIST_METHODS],
+  ),
+  type(
+    "tuple(*items)",
+    (given) => new Tuple(listOf(only(given, [])[0])),
+    () => [allocator((items = []) => new Tuple(listOf(items))), ...library().TUPLE_METHODS],
+  ),
+  type(
+    "set(*items)",
+    (given) => new PySet(only(given, [])[0]),
+    () => [...library().FROZEN_SET_METHODS, ...library().SET_METHODS],
+  ),
+  type(
+    "frozenset(*items)",
+    (given) => new PySet(only(given, [])[0], "frozenset"),
+    () => library().FROZEN_SET_METHODS,
+  ),
   type(
     "dict(*pairs, **named)",
     (given, named) => new Dict([...pairsOf(only(given, [])[0]), ...pairsOf(named)]),
-    [allocator(() => new Dict()), ["__hash__", null], ...DICT_METHODS],
+    () => [allocator(() => new Dict()), ["__hash__", null], ...library().DICT_METHODS],
   ),
   type("range(start, stop?, step?)", (start, stop, step) => {
     const [first, last] = stop === null ? [0n, start] : [start, stop];

@@ -78,14 +78,23 @@ export class Tuple extends PyObject {
 /** An object that is only a name and some attributes: a module, a result. */
 export class Namespace extends PyObject {
   readonly typeName: string;
-  readonly members: Map<string, Value>;
+  #members: Map<string, Value> | (() => Iterable<[string, Value]>);
   override readonly handle: unknown;
 
-  constructor(typeName: string, members: Iterable<[string, Value]> = [], handle?: unknown) {
+  constructor(
+    typeName: string,
+    members: Iterable<[string, Value]> | (() => Iterable<[string, Value]>) = [],
+    handle?: unknown,
+  ) {
     super();
     this.typeName = typeName;
-    this.members = new Map(members);
+    this.#members = typeof members === "function" ? members : new Map(members);
     this.handle = handle;
+  }
+
+  get members(): Map<string, Value> {
+    if (typeof this.#members === "function") this.#members = new Map(this.#members());
+    return this.#members;
   }
 
   override attribute(name: string): Value | undefined {

@@ -114,3 +114,16 @@ export function* walk(roots: Syntax[]): Generator<Syntax> {
 export function calleeName({ callee }: Of<"call">): string | null {
   return callee.type === "name" || callee.type === "attribute" ? callee.name : null;
 }
+
+export function namesIn(target: Expression | null): Of<"name">[] {
+  if (target?.type === "starred") return namesIn(target.value);
+  if (target && "items" in target) return target.items.flatMap(namesIn);
+  return target?.type === "name" ? [target] : [];
+}
+
+/** The names that a statement itself assigns. */
+export function boundBy(syntax: Syntax): Of<"name">[] {
+  if (syntax.type === "assign") return syntax.targets.flatMap(namesIn);
+  if (syntax.type === "for" || syntax.type === "update") return namesIn(syntax.target);
+  return syntax.type === "with" ? namesIn(syntax.alias) : [];
+}

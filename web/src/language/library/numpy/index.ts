@@ -2,19 +2,24 @@
 import { fail } from "../../problem.ts";
 import { findAttribute } from "../../python/attributes.ts";
 import { OBJECT, type PyClass } from "../../python/classes.ts";
-import { builtin, functions } from "../../python/functions.ts";
+import { builtin } from "../../python/functions.ts";
 import { Namespace, type Value } from "../../python/values.ts";
 import { asTensor, DTYPES, type DType, nodeOf } from "../convert.ts";
 import type { World } from "../world.ts";
 import { numpyClass, ScalarClass } from "./dtypes.ts";
-import { elementwise, operate } from "./elementwise.ts";
-import { arrayMethods, Flat } from "./methods.ts";
+import { operations } from "./later.ts";
 import type { NdArray } from "./ndarray.ts";
-import { products } from "./products.ts";
-import { reductions } from "./reductions.ts";
-import { shapes, transpose } from "./shapes.ts";
-import { cellsAt, getItem } from "./subscripts.ts";
-import { DEFAULT_PRINTING, type Printing } from "./text.ts";
+
+/** What `np.set_printoptions` sets. `legacy` is NumPy 1, which TensorFlow 1 runs with. */
+const DEFAULT_PRINTING = {
+  precision: 8,
+  lineWidth: 75,
+  threshold: 1000,
+  edgeItems: 3,
+  suppress: false,
+  legacy: false,
+};
+export type Printing = typeof DEFAULT_PRINTING;
 
 /** The ops that `np` has had from the start, though NumPy has not. It gets no more. */
 const PAGE_OPS =
@@ -25,14 +30,11 @@ class NumpyModule extends Namespace {
   readonly #world: World;
 
   constructor(world: World) {
-    super("np");
+    super("np", () => (world.module("_np") as Namespace).members);
     this.#world = world;
   }
 
   override attribute(name: string): Value | undefined {
-    if (this.members.size === 0)
-      for (const [key, member] of (this.#world.module("_np") as Namespace).members)
-        this.members.set(key, member);
     if (this.members.has(name) || name.startsWith("_")) return this.members.get(name);
     const [rest, op] = [
       findAttribute(this.#world.module("_numpy"), name),
@@ -47,10 +49,9 @@ export class Numpy {
   readonly #world: World;
   readonly classes: Record<DType | "ndarray", PyClass>;
   readonly printing: Printing = { ...DEFAULT_PRINTING };
-  /** The functions that the methods of arrays need. */
-  readonly shared: Map<string, Value>;
   readonly module: Namespace;
-  readonly methods: Map<string, Value>;
+  #shared: Map<string, Value> | undefined;
+  #methods: Map<string, Value> | undefined;
 
   constructor(world: World) {
     this.#world = world;
@@ -62,27 +63,35 @@ export class Numpy {
       ...Object.fromEntries(DTYPES.map(scalarClass)),
       ndarray: numpyClass("ndarray", [OBJECT], { recognizes: () => false }),
     };
-    this.shared = new Map(
-      [elementwise, reductions, shapes, products].flatMap((table) => functions(table(world))),
-    );
     this.module = new NumpyModule(world);
-    this.methods = arrayMethods(world, this.shared);
+  }
+
+  /** The functions that the methods of arrays need. */
+  get shared(): Map<string, Value> {
+    this.#shared ??= operations().sharedFunctions(this.#world);
+    return this.#shared;
+  }
+
+  get methods(): Map<string, Value> {
+    this.#methods ??= operations().arrayMethods(this.#world, this.shared);
+    return this.#methods;
   }
 
   property(array: NdArray, name: "T" | "flat"): Value {
+    const { transpose, Flat } = operations();
     return name === "T" ? transpose(this.#world, array) : new Flat(this.#world, array);
   }
 
   getItem(array: NdArray, key: Value): Value {
-    return getItem(this.#world, array, key);
+    return operations().getItem(this.#world, array, key);
   }
 
   setItem(array: NdArray, key: Value, value: Value): void {
     if (nodeOf(key)) fail("An array cannot be changed at a place that a node gives.");
-    array.write(...cellsAt(this.#world, array, key), value);
+    array.write(...operations().cellsAt(this.#world, array, key), value);
   }
 
   operate(operator: string, operands: Value[]): Value | undefined {
-    return operate(this.#world, operator, operands);
+    return operations().operate(this.#world, operator, operands);
   }
 }

@@ -8,8 +8,8 @@ import { isTrue, PyObject, Tuple, type Value } from "../../python/values.ts";
 import { asTensor, type DType, isFloat, makeTensor } from "../convert.ts";
 import type { World } from "../world.ts";
 import { DTypeValue, ITEM_BYTES } from "./dtypes.ts";
+import { operations } from "./later.ts";
 import { cellsOf, type Layout, rowMajor, type Shape, shapeText, sizeOf, stretched } from "./layout.ts";
-import { arrayText, scalarText } from "./text.ts";
 
 export type Element = number | bigint;
 
@@ -283,19 +283,21 @@ export class NdArray extends PyObject {
 
   override format(spec: string): string | undefined {
     const widens = spec === "" && this.rank === 0 && this.dtype === "float32" && this.form !== "fetched";
-    return widens ? scalarText(Number(this.scalar()), "float64", this.#world.numpy.printing) : undefined;
+    return widens
+      ? operations().scalarText(Number(this.scalar()), "float64", this.#world.numpy.printing)
+      : undefined;
   }
 
   override str(): string {
     const { printing } = this.#world.numpy;
     return this.rank === 0
-      ? scalarText(this.scalar(), this.dtype, printing)
-      : arrayText(this.handle, "str", printing);
+      ? operations().scalarText(this.scalar(), this.dtype, printing)
+      : operations().arrayText(this.handle, "str", printing);
   }
 
   override repr(): string {
     const { printing } = this.#world.numpy;
-    if (this.form === "array") return arrayText(this.handle, "repr", printing);
+    if (this.form === "array") return operations().arrayText(this.handle, "repr", printing);
     if (this.form === "fetched" || printing.legacy) return this.str();
     return this.dtype === "bool" ? `np.${this.str()}_` : `np.${this.dtype}(${this.str()})`;
   }

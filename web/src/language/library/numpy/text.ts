@@ -15,17 +15,7 @@ import {
 } from "../../python/numbers.ts";
 import { Tuple } from "../../python/values.ts";
 import { type DType, isFloat } from "../convert.ts";
-
-/** What `np.set_printoptions` sets. `legacy` is NumPy 1, which TensorFlow 1 runs with. */
-export const DEFAULT_PRINTING = {
-  precision: 8,
-  lineWidth: 75,
-  threshold: 1000,
-  edgeItems: 3,
-  suppress: false,
-  legacy: false,
-};
-export type Printing = typeof DEFAULT_PRINTING;
+import type { Printing } from "./index.ts";
 
 /** NumPy 2 writes a float32 with an exponent from here on. */
 const LARGE_SINGLE = 1e6;

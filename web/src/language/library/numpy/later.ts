@@ -1,0 +1,4 @@
+import { part } from "../../parts.ts";
+
+/** Arithmetic, indexing, methods and printing. */
+export const operations = part(() => import("./operations.ts"));
