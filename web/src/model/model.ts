@@ -5,6 +5,7 @@ import { homesOf } from "./bodies";
 import type { Feeder } from "./feeder";
 import { fitPictures } from "./fit-pictures";
 import { messageOf } from "./format";
+import { withGpu } from "./gpu";
 import { checkSubject } from "./gradient-check";
 import { Landscape } from "./landscape";
 import { Probe } from "./probe";
@@ -13,6 +14,7 @@ import { type Feeds, findNamed, isFloat, type Subject } from "./subject";
 import { viewTensor } from "./tensor-view";
 import { Trainer } from "./trainer";
 import type {
+  CostView,
   Failure,
   GradientVerdict,
   Home,
@@ -87,6 +89,20 @@ export class Model {
     } catch (error) {
       return this.runner.failureOf(error);
     }
+  }
+
+  async advanceOnGpu(count: number, budgetMs: number, goal: Goal | null): Promise<Failure | null> {
+    this.committed = null;
+    try {
+      await withGpu((session) => this.trainer.advanceOn(session, count, budgetMs, goal));
+      return null;
+    } catch (error) {
+      return this.runner.failureOf(error);
+    }
+  }
+
+  costOnGpu(fetches: number[], passes: Pass[]): Promise<CostView> {
+    return this.runner.costOnGpu(fetches, passes, this.feeds);
   }
 
   setVariableCell(id: number, index: number, value: number): void {

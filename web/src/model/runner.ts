@@ -1,10 +1,12 @@
 /** Runs the student's chosen fetches and reports what they needed. */
 import { LazygradError, type Node, type RunReport, Session, type Tensor } from "lazygrad";
+import type { GpuRunReport } from "lazygrad/webgpu";
 import type { Pass } from "../document/types";
 import { trailText } from "../language/problem";
 import { snakeCase } from "../language/wrappers";
 import { whichBody } from "./bodies";
 import { messageOf } from "./format";
+import { withGpu } from "./gpu";
 import { checkpoint } from "./probe";
 import { type Rewrite, rewrite } from "./rewrite";
 import type { Feeds, Subject } from "./subject";
@@ -24,6 +26,8 @@ export class Runner {
   private readonly rewrites = new Map<string, Rewrite>();
   private readonly counts = new Map<Rewrite, number>();
   private readonly costs = new Map<Rewrite, CostView>();
+  /** By the CPU's view, which is made anew for as long as the costs can change. */
+  private readonly gpuCosts = new WeakMap<CostView, CostView>();
 
   constructor(private readonly subject: Subject) {
     this.ids = new Map(subject.nodes.map((node, id) => [node, id]));
@@ -101,6 +105,46 @@ export class Runner {
     };
     if (this.plain.lastRun?.bodies.length === 0) this.costs.set(rewritten, view);
     return view;
+  }
+
+  async costOnGpu(fetches: number[], passes: Pass[], feeds: Feeds): Promise<CostView> {
+    const onCpu = this.cost(fetches, passes, feeds);
+    const known = this.gpuCosts.get(onCpu);
+    if (known) return known;
+    const rewritten = this.rewritten(fetches, passes);
+    const restore = checkpoint(this.subject.graph);
+    try {
+      return await withGpu(async (session) => {
+        // The first run also sends the variables.
+        for (let turn = 0; turn < 2; turn++) await session.run(rewritten.fetches, feeds);
+        const { flops, peakBytes, communicatedBytes, transferredBytes, dispatches, submissions } =
+          session.lastRun as GpuRunReport;
+        const { kernels } = session.explain(rewritten.fetches, feeds);
+        const view = {
+          ...onCpu,
+          compiled: {
+            nodes: session.evaluated,
+            kernels: kernels.length,
+            flops,
+            peakBytes,
+            communicatedBytes,
+          },
+          kernels: kernels.map(({ nodes }) => this.shownIds(rewritten, nodes)),
+          gpu: {
+            transferredBytes,
+            dispatches,
+            submissions,
+            kernels: kernels.map(({ device, shaders }) => ({ device, shaders })),
+          },
+        };
+        this.gpuCosts.set(onCpu, view);
+        return view;
+      });
+    } catch (error) {
+      return { ...onCpu, gpuFailure: this.failureOf(error).message };
+    } finally {
+      restore();
+    }
   }
 
   failureOf(error: unknown): Failure {

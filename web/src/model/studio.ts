@@ -14,7 +14,16 @@ import type { ImportedTraining, OnnxFiles } from "./imported";
 import { Model } from "./model";
 import { programSubject } from "./program";
 import type { Subject } from "./subject";
-import type { BuildResult, DataSummary, Failure, GraphView, Observation, Query, RunView } from "./views";
+import type {
+  BuildResult,
+  CostView,
+  DataSummary,
+  Failure,
+  GraphView,
+  Observation,
+  Query,
+  RunView,
+} from "./views";
 
 export interface CsvHints {
   delimiter?: string;
@@ -120,6 +129,14 @@ export class Studio {
 
   advance(count: number, budgetMs?: number, goal?: Goal | null): Failure | null {
     return this.model.advance(count, budgetMs, goal);
+  }
+
+  advanceOnGpu(count: number, budgetMs: number, goal: Goal | null): Promise<Failure | null> {
+    return this.model.advanceOnGpu(count, budgetMs, goal);
+  }
+
+  costOnGpu(fetches: number[], passes: Pass[]): Promise<CostView> {
+    return this.model.costOnGpu(fetches, passes);
   }
 
   setVariableCell(id: number, index: number, value: number): void {

@@ -1,4 +1,5 @@
 import { type Node, Session, type Tensor } from "lazygrad";
+import type { GpuSession } from "lazygrad/webgpu";
 import type { Goal } from "../document/types";
 import { firstNonFinite, isFiniteTensor } from "./divergence";
 import type { Feeder } from "./feeder";
@@ -96,12 +97,31 @@ export class Trainer {
       finite = this.takeStep();
       if (performance.now() > deadline) break;
     }
-    if (!finite || !this.variablesAreFinite()) {
-      const reached = this.step;
-      undo();
-      this.replayToDivergence(reached);
+    this.settle(finite, undo);
+  }
+
+  /** The same on the GPU. All that the page shows is computed on the CPU, so the variables come back at the end. */
+  async advanceOn(gpu: GpuSession, count: number, budgetMs: number, goal: Goal | null): Promise<void> {
+    if (this.divergence || !this.subject.train) return;
+    this.goal = goal;
+    const deadline = performance.now() + budgetMs;
+    const [end, undo] = [this.step + count, this.mark()];
+    let finite = true;
+    try {
+      while (finite && this.step < end) {
+        if (this.needsWholeLoss) await gpu.sync();
+        const [first] = await gpu.run(this.fetches, this.beginStep());
+        if (this.drawn.length > 0) await gpu.sync();
+        finite = this.endStep(first);
+        if (performance.now() > deadline) break;
+      }
+      await gpu.sync();
+    } catch (error) {
+      // The steps before a bad one stand, unless they were lost with the device.
+      await gpu.sync().catch(undo);
+      throw error;
     }
-    this.recordLoss();
+    this.settle(finite, undo);
   }
 
   /** Call after the variables were changed from outside. Training did not lead there, so the path starts anew. */
@@ -141,15 +161,34 @@ export class Trainer {
     };
   }
 
+  /** Ends a series of steps, and takes it back to the first that went wrong. */
+  private settle(finite: boolean, undo: () => void): void {
+    if (!finite || !this.variablesAreFinite()) {
+      const reached = this.step;
+      undo();
+      this.replayToDivergence(reached);
+    }
+    this.recordLoss();
+  }
+
+  /** A batch's loss is not the goal's. The whole set's costs a run, which is spent only while a step can decide it. */
+  private get needsWholeLoss(): boolean {
+    const isOpen = this.reachedAt === null && this.goal !== null && this.total <= this.goal.steps;
+    return isOpen && this.subject.loss !== null && this.feeder.batchSize !== null;
+  }
+
   /** Returns whether the loss was finite. */
   private takeStep(): boolean {
-    const { loss } = this.subject;
-    const inBatches = this.feeder.batchSize !== null;
-    // A batch's loss is not the goal's. The whole set's costs a run, which is spent only while a step can decide it.
-    if (loss && inBatches && this.reachedAt === null && this.goal && this.total <= this.goal.steps)
-      this.watchGoal(this.lossOn(this.feeder.train));
-    const [first] = this.session.run(this.fetches, this.feeder.forStep(this.step));
-    if (loss && first && !inBatches) this.watchGoal(totalOf(first));
+    return this.endStep(this.session.run(this.fetches, this.beginStep())[0]);
+  }
+
+  private beginStep(): Feeds {
+    if (this.needsWholeLoss) this.watchGoal(this.lossOn(this.feeder.train));
+    return this.feeder.forStep(this.step);
+  }
+
+  private endStep(first: Tensor): boolean {
+    if (this.subject.loss && first && this.feeder.batchSize === null) this.watchGoal(totalOf(first));
     this.step++;
     this.recordPosition();
     return isFiniteTensor(first);

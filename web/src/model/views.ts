@@ -1,5 +1,6 @@
 /** What the worker tells the page. It is all plain data; a node is its index in the graph. */
 import type { GradientCheck } from "lazygrad";
+import type { GpuKernel, GpuRunReport } from "lazygrad/webgpu";
 import type { DataSet } from "../data/dataset";
 import type { Pass } from "../document/types";
 import type { Origin, Printed, Problem, ProgramRun, StatedSettings } from "../language/types";
@@ -167,6 +168,12 @@ export interface CostView {
   compiled: Cost;
   /** The nodes that each compiled kernel covers. */
   kernels: number[][];
+  /** Present if `compiled` and `kernels` are the GPU's. The counts are of a run that finds its variables there. */
+  gpu?: Pick<GpuRunReport, "transferredBytes" | "dispatches" | "submissions"> & {
+    kernels: Pick<GpuKernel, "device" | "shaders">[];
+  };
+  /** Why they are the CPU's, though the GPU was chosen. */
+  gpuFailure?: string;
 }
 
 export interface GradientVerdict extends Omit<GradientCheck, "node"> {
@@ -258,6 +265,8 @@ export interface Query {
   inspect: { id: number } | { place: number } | null;
   pictures: boolean;
   costs: boolean;
+  /** Whether the costs are wanted for the GPU, which takes a call of its own. */
+  onGpu?: boolean;
   /** Show the values of the next run, even just after one. */
   preview: boolean;
 }

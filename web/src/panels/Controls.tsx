@@ -6,6 +6,7 @@ import { edit, editSettings } from "../state/documents";
 import { chooseOptimizer, stateInText } from "../state/gestures";
 import { buildError, doc, graph } from "../state/store";
 import { readNumber, Select, TextField } from "../widgets/fields";
+import { DeviceChoice } from "./DeviceChoice";
 
 const OPTIMIZER_OPTIONS = OPTIMIZERS.map(
   (name) => [name, name.replace("Optimizer", "").replace("tD", "t d")] as const,
@@ -85,6 +86,7 @@ export function Controls(): JSX.Element {
         options={DTYPE_OPTIONS}
         onChange={setDtype}
       />
+      {train !== null && <DeviceChoice />}
     </div>
   );
 }

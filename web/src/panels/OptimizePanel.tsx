@@ -1,13 +1,13 @@
 import type { JSX } from "preact";
 import { PASSES, type Pass } from "../document/types";
-import { formatCount, formatScaled } from "../model/format";
+import { formatCount, formatScaled, plural } from "../model/format";
 import type { Cost, CostView } from "../model/views";
 import { look } from "../state/documents";
-import { namesOf, runIsSecret } from "../state/fetches";
-import { activeKernel, doc, observation } from "../state/store";
+import { runIsSecret } from "../state/fetches";
+import { doc, observation } from "../state/store";
 import { Check } from "../widgets/fields";
-
-const MAX_LISTED_KERNELS = 100;
+import { DeviceChoice } from "./DeviceChoice";
+import { KernelList } from "./KernelList";
 
 const DESCRIPTIONS: Record<Pass, [title: string, effect: string]> = {
   fold: ["Constant folding", "Work out constant parts once."],
@@ -26,6 +26,7 @@ const MEASURES: [title: string, key: keyof Cost, format: (amount: number) => str
 ];
 
 function Costs({ costs }: { costs: CostView }): JSX.Element {
+  const { gpu, gpuFailure } = costs;
   const columns = [costs.written, costs.rewritten, costs.compiled];
   const measures = MEASURES.filter(
     ([, key]) => key !== "communicatedBytes" || columns.some((cost) => cost[key] > 0),
@@ -38,7 +39,7 @@ function Costs({ costs }: { costs: CostView }): JSX.Element {
             <td />
             <th scope="col">As written</th>
             <th scope="col">With passes</th>
-            <th scope="col">Compiled</th>
+            <th scope="col">{gpu ? "On the GPU" : "Compiled"}</th>
           </tr>
         </thead>
         <tbody>
@@ -57,26 +58,15 @@ function Costs({ costs }: { costs: CostView }): JSX.Element {
           Nodes and FLOPs count a body each time it ran. Kernels count it once, even if it did not run.
         </p>
       )}
-      <div>
-        <h3 class="eyebrow">Compiled kernels</h3>
-        <p class="muted small">
-          The engine fuses nodes into kernels. Nodes that share one are outlined on the graph.
+      {gpu && (
+        <p class="muted small" data-readout="transfers">
+          On the GPU, each run moves <b>{bytes(gpu.transferredBytes)}</b> there and back, launches{" "}
+          {plural(gpu.dispatches, "shader")} and waits for {plural(gpu.submissions, "answer")}. Variables stay
+          there.
         </p>
-        <ol class="kernels">
-          {costs.kernels.slice(0, MAX_LISTED_KERNELS).map((ids, index) => (
-            <li key={index}>
-              <button
-                type="button"
-                aria-pressed={activeKernel.value === index}
-                onClick={() => (activeKernel.value = activeKernel.value === index ? null : index)}
-              >
-                <span class="number">{index + 1}</span>
-                {namesOf(ids).join(", ") || "(added by the compiler)"}
-              </button>
-            </li>
-          ))}
-        </ol>
-      </div>
+      )}
+      {gpuFailure && <p class="callout">{gpuFailure}</p>}
+      <KernelList costs={costs} />
     </>
   );
 }
@@ -104,6 +94,7 @@ export function OptimizePanel(): JSX.Element {
           </div>
         ))}
       </div>
+      <DeviceChoice />
       {seen?.costs ? (
         <Costs costs={seen.costs} />
       ) : (

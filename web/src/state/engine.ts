@@ -7,6 +7,7 @@ import type { Studio } from "../model/studio";
 import type { GraphView, Query } from "../model/views";
 import workerUrl from "../workers/engine.worker.ts?worker&url";
 import { Remote, Stopped } from "../workers/remote";
+import { device } from "./device";
 import { chosenFetches, comparedRuns, resolveNames } from "./fetches";
 import { followEdit } from "./follow";
 import {
@@ -83,6 +84,7 @@ function queryFor(view: GraphView): Query {
       .filter((ids) => countOf(view.nodes, ids) === null),
     pictures: tab.value === "train",
     costs: tab.value === "optimize",
+    onGpu: tab.value === "optimize" && device.value === "webgpu",
     preview: tab.value === "walk",
   };
   const chosen = view.nodes.find((node) => node.name === selectedName.value)?.id ?? null;
@@ -97,6 +99,7 @@ export async function observe(view: GraphView | null = graph.value): Promise<voi
   if (!view || !connected.value) return;
   const query = queryFor(view);
   const seen = await engine.call("observe", query);
+  if (seen.costs && query.onGpu) seen.costs = await engine.call("costOnGpu", query.fetches, query.passes);
   lastQuery = JSON.stringify(query);
   batch(() => {
     graph.value = view;

@@ -1,6 +1,7 @@
 /** Fetching, running and training. */
 import { batch } from "@preact/signals";
 import type { Numbers } from "../document/types";
+import { device } from "./device";
 import { edit, look } from "./documents";
 import { connected, engine, enqueue, observe, requireGraph, restart } from "./engine";
 import { namesOf } from "./fetches";
@@ -61,7 +62,7 @@ async function advance(count: number): Promise<void> {
   const { step, ownSteps } = observation.value?.progress ?? {};
   if (step === ownSteps) valuesAtStart.value = doc.value.values;
   const failure = await engine.call(
-    "advance",
+    device.value === "webgpu" ? "advanceOnGpu" : "advance",
     count,
     FRAME_BUDGET_MS,
     imported.value ? null : doc.value.goal,

@@ -1,0 +1,18 @@
+/** The GPU session. Its code is fetched when a student first chooses it. */
+import { LazygradError } from "lazygrad";
+import type { GpuSession } from "lazygrad/webgpu";
+
+let session: GpuSession | null = null;
+
+/** A session whose device was lost is replaced at the next use. */
+export async function withGpu<Result>(use: (session: GpuSession) => Promise<Result>): Promise<Result> {
+  try {
+    session ??= await (await import("lazygrad/webgpu")).createGpuSession();
+    return await use(session);
+  } catch (error) {
+    if (!(error instanceof LazygradError) || error.code !== "device") throw error;
+    session?.delete();
+    session = null;
+    throw new Error("The GPU is not available. Try again, or choose the CPU.", { cause: error });
+  }
+}
