@@ -130,3 +130,18 @@ scenario("a table that cannot be used leaves no earlier one to train", async (ui
   await ui.choose("Data set", "Wave (regression)");
   assert.ok(await ui.button("Play").isDisabled());
 });
+
+scenario("reading a large table another way keeps the choice of all rows", async (ui) => {
+  await ui.lesson("linear-regression");
+  await ui.drop(
+    "long.csv",
+    `a,b\n${Array.from({ length: 2001 }, (_, row) => `${row % 7},${row % 11}.5\n`).join("")}`,
+  );
+  await ui.tab("Train");
+  assert.equal(await ui.field("Batch size").inputValue(), "64");
+  await ui.set("Batch size", "all");
+  await ui.tab("Data");
+  await ui.page.getByText("Read it another way").click();
+  await ui.choose("Delimiter", "Comma");
+  assert.equal((await documentOf(ui)).settings.batchSize, null);
+});

@@ -80,4 +80,22 @@ scenario("a walk lists the inputs that ran, with the values that were read", asy
   await ui.press("Show on the graph");
   const facts = await atEachPlace(ui, () => ui.page.locator(".facts dd").allTextContents());
   assert.deepEqual(facts.at(-1), ["counter = 4, as tick left it", "tick = 4"]);
+  await ui.press("Run");
+  assert.match(await ui.text(".notice"), /after = 4/);
+  assert.match(await ui.text(".panel"), /This is the next run.*tick = 5/);
+});
+
+scenario("the check of a long loop samples it, and its verdict goes with the weights", async (ui) => {
+  await ui.open();
+  await ui.type(`w = Variable(random_normal([20, 20], std=0.1))
+def step(s):
+    return [s[0] + 1, tanh(s[1] @ w + 0.1)]
+n, h = while_loop(lambda s: s[0] < 400, step, [0.0, ones([64, 20])], max_iterations=400)
+loss = mean(square(h))
+train = GradientDescentOptimizer(0.1).minimize(loss)
+`);
+  await ui.tab("Gradients");
+  assert.match(await check(ui), /They agree.*a sample: \d\d? of the 400 numbers/);
+  await ui.step();
+  assert.doesNotMatch(await ui.text(".ruled"), /They agree/);
 });

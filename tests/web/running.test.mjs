@@ -246,3 +246,21 @@ scenario("scopes open and close, and the view pans, zooms and fits", async (ui) 
   await ui.press("Fit the graph");
   assert.deepEqual(await place(), fitted);
 });
+
+scenario("a value that is not finite is put down to its own cause", async (ui) => {
+  await ui.open();
+  const cases = [
+    ["-1.0", "rsqrt(w)", /only above 0\.$/],
+    ["2.0", "asin(w)", /only from −1 to 1\.$/],
+    ["[[1.0, 2.0], [2.0, 1.0]]", "sum(cholesky(w))", /not positive definite\.$/],
+    ["[[1.0, 2.0], [2.0, 4.0]]", "sum(inverse(w))", /singular, or nearly so\.$/],
+    ["0.0", "3 % w", /divided by zero\.$/],
+    ["100.0", "exp(w)", /as large as 100, and the result does not fit in float32\.$/],
+    ["-100.0", "w ** 30", /as large as 100, and the result does not fit in float32\.$/],
+  ];
+  for (const [start, loss, cause] of cases) {
+    await ui.type(`w = Variable(${start})\nloss = ${loss}\ntrain = AdamOptimizer(0.1).minimize(loss)\n`);
+    await ui.step();
+    assert.match(await ui.text(".alert"), cause);
+  }
+});

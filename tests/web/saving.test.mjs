@@ -300,3 +300,24 @@ scenario("an edit in an embed goes along to the full page", async (ui) => {
   await full.node("mine").waitFor();
   assert.equal(await full.field("Seed").inputValue(), "7");
 });
+
+scenario("Back loses no pasted table, and leaves no link to the document before", async (ui) => {
+  await ui.lesson("linear-regression");
+  const lessonLink = await ui.shareLink();
+  await ui.set("Seed", "2");
+  await ui.tab("Data");
+  await ui.press("Paste…");
+  const cells = ui.page.locator("dialog textarea");
+  await cells.fill("a,b\n1,2\n3,4\n");
+  await ui.page.goBack();
+  await cells.waitFor({ state: "detached" });
+  await ui.page.goForward();
+  assert.equal(await cells.inputValue(), "a,b\n1,2\n3,4\n");
+  await ui.press("Close");
+  await ui.press("Discard");
+
+  await ui.press("Share");
+  assert.notEqual(await ui.field("Link").inputValue(), lessonLink);
+  await ui.page.goBack();
+  await ui.page.waitForFunction((link) => document.querySelector("dialog input")?.value === link, lessonLink);
+});

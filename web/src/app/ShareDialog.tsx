@@ -1,6 +1,7 @@
 import type { JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import { encodeLink } from "../document/link";
+import type { PlaygroundDocument } from "../document/types";
 import { saveDocument } from "../state/exports";
 import { doc, imported } from "../state/store";
 import { Button } from "../widgets/Button";
@@ -28,10 +29,13 @@ function Copyable({ label, text }: { label: string; text: string }): JSX.Element
 }
 
 export function ShareDialog({ onClose }: { onClose(): void }): JSX.Element {
-  const [fragment, setFragment] = useState<string | null>();
+  const [packed, setPacked] = useState<{ document: PlaygroundDocument; fragment: string | null }>();
+  // Back can change the document beneath the dialog, and so can a rename that is still being followed.
+  const document = doc.value;
   useEffect(() => {
-    encodeLink(doc.value).then(setFragment);
-  }, []);
+    encodeLink(document).then((fragment) => document === doc.peek() && setPacked({ document, fragment }));
+  }, [document]);
+  const fragment = packed?.document === document ? packed.fragment : undefined;
   const page = location.origin + location.pathname;
   return (
     <Dialog title="Share" onClose={onClose}>

@@ -105,7 +105,7 @@ function draw(box: Box, { x, y, width, height }: Rect, look: Look, tabbable: boo
         </g>
       )}
       {fetched && <Tag text="fetch" tone="fetch" x={width + 6} y={-9} />}
-      {runs && <Tag {...runs} x={fetched ? width - 38 : width - 22} y={-7} />}
+      {runs && <Tag {...runs} x={fetched ? width - 38 : width - 22} y={-9} />}
       {note && <Tag text={shorten(note.text, 24)} tone={note.tone} x={width + 6} y={height - 5} />}
     </g>
   );

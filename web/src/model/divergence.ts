@@ -18,30 +18,62 @@ const OVERSHOOT =
   "When the learning rate is too high, each step overshoots the minimum and lands further away than the last. " +
   "Try a rate ten times smaller.";
 
-function causeOf(node: Node, inputs: Float64Array[], dtype: string): string {
-  const [first = new Float64Array()] = inputs;
-  const divisor = node.kind === "reciprocal" ? first : node.kind === "divide" ? inputs[1] : null;
-  if (node.kind === "log" && first.some((value) => value <= 0)) {
-    return (
+const BETWEEN = "It is defined only from −1 to 1.";
+const SINGULAR = "Its matrix is singular, or nearly so.";
+
+/** The kinds that fail on inputs of an ordinary size. */
+const DOMAINS = new Map(
+  Object.entries({
+    log:
       "It took the logarithm of a number that is not above 0. If that is a probability, " +
-      "sigmoid_cross_entropy or softmax_cross_entropy stay finite; a smaller learning rate may help too."
-    );
-  }
-  if (node.kind === "sqrt") return "It took the square root of a negative number.";
-  if (node.kind === "pow" && first.some((value) => value <= 0) && largest(first) < 1e6) {
-    return "It raised zero or a negative number to a power that has no finite result.";
-  }
-  if (divisor?.includes(0)) return "It divided by zero.";
+      "sigmoid_cross_entropy or softmax_cross_entropy stay finite; a smaller learning rate may help too.",
+    log1p: "It is defined only above −1.",
+    sqrt: "It took the square root of a negative number.",
+    rsqrt: "It is defined only above 0.",
+    asin: BETWEEN,
+    acos: BETWEEN,
+    cholesky: "Its matrix is not positive definite.",
+    log_det: SINGULAR,
+    inverse: SINGULAR,
+    solve: SINGULAR,
+    triangular_solve: SINGULAR,
+  }),
+);
+const DIVISIONS = ["reciprocal", "divide", "floor_divide", "mod"];
+/** Only these kinds can overflow while their inputs are below `HUGE`. */
+const EXPLOSIVE = [...DIVISIONS, ..."exp expm1 sinh cosh pow prod cum_prod linear_recurrence".split(" ")];
+const HUGE = 1e6;
+
+function causeOf({ kind, custom }: Node, inputs: Float64Array[], dtype: string, trained: boolean): string {
   if (inputs.length === 0) return "It was not finite before the step began.";
-  const reached = formatNumber(Math.max(...inputs.map(largest)), 3);
-  return `Its input had grown to ${reached}, and the result no longer fits in ${dtype}. ${OVERSHOOT}`;
+  const [first, reached] = [inputs[0], Math.max(...inputs.map(largest))];
+  const size = formatNumber(reached, 3);
+  const domain = DOMAINS.get(kind);
+  if (domain && !custom) return domain;
+  if (kind === "pow" && first.some((value) => value <= 0) && largest(first) < HUGE) {
+    const whole = inputs[1].every((power) => Number.isInteger(power) && power >= 0);
+    if (!whole) return "It raised zero or a negative number to a power that has no finite result.";
+  }
+  if (DIVISIONS.includes(kind) && inputs.at(-1)?.includes(0)) return "It divided by zero.";
+  if (reached < HUGE && !EXPLOSIVE.includes(kind))
+    return `It has no finite result for its inputs, whose largest is ${size}.`;
+  const overflow = DIVISIONS.includes(kind)
+    ? `Its divisor is so small that the result does not fit in ${dtype}.`
+    : `Its input ${trained ? "had grown to" : "is as large as"} ${size}, and the result does not fit in ${dtype}.`;
+  return trained ? `${overflow} ${OVERSHOOT}` : overflow;
 }
 
 /** An output only hands on what another node computed. */
 const makerOf = (node: Node): Node => (node.kind === "output" ? node.inputs[0] : node);
 
-/** The first node of a run that made something infinite or NaN out of finite inputs, and why. */
-export function firstNonFinite(traced: readonly Step[]): { node: Node; explanation: string } | null {
+/**
+ * The first node of a run that made something infinite or NaN out of finite inputs, and why. The learning rate is
+ * blamed only once the graph has been `trained`.
+ */
+export function firstNonFinite(
+  traced: readonly Step[],
+  trained: boolean,
+): { node: Node; explanation: string } | null {
   const steps = traced.map(({ node, value }) => ({ node, value: shownValue(value) }));
   const values = new Map(steps.map(({ node, value }) => [node, value]));
   const broken = steps.filter(({ value }) => !isFiniteTensor(value));
@@ -58,6 +90,6 @@ export function firstNonFinite(traced: readonly Step[]): { node: Node; explanati
   const cause =
     maker.bodies.length > 0 || node.kind === "parameter"
       ? "That happened in an earlier step of its loop. If the numbers grow from step to step, try a smaller learning rate."
-      : causeOf(node, inputs, value.dtype);
+      : causeOf(node, inputs, value.dtype, trained);
   return { node, explanation: `${node.name} became ${became}. ${cause}` };
 }

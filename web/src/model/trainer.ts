@@ -210,7 +210,8 @@ export class Trainer {
       undo();
       break;
     }
-    const found = firstNonFinite(this.session.trace(this.fetches, this.feeder.forStep(this.step)).steps);
+    const { steps } = this.session.trace(this.fetches, this.feeder.forStep(this.step));
+    const found = firstNonFinite(steps, this.total > 0);
     this.divergence = {
       step: this.total,
       node: this.subject.nodes.indexOf(found?.node ?? this.fetches[0]),

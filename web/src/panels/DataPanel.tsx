@@ -1,3 +1,4 @@
+import { signal } from "@preact/signals";
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import type { DataSetName } from "../document/types";
@@ -12,18 +13,25 @@ import { CsvColumns } from "./CsvColumns";
 import { DATA_SET_OPTIONS } from "./data-sets";
 import { NodeLinks } from "./NodeLinks";
 
+/** It outlasts the dialog, which Back or Forward takes away with the tab that holds it. */
+const pasted = signal("");
+
 function PasteDialog({ onClose }: { onClose(): void }): JSX.Element {
-  const [text, setText] = useState("");
+  const text = pasted.value;
+  const close = () => {
+    pasted.value = "";
+    onClose();
+  };
   const [problem, setProblem] = useState<string>();
   const submit = async (event: Event) => {
     event.preventDefault();
-    if (await openCsv("Pasted table", text)) return onClose();
+    if (await openCsv("Pasted table", text)) return close();
     // The page's notice would lie behind the dialog.
     setProblem(notice.value?.text);
     notice.value = null;
   };
   return (
-    <Dialog title="Paste a table" unsaved={text.trim() !== ""} onClose={onClose}>
+    <Dialog title="Paste a table" unsaved={text.trim() !== ""} onClose={close}>
       <form class="stack" onSubmit={submit}>
         <label class="field">
           <span>Cells from a spreadsheet, or CSV text</span>
@@ -32,7 +40,8 @@ function PasteDialog({ onClose }: { onClose(): void }): JSX.Element {
             rows={10}
             required
             autofocus
-            onInput={(event) => setText(event.currentTarget.value)}
+            value={text}
+            onInput={(event) => (pasted.value = event.currentTarget.value)}
           />
         </label>
         {problem && (
@@ -103,7 +112,7 @@ function Unused(): JSX.Element | null {
 let setAside: { opening: number; table: typeof doc.value.data } | null = null;
 
 export function DataPanel(): JSX.Element {
-  const [pasting, setPasting] = useState(false);
+  const [pasting, setPasting] = useState(pasted.peek() !== "");
   if (imported.value)
     return (
       <>

@@ -3,7 +3,7 @@ import { useLayoutEffect, useState } from "preact/hooks";
 import { formatCount, formatNumber, plural } from "../model/format";
 import type { GradientVerdict } from "../model/views";
 import { connected, engine, enqueue } from "../state/engine";
-import { graph } from "../state/store";
+import { doc, graph, loadedWeights, observation } from "../state/store";
 import { Button } from "../widgets/Button";
 
 const MAX_NAMED = 3;
@@ -32,7 +32,9 @@ function coverageOf({ y, xs, checked, elements, kinks }: GradientVerdict): strin
 
 export function GradientCheck(): JSX.Element {
   const [verdict, setVerdict] = useState<GradientVerdict>();
-  useLayoutEffect(() => setVerdict(undefined), [graph.value]);
+  // A verdict is about the numbers that the variables held then.
+  const checked = [graph.value, observation.value?.progress.step, doc.value.values, loadedWeights.value];
+  useLayoutEffect(() => setVerdict(undefined), checked);
   const check = async () =>
     setVerdict(await enqueue(() => engine.call("checkGradients"), "The gradients could not be checked."));
   return (

@@ -26,6 +26,7 @@ export function WalkPanel(): JSX.Element {
     const { times = 1, source } = seen.run.repeats.get(id) ?? {};
     return times === 1 || source === seen.run.repeats.get(at)?.source ? seen.run.values.get(id) : undefined;
   };
+  const assigns = seen.run.order.some((id) => nodes[id].kind.startsWith("assign"));
   const fate = seen.run.fates.get(at);
   return (
     <>
@@ -35,6 +36,7 @@ export function WalkPanel(): JSX.Element {
         count={seen.run.order.length}
         onMove={(at) => (walked.value = at)}
       />
+      {assigns && <p class="muted small">This is the next run. Walking it changes no variable.</p>}
       <NodeHeading node={node} />
       {fate && (
         <p class="small">

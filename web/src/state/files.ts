@@ -49,7 +49,9 @@ export async function openCsv(
   const original = csvOriginal.value;
   const rereading = before.kind === "csv" && original?.rows === before.rows && original.content === content;
   const data = rereading ? keepChoices(before, read) : read;
-  const batchSize = settings.batchSize ?? (data.rows.length > MAX_FULL_BATCH ? LARGE_TABLE_BATCH : null);
+  // The student may have asked for all rows of a table that was large before.
+  const newlyLarge = data.rows.length > MAX_FULL_BATCH && !(rereading && before.rows.length > MAX_FULL_BATCH);
+  const batchSize = settings.batchSize ?? (newlyLarge ? LARGE_TABLE_BATCH : null);
   batch(() => {
     notice.value = null;
     imported.value = null;
