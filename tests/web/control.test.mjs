@@ -17,13 +17,15 @@ async function load(ui, program, fetches, more = {}) {
 
 /** Each body's title and tag. */
 const bodies = (ui) =>
-  ui.page
-    .locator(".graph .owned")
-    .evaluateAll((boxes) =>
-      boxes
-        .map((box) => [".title", ".tag"].map((part) => box.querySelector(part)?.textContent).join(": "))
-        .sort(),
-    );
+  ui.page.locator(".graph .owned").evaluateAll((boxes) =>
+    boxes
+      .map((box) => {
+        const tag =
+          box.querySelector(".tag") ?? document.querySelector(`[data-of="${CSS.escape(box.dataset.key)}"]`);
+        return `${box.querySelector(".title").textContent}: ${tag?.textContent ?? ""}`;
+      })
+      .sort(),
+  );
 
 const BRANCHES = `x = Variable(4.0)
 def up():
@@ -169,4 +171,18 @@ gradients(loss, [v])
   await ui.tab("Gradients");
   await ui.press("Next");
   assert.match(await ui.text(".panel"), /∇ tanh_\d+.*computed again.*It adds 2 nodes/);
+});
+
+scenario("a loop is typed, and its outputs can be picked like any node", async (ui) => {
+  const program = "xs = Placeholder([None])\nlast, each = scan(lambda s, x: (s + x, s), 0.0, xs)\n";
+  await load(ui, program, ["last"]);
+  assert.match(await ui.text(".alert"), /placeholder xs \(float32 \[None\]\)/);
+  await ui.press("Add node");
+  await ui.field("Find an op").fill("tf.while_loop");
+  await ui.page.getByText("take functions, so type them in the program").waitFor();
+  await ui.field("Find an op").fill("exp");
+  await ui.press("exp");
+  await ui.select("each");
+  await ui.press("Add");
+  assert.match(await ui.program(), /= exp\(each\)\n$/);
 });

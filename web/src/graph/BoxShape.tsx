@@ -105,7 +105,7 @@ function draw(box: Box, { x, y, width, height }: Rect, look: Look, tabbable: boo
         </g>
       )}
       {fetched && <Tag text="fetch" tone="fetch" x={width + 6} y={-9} />}
-      {runs && <Tag {...runs} x={fetched ? width - 38 : width - 22} y={-9} />}
+      {runs && box.kind !== "frame" && <Tag {...runs} x={fetched ? width - 38 : width - 22} y={-9} />}
       {note && <Tag text={shorten(note.text, 24)} tone={note.tone} x={width + 6} y={height - 5} />}
     </g>
   );
@@ -117,5 +117,17 @@ export function BoxShape({ box, rect, paint, tabbable }: Props): JSX.Element {
   return useMemo(
     () => draw(box, rect, look, tabbable),
     [box, rect, tabbable, look.spoken, look.states.join()],
+  );
+}
+
+/** How often an open body ran. It is drawn apart from its frame, which lies beneath the edges. */
+export function FrameTag({ box, rect, paint }: Omit<Props, "tabbable">): JSX.Element | null {
+  const { runs } = lookOf(box, paint);
+  return (
+    runs && (
+      <g class="frame-tag" data-of={box.key}>
+        <Tag {...runs} x={rect.x + rect.width - 22} y={rect.y - 9} />
+      </g>
+    )
   );
 }

@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
 import { type Rect, sidewaysArrow } from "../diagram/geometry";
 import type { Scene } from "../state/scene";
-import { BoxShape } from "./BoxShape";
+import { BoxShape, FrameTag } from "./BoxShape";
 import type { Paint } from "./paint";
 
 const KERNEL_MARGIN = 6;
@@ -102,6 +102,11 @@ export function Drawing({ scene, paint, tabStop }: Props): JSX.Element {
       {edges}
       <Ties scene={scene} paint={paint} />
       {shapes(false)}
+      {scene.boxes
+        .filter((box) => box.kind === "frame" && box.group.body && box.members.some(isShown))
+        .map((box) => (
+          <FrameTag key={box.key} box={box} rect={scene.rects.get(box.key) as Rect} paint={paint} />
+        ))}
     </g>
   );
 }

@@ -153,7 +153,9 @@ export class Runner {
     const node = copies.find(Boolean) ?? blamed?.node;
     // An error in an op of the program's own names its line already.
     const origin = node && !blamed?.cause && this.subject.origins.get(node);
-    const text = messageOf(error).replace(/whileLoop|maxIterations/g, snakeCase);
+    const text = messageOf(error)
+      .replace(/whileLoop|maxIterations/g, snakeCase)
+      .replace(/(?<=\[|, )null(?=[,\]])/g, "None");
     const message = origin ? `${trailText(origin)}: ${text}` : text;
     return { message, node: (node && this.ids.get(node)) ?? null };
   }

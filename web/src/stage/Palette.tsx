@@ -5,6 +5,8 @@ import type { OpEntry } from "../language/types";
 import { card } from "../state/gestures";
 import { Card } from "./Card";
 
+const CONTROL_FLOW = /\b(if|else|cond|branch|for|loop|scan|while|while_loop)\b/i;
+
 function choose(op: OpEntry | undefined): void {
   if (op) card.value = { kind: "add", op };
 }
@@ -22,7 +24,14 @@ export function Palette(): JSX.Element {
         autocapitalize="off"
         onInput={(event) => setSearch(event.currentTarget.value)}
       />
-      {matches.length === 0 && <p class="muted">No op matches that.</p>}
+      {CONTROL_FLOW.test(search) ? (
+        <p class="muted">
+          <code>cond</code>, <code>scan</code> and <code>while_loop</code> take functions, so type them in the
+          program.
+        </p>
+      ) : (
+        matches.length === 0 && <p class="muted">No op matches that.</p>
+      )}
       {families.map((family) => (
         <div key={family}>
           <h3 class="eyebrow">{family}</h3>
