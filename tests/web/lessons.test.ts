@@ -1,13 +1,13 @@
 import assert from "node:assert/strict";
-import { runProgram } from "../../web/src/language/index.ts";
+import { loadAndRun } from "../../web/src/language/index.ts";
 import { LESSONS } from "../../web/src/lessons/index.ts";
 import { useScenarios } from "./playground.mjs";
 
 const scenario = useScenarios();
 
 /** What the fetches need, counted by following the graph's edges. */
-function expectedCounts(document, names) {
-  const { program } = runProgram(document.program, { globals: { n_features: 2, n_classes: 2 } });
+async function expectedCounts(document, names) {
+  const { program } = await loadAndRun(document.program, { globals: { n_features: 2, n_classes: 2 } });
   const needed = new Set(names.map((name) => program.bindings.get(name) ?? program.graph.node(name)));
   for (const node of needed) for (const input of [...node.inputs, ...node.controlInputs]) needed.add(input);
   return [needed.size, program.graph.nodes.length];
@@ -19,10 +19,10 @@ for (const { id, document } of LESSONS) {
     assert.equal(await ui.text("h1"), document.title);
     assert.equal(await ui.page.getByRole("alert").count(), 0);
     if (document.quiz.length === 0)
-      assert.deepEqual(await ui.evaluated(), expectedCounts(document, document.fetches));
+      assert.deepEqual(await ui.evaluated(), await expectedCounts(document, document.fetches));
 
     for (const { fetches } of document.quiz) {
-      const counts = expectedCounts(document, fetches);
+      const counts = await expectedCounts(document, fetches);
       assert.ok(
         (await ui.page.locator(".run b").allTextContents()).includes("?"),
         "the count is hidden at first",

@@ -245,7 +245,10 @@ export function useScenarios(launchOptions) {
   let browser;
   let server;
   before(async () => {
-    [browser, server] = await Promise.all([launchChromium(launchOptions), serve(DIST, { base: "/course/week-5/" })]);
+    [browser, server] = await Promise.all([
+      launchChromium(launchOptions),
+      serve(DIST, { base: "/course/week-5/" }),
+    ]);
   });
   after(() => Promise.all([browser?.close(), server?.close()]));
 
