@@ -264,3 +264,16 @@ scenario("a value that is not finite is put down to its own cause", async (ui) =
     assert.match(await ui.text(".alert"), cause);
   }
 });
+
+scenario("a loss that cannot be worked out is not shown as the step before's", async (ui) => {
+  await ui.open();
+  await ui.type(`w = Variable(0.0)
+loss = gather(Constant([5.0, 7.0, 11.0]), cast(w, "int32")) - w
+train = GradientDescentOptimizer(1.0).minimize(loss)
+`);
+  await ui.step(2);
+  assert.equal(await ui.readout("loss"), 9);
+  await ui.step();
+  assert.equal(await ui.readout("steps"), 3);
+  assert.equal(await ui.page.locator("[data-readout=loss]").count(), 0);
+});

@@ -87,6 +87,7 @@ export class Model {
       this.trainer.advance(count, budgetMs, goal);
       return null;
     } catch (error) {
+      this.trainer.recordLoss();
       return this.runner.failureOf(error);
     }
   }
@@ -97,6 +98,7 @@ export class Model {
       await withGpu((session) => this.trainer.advanceOn(session, count, budgetMs, goal));
       return null;
     } catch (error) {
+      this.trainer.recordLoss();
       return this.runner.failureOf(error);
     }
   }

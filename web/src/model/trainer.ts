@@ -132,6 +132,20 @@ export class Trainer {
     this.recordLoss();
   }
 
+  /** Call also after a step has failed, since those before it stand. */
+  recordLoss(): void {
+    if (!this.subject.loss) return;
+    try {
+      const { train, test } = this.feeder;
+      const sample = { step: this.step, train: this.lossOn(train), test: test && this.lossOn(test) };
+      this.samples.add(sample);
+      this.watchGoal(sample.train);
+    } catch {
+      // A missing or wrong feed is reported by the run that the student asks for.
+      this.samples.dropAfter(this.step - 1);
+    }
+  }
+
   lossOn(feeds: Feeds): number {
     return totalOf(this.probe.read(this.subject.loss as Node, feeds));
   }
@@ -222,17 +236,5 @@ export class Trainer {
   private recordPosition(): void {
     const point = this.drawn.flatMap((variable) => [...numbersOf(variable.value)]);
     if (point.length > 0) this.positions.add({ step: this.step, point });
-  }
-
-  private recordLoss(): void {
-    if (!this.subject.loss) return;
-    try {
-      const { train, test } = this.feeder;
-      const sample = { step: this.step, train: this.lossOn(train), test: test && this.lossOn(test) };
-      this.samples.add(sample);
-      this.watchGoal(sample.train);
-    } catch {
-      // A missing or wrong feed is reported by the run that the student asks for.
-    }
   }
 }

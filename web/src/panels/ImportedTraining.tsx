@@ -4,6 +4,7 @@ import type { ImportedTraining as Training } from "../model/imported";
 import { doc, graph, imported, playing } from "../state/store";
 import { Select, TextField } from "../widgets/fields";
 import { readBatchSize, readRate } from "./Controls";
+import { DeviceChoice } from "./DeviceChoice";
 import { DATA_SET_OPTIONS } from "./data-sets";
 
 function change(changes: Partial<Training>): void {
@@ -55,6 +56,7 @@ export function ImportedTraining({
               value={String(batchSize ?? "all")}
               onCommit={(text) => readBatchSize(text, (typed) => change({ batchSize: typed }))}
             />
+            <DeviceChoice />
           </>
         )}
       </div>

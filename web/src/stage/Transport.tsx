@@ -31,7 +31,8 @@ export function Transport(): JSX.Element {
   const trains = graph.value?.train !== null;
   const { progress, run } = observation.value ?? {};
   const stuck = !connected.value || Boolean(progress?.divergence);
-  const loss = progress?.trainLoss.at(-1);
+  // A loss that cannot be worked out has no sample, and an earlier step's must not pass for it.
+  const loss = progress?.steps.at(-1) === progress?.step ? progress?.trainLoss.at(-1) : undefined;
   return (
     <div class="transport">
       <div class="row">
