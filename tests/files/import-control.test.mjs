@@ -122,6 +122,17 @@ test("a loop whose state grows is written out, and its first step has the names"
   assert.deepEqual(importOnnx(makeModel(parts)).graph.node("next").shape, [4]);
 });
 
+test("a loop with a state of unknown size is written out only if it appends to it", async () => {
+  const parts = (step) => ({
+    nodes: [step],
+    initializers: { three: ints(3) },
+    inputs: { x: { shape: [null] } },
+  });
+  await assertAgrees(parts(growing("three")), { x: noise([2]) }, { x: noise([5]) });
+  const steady = loop(["three", "", "x"], "y", [node("Neg", ["state"], "next")], ["next"]);
+  assert.ok(importOnnx(makeModel(parts(steady))).graph.nodes.some(({ kind }) => kind === "scan"));
+});
+
 test("a loop whose sizes cannot be planned is refused", () => {
   const inputs = { x: { shape: [2] }, n: COUNT };
   const stacking = loop(["n", "", "x"], ["last", "y"], [node("Neg", ["state"], "next")], ["next", "next"]);

@@ -47,6 +47,8 @@ export class Builder {
   private readonly large = new Set<Node>();
   /** Gives the items of a node that depends on an input, if they are known all the same. */
   assume: ((node: Node) => number[] | undefined) | undefined;
+  /** The model's name for each input's node, whose own may differ. */
+  private readonly inputNames = new Map<Node, string>();
   /** The last input whose values were needed, and were not known. */
   unpinned: string | undefined;
 
@@ -56,6 +58,11 @@ export class Builder {
     if (value) this.stored.set(node, value);
     if (node.kind !== "constant") this.obstacles.set(node, node);
     return node;
+  }
+
+  input(name: string, node: Node): Node {
+    this.inputNames.set(node, name);
+    return this.source(node);
   }
 
   constant(value: Tensor): Node {
@@ -151,7 +158,8 @@ export class Builder {
   }
 
   /** Records a node of the caller's, which keeps its name. */
-  borrow(node: Node): Node {
+  borrow(name: string, node: Node): Node {
+    this.inputNames.set(node, name);
     if (node.kind !== "constant") this.obstacles.set(node, node);
     return node;
   }
@@ -236,11 +244,12 @@ export class Builder {
   /** With NaN for those that only a run decides. */
   private items(node: Node): number[] {
     const obstacle = this.obstacles.get(node);
-    if (obstacle?.kind === "placeholder") {
+    const input = obstacle && this.inputNames.get(obstacle);
+    if (input) {
       const assumed = this.assume?.(node);
       if (assumed) return assumed;
-      this.unpinned = obstacle.name;
-      const name = JSON.stringify(obstacle.name);
+      this.unpinned = input;
+      const name = JSON.stringify(input);
       throw formatError(
         `the input ${name} decides a shape or a mode; pin it with { constants: { ${name}: value } }`,
       );

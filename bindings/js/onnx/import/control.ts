@@ -71,6 +71,18 @@ const scan: Rule = (call, b) => {
   return b.scan([], call.inputs(1), (_, example) => scanOnce(call, b, example));
 };
 
+function pastIdentities(start: Node): Node {
+  let node = start;
+  while (node.kind === "identity") node = node.inputs[0];
+  return node;
+}
+
+/** Whether a step appends to a state, as to a cache. Where its size is unknown, shapes do not show that. */
+function appendsTo(state: Node, next: Node): boolean {
+  const { kind, inputs } = pastIdentities(next);
+  return kind === "concat" && inputs.length > 1 && inputs.map(pastIdentities).includes(state);
+}
+
 /** A loop's inputs are its count, its condition and its states. Its body has the step's number for the count. */
 class Loop {
   private readonly body: Body;
@@ -135,8 +147,14 @@ class Loop {
 
   private counted(count: Node): Node[] {
     const { b, condition } = this;
-    const steps = countTo(b, b.size(condition ? b.where(condition, count, 0) : count));
-    return b.scan(this.states, [steps], (states, [number]) => this.step(number, states).slice(1));
+    const length = b.size(condition ? b.where(condition, count, 0) : count);
+    const canUnroll = typeof length === "number" && length > 0;
+    return b.scan(this.states, [countTo(b, length)], (states, [number]) => {
+      const results = this.step(number, states).slice(1);
+      if (canUnroll && states.some((state, i) => appendsTo(state, results[i])))
+        throw formatError("a state grows");
+      return results;
+    });
   }
 
   private tested(): Node[] {

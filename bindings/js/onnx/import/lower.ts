@@ -35,8 +35,8 @@ function refuseQuantised(steps: Step[]): void {
 }
 
 /** The caller's node for an input, held to the sizes that the model declares. */
-function borrowed(b: Builder, node: Node, shape: (number | null)[] | null): Node {
-  const x = b.borrow(node);
+function borrowed(b: Builder, name: string, node: Node, shape: (number | null)[] | null): Node {
+  const x = b.borrow(name, node);
   if (!shape || (x.shape && shape.every((size, axis) => size === null || size === x.shape?.[axis]))) return x;
   const sizes = shape.map((size, axis) => size ?? b.dim(x, axis));
   return b.reshape(b.apply("same_shape", [x, b.full(sizes, 0, x.dtype)]), sizes);
@@ -99,8 +99,8 @@ function build(
     lowering.define("the input", [input.name], () => {
       const [{ shape, dtype }, pinned] = [declaredType(input), pins.get(input.name)];
       const node = nodes.get(input.name);
-      if (node) return borrowed(builder, node, shape);
-      return pinned ? builder.constant(pinned) : builder.source(placeholder(shape, { dtype }));
+      if (node) return borrowed(builder, input.name, node, shape);
+      return pinned ? builder.constant(pinned) : builder.input(input.name, placeholder(shape, { dtype }));
     });
   }
   const filters = new Set(
