@@ -10,7 +10,11 @@ const CACHE = process.env.LAZYGRAD_MODELS ?? join(homedir(), ".cache", "lazygrad
 
 /** @type {(url: string, path: string) => Promise<void>} */
 async function download(url, path) {
-  const response = await fetch(url);
+  const response = await fetch(url).catch((cause) => {
+    throw new Error(`Cannot reach ${url}. Download it to ${path}, or set HF_ENDPOINT to a mirror.`, {
+      cause,
+    });
+  });
   if (!response.ok) throw new Error(`${url} answered ${response.status} ${response.statusText}.`);
   const total = Number(response.headers.get("content-length"));
   /** @param {AsyncIterable<Uint8Array>} chunks */

@@ -16,6 +16,8 @@ const end = ids.length + Number(count);
 if (end > mostTokens) throw new Error(`That makes ${end} tokens, and the model has room for ${mostTokens}.`);
 
 const session = new lg.Session();
+process.stdout.write(prompt);
+const { length: given } = ids;
 let [position, shown] = [0, 0];
 while (ids.length < end) {
   const id = session.run(next, { tokens: [ids.slice(position)], position }).item();
@@ -23,7 +25,9 @@ while (ids.length < end) {
   position = ids.length;
   ids.push(id);
   // A character may take several tokens, and waits for the last.
-  const text = tokenizer.decode(ids, { clean_up_tokenization_spaces: false }).replace(/\uFFFD+$/, "");
+  const text = tokenizer
+    .decode(ids.slice(given), { clean_up_tokenization_spaces: false })
+    .replace(/\uFFFD+$/, "");
   process.stdout.write(text.slice(shown));
   shown = text.length;
 }

@@ -47,6 +47,8 @@ test("GPT-2 has transformers' logits, after a prompt and through its cache", asy
 
 test("GPT-2 writes transformers' text", () => {
   assert.equal(run("write", expected.prompt, "30"), `${expected.text}\n`);
+  assert.equal(run("write", expected.prompt, "0"), `${expected.prompt}\n`);
+  assert.doesNotMatch(run("write", "", "2"), /endoftext/);
 });
 
 test("ResNet-18 has timm's logits", async (context) => {
