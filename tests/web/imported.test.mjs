@@ -71,5 +71,13 @@ scenario(
     await ui.drop("fixed.onnx", network(1, "Sigmoid", 1));
     await ui.choose("Data set", "moons");
     assert.match(await ui.text(".callout"), /dynamic first axis/);
+    const words = makeModel({
+      inputs: { ids: { dtype: "int64", shape: [null, 2] } },
+      initializers: { table: noise([5]) },
+      nodes: [node("Gather", ["table", "ids"], "y")],
+    });
+    await ui.drop("words.onnx", words);
+    await ui.choose("Data set", "moons");
+    assert.match(await ui.text(".callout"), /ids takes whole numbers/);
   },
 );

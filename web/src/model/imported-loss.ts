@@ -25,6 +25,8 @@ function checkFit({ inputs, outputs: [output] }: ImportedModel, data: DataSet): 
     throw new DataError(
       `${input.name} is ${formatShape(input.shape)}, but ${data.name} has ${plural(features, "feature")} a row.`,
     );
+  if (!isFloat(input) && !data.train.features.every(Number.isInteger))
+    throw new DataError(`${input.name} takes whole numbers, such as tokens, but ${data.name} has fractions.`);
   const width = isFloat(output) ? rowWidth(output) : null;
   if (width !== null && (width === 1 ? (classes ?? 2) === 2 : width >= (classes ?? Infinity))) return;
   const needed = classes ? `a score for each of ${classes} classes` : "one number a row";
