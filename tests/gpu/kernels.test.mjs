@@ -90,6 +90,20 @@ test("convolutions and their gradients", async () => {
   }
 });
 
+test("poolings and their gradients, with windows that overlap, leave gaps or cover the image", async () => {
+  for (const [window, options] of [
+    [3, { strides: [2, 1], padding: "same" }],
+    [[2, 5], { strides: [4, 3], padding: 1 }],
+    [3, { strides: 2, dilations: [1, 2], padding: 1 }],
+    [[13, 11], { strides: 1 }],
+  ]) {
+    await assertLikeCpu(
+      [noise([2, 13, 11, 3])],
+      withGradients((x) => x.maxPool2d(window, options).add(x.avgPool2d(window, options))),
+    );
+  }
+});
+
 test("reductions along rows, columns and both, in one dispatch and in two", async () => {
   const all = (axes) => (x) => [
     x.sum(axes),
@@ -202,12 +216,19 @@ test("sorting merges its runs, and is stable", async () => {
   await assertLikeCpu([wholeNumbers([300], 1e18, "int64")], (x) => x.sort(), 0);
 });
 
-test("a scatter adds every repeat of an index", () =>
-  assertLikeCpu(
-    [lg.zeros([5, 3]), wholeNumbers([2000], 4, "int32"), lg.ones([2000, 3])],
-    (x, at, rows) => x.scatterAdd(at, rows),
+test("a scatter adds every repeat of an index", async () => {
+  const scatter = (x, at, rows) => x.scatterAdd(at, rows);
+  for (const dtype of ["float32", "int32"]) {
+    const [table, rows] = [wholeNumbers([5, 3], 9, dtype), wholeNumbers([20000, 3], 3, dtype)];
+    await assertLikeCpu([table, wholeNumbers([20000], 4, "int32"), rows], scatter, 0);
+  }
+  const terms = lg.tensor([Number.NaN, 1, Infinity, -0, 1, 1, -1, -0]);
+  await assertLikeCpu(
+    [lg.zeros([4]), lg.tensor([0, 1, 2, 3, 0, 1, 2, 3], { dtype: "int32" }), terms],
+    scatter,
     0,
-  ));
+  );
+});
 
 test("more workgroups than one row of the grid holds", () =>
   assertLikeCpu([noise([1100, 1]), noise([1000])], (a, b) => a.add(b), 0));

@@ -114,6 +114,30 @@ test("a write from the CPU always works, and the GPU sees it", async () => {
   assert.deepEqual(await next(), [103, 104]);
 });
 
+test("an assign on the CPU is a write too, once it has been committed", async () => {
+  const { w, add } = counter();
+  const at = lg.placeholder([2], { name: "at", dtype: "int32" });
+  const set = w.assign(lg.constant([7, 8]).gather(at));
+  const [session, cpu] = [await newSession(), new lg.Session()];
+  const next = async () => (await session.run(add, { by: 1 })).toArray();
+  await next();
+  assert.throws(() => cpu.run(set, { at: [0, 2] }), /out of range/);
+  cpu.trace(set, { at: [0, 1] });
+  for (const reader of [w.assign(w.neg()), add, [set, w]])
+    assert.throws(() => cpu.run(reader, { at: [0, 1], by: 1 }), /"w".*sync\(\)/);
+  assert.deepEqual(await next(), [3, 4]);
+  const earlier = next();
+  cpu.run(set, { at: [1, 0] });
+  assert.deepEqual(
+    [w.value.toArray(), await earlier, await next()],
+    [
+      [8, 7],
+      [4, 5],
+      [9, 8],
+    ],
+  );
+});
+
 test("runs, writes and syncs happen in the order they were called, and feeds are read at the call", async () => {
   const { w, add } = counter();
   const [first, second] = [await newSession(), await createGpuSession({ gpu })];

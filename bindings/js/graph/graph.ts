@@ -53,8 +53,8 @@ export interface GraphOptions {
 export interface DeviceCopies {
   /** Throws if a device has a newer value. */
   beforeRead(variable: Node): void;
-  /** The same for all that a run on the CPU needs. */
-  beforeRun(fetches: readonly Node[], fed: readonly Node[]): void;
+  /** The same for all that a run on the CPU reads. Gives the variables that it will write. */
+  beforeRun(fetches: readonly Node[], fed: readonly Node[]): readonly Node[];
   /** Without a variable, all have been written. */
   afterWrite(variable?: Node): void;
   storageOf(variable: Node): Partial<Storage> | undefined;

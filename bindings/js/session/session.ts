@@ -222,11 +222,13 @@ export class Session extends Handle {
     flags: number,
   ): Pointer {
     const request = stageRequest(graph, fetches, feeds, flags | this.#flags);
-    if (call === "lg_session_run") graph.copies?.beforeRun(fetches, feeds.nodes);
+    const written = call === "lg_session_run" ? graph.copies?.beforeRun(fetches, feeds.nodes) : undefined;
     // The engine's session is made on first use, so that init() may come after new Session().
     const session = this.pointer || this.adopt(engine().lg_session_new_yielding(Number(this.#optimize)));
     const report = engine()[call](session, request) >>> 0;
     if (!report) throw engineError(graph);
+    if (written && !(flags & RUN_NO_COMMIT))
+      for (const variable of written) graph.copies?.afterWrite(variable);
     return report;
   }
 

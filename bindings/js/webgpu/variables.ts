@@ -57,15 +57,17 @@ async function download(gpu: Gpu, variables: readonly Node[]): Promise<Tensor[]>
   );
 }
 
-/** The variables that a run on the CPU reads, and those of them that it assigns. */
+/** The variables whose old values a run on the CPU reads, and those that it assigns. */
 function variablesUsed(fetches: readonly Node[], fed: readonly Node[]): { read: Node[]; written: Node[] } {
   const [needed, cut] = [new Set(fetches), new Set(fed)];
   const use = { read: [] as Node[], written: [] as Node[] };
   for (const node of needed) {
     if (cut.has(node)) continue;
     if (node.kind === "variable") use.read.push(node);
-    if (ASSIGNMENTS.includes(node.kind) && !node.custom) use.written.push(node.inputs[0]);
-    for (const input of [...node.inputs, ...node.controlInputs]) needed.add(input);
+    const assigns = ASSIGNMENTS.includes(node.kind) && !node.custom;
+    if (assigns) use.written.push(node.inputs[0]);
+    if (assigns && node.kind !== "assign") use.read.push(node.inputs[0]);
+    for (const input of [...node.inputs.slice(Number(assigns)), ...node.controlInputs]) needed.add(input);
   }
   return use;
 }
@@ -89,8 +91,8 @@ export class Variables implements DeviceCopies {
     throw new LazygradError("device", message, { node: variable });
   }
 
-  beforeRun(fetches: readonly Node[], fed: readonly Node[]): void {
-    if (this.#histories.size === 0) return;
+  beforeRun(fetches: readonly Node[], fed: readonly Node[]): readonly Node[] {
+    if (this.#histories.size === 0) return [];
     const key = [fetches, fed].map((nodes) => nodes.map(({ id }) => id)).join(";");
     let use = this.#uses.get(key);
     if (!use?.fetches.every((node, index) => node === fetches[index])) {
@@ -98,8 +100,8 @@ export class Variables implements DeviceCopies {
       use = { ...variablesUsed(fetches, fed), fetches };
       this.#uses.set(key, use);
     }
-    for (const variable of [...use.read, ...use.written]) this.beforeRead(variable);
-    for (const variable of use.written) this.afterWrite(variable);
+    for (const variable of use.read) this.beforeRead(variable);
+    return use.written;
   }
 
   afterWrite(variable?: Node): void {

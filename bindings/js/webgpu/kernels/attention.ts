@@ -158,7 +158,8 @@ class Sweep {
     const [load, at] = [this.#shader.load(name, view), this.#offsets(name, this.#ofHeads(view))];
     this.#shader.declare(`fn load_${name}(head: u32, token: u32, quad: u32) -> vec4f {
       let columns = 4 * quad + vec4u(0, 1, 2, 3);
-      let four = vec4f(${[..."xyzw"].map((n) => load(at("token", `columns.${n}`))).join(", ")});
+      let inside = min(columns, vec4u(${Math.max(widthOf(view) - 1, 0)})); // WGSL promises nothing of a read out of bounds
+      let four = vec4f(${[..."xyzw"].map((n) => load(at("token", `inside.${n}`))).join(", ")});
       return select(vec4f(), four, columns < vec4u(${widthOf(view)}));
     }`);
     return `load_${name}`;

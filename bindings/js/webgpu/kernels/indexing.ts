@@ -38,7 +38,18 @@ function gather(job: Job): void {
   });
 }
 
-/** WGSL has no atomic addition of floats, so a thread tries again until no other has come between. */
+/**
+ * WGSL has no atomic addition of floats. So a thread takes what is in the cell, leaving 0, and puts back the sum. If
+ * another has put something there meanwhile, it gets that in return, and adds it in the same way. Unlike retrying a
+ * compare-and-swap, this lets many threads succeed at once where they all want the same cell.
+ */
+const addFloat = (cell: string): string => `var held = bitcast<u32>(term);
+  loop {
+    let sum = bitcast<f32>(atomicExchange(${cell}, 0)) + bitcast<f32>(held);
+    held = atomicExchange(${cell}, bitcast<u32>(sum));
+    if (held == 0) { break; }
+  }`;
+
 function scatter(job: Job): void {
   const { inputs, result } = job;
   const amends = job.kind === "index_add" || job.kind === "scatter_into";
@@ -49,13 +60,7 @@ function scatter(job: Job): void {
     const cell = `&${shader.array("out", result.place, "atomic<u32>", true)}[${shader.uint("first", result.offset)} + spot]`;
     const main = `${findSpot(shader, job, result, updates)}
       let term = ${shader.read("updates", updates)("i")}${factor ? ` * ${shader.load("factor", factor)("0")}` : ""};
-      var seen = atomicLoad(${cell});
-      loop {
-        let sum = bitcast<u32>(bitcast<${TYPES[result.dtype]}>(seen) + term);
-        let attempt = atomicCompareExchangeWeak(${cell}, seen, sum);
-        if (attempt.exchanged) { break; }
-        seen = attempt.old_value;
-      }`;
+      ${result.dtype === "float32" ? addFloat(cell) : `atomicAdd(${cell}, u32(term));`}`;
     return forEach(shader, sizeOf(updates.shape), main);
   });
 }

@@ -27,19 +27,35 @@ function forEachChannel(
   });
 }
 
-/** Runs `code` with the element's index as `at`, for each tap that `find` places inside. */
-const eachTap = (find: string, code: string): string => `for (var tap = 0u; tap < TAPS; tap++) {
-    let there = ${find}(here, tap);
-    if (there == NOWHERE) { continue; }
-    let at = there * CHANNELS + channel;
-    ${code}
+/** Runs `code` with the element's index as `at`, if `there` is inside. */
+const visit = (there: string, code: string): string => `let there = ${there};
+  if (there == NOWHERE) { continue; }
+  let at = there * CHANNELS + channel;
+  ${code}`;
+
+const eachPixelUnder = (code: string): string => `for (var tap = 0u; tap < TAPS; tap++) {
+    ${visit("pixel_under(here, tap)", code)}
+  }`;
+
+/**
+ * Without dilation, the taps that can land on a pixel are a stride apart, from that of the last window to start at or
+ * before it. Trying every tap would cost each pixel a whole window, though it is often under only one.
+ */
+const eachSpotOver = (code: string): string => `let place = row_and_column(here, IMAGE) + PADDING;
+  let last_start = min(place / STRIDES, max(OUTPUT, vec2u(1)) - 1) * STRIDES;
+  let first = select(vec2u(), place - last_start, DILATIONS == vec2u(1));
+  let apart = select(vec2u(1), STRIDES, DILATIONS == vec2u(1));
+  let end = min(place / DILATIONS + 1, WINDOW);
+  for (var row = first.x; row < end.x; row += apart.x) {
+    for (var column = first.y; column < end.y; column += apart.y) {
+      ${visit("spot_over(here, row * WINDOW.y + column)", code)}
+    }
   }`;
 
 /** Sets `best` to a window's maximum, and `winner` to the first element that has it. A NaN wins. */
 const findMaximum = (shader: Shader, x: View): string => `var best = -infinity();
   var winner = NOWHERE;
-  ${eachTap(
-    "pixel_under",
+  ${eachPixelUnder(
     `let seen = ${shader.load("x", x)("at")};
     if (winner == NOWHERE || (!is_nan(best) && (is_nan(seen) || seen > best))) {
       best = seen;
@@ -66,7 +82,8 @@ function maxPoolSelect(job: Job): void {
     job.result.shape,
     job.result,
     (shader) => `${findMaximum(shader, x)}
-    let value = select(${shader.load("h", h)("winner")}, 0, winner == NOWHERE);`,
+    var value = 0f;
+    if (winner != NOWHERE) { value = ${shader.load("h", h)("winner")}; }`,
   );
 }
 
@@ -82,7 +99,7 @@ function maxPoolGradient(job: Job): void {
   );
   forEachChannel(job, x.shape, g.shape, job.result, (shader) => {
     const [winner, gradient] = [shader.load("winners", winners)("at"), shader.load("g", g)("at")];
-    return `var value = 0f;\n${eachTap("spot_over", `if (${winner} == i32(i)) { value += ${gradient}; }`)}`;
+    return `var value = 0f;\n${eachSpotOver(`if (${winner} == i32(i)) { value += ${gradient}; }`)}`;
   });
 }
 
@@ -101,7 +118,7 @@ function averagePool(job: Job): void {
   forEachChannel(job, x.shape, job.result.shape, job.result, (shader) => {
     shader.declare(CELLS);
     return `var total = 0f;
-      ${eachTap("pixel_under", `total += ${shader.load("x", x)("at")};`)}
+      ${eachPixelUnder(`total += ${shader.load("x", x)("at")};`)}
       let value = total / cells_under(here);`;
   });
 }
@@ -110,7 +127,7 @@ function averagePoolGradient(job: Job): void {
   const [g] = job.inputs;
   forEachChannel(job, job.result.shape, g.shape, job.result, (shader) => {
     shader.declare(CELLS);
-    return `var value = 0f;\n${eachTap("spot_over", `value += ${shader.load("g", g)("at")} / cells_under(there);`)}`;
+    return `var value = 0f;\n${eachSpotOver(`value += ${shader.load("g", g)("at")} / cells_under(there);`)}`;
   });
 }
 

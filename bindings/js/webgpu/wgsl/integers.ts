@@ -1,6 +1,7 @@
 // Integer functions in WGSL. An int64 is a vec2u in two's complement, with its low word in x.
 export const INTEGER_FUNCTIONS = `
-fn floor_quotient32(a: i32, b: i32) -> i32 { return a / b - i32(a % b != 0 && (a < 0) != (b < 0)); }
+// Vulkan leaves % undefined for negative numbers, and not every compiler makes up for that.
+fn floor_quotient32(a: i32, b: i32) -> i32 { return a / b - i32(a / b * b != a && (a < 0) != (b < 0)); }
 
 fn power32(a: i32, b: i32) -> i32 { return i32(power64(int64_of(a), int64_of(b)).x); }
 
