@@ -429,6 +429,21 @@ test("after a loss or delete(), variables have their last synced values", async 
   }
 });
 
+test("delete() at any point of a run frees every buffer, and leaves no error on the device", async () => {
+  const { add } = counter();
+  const { buffers, device: spy } = watched(device);
+  for (let pause = 0; pause < 20; pause++) {
+    const session = await createGpuSession({ device: spy });
+    await session.run(add, { by: 1 });
+    device.pushErrorScope("validation");
+    const running = assertRejects(session.run(add, { by: 1 }), "deleted", /session was deleted/);
+    for (let turn = 0; turn < pause; turn++) await null;
+    session.delete();
+    await running;
+    assert.deepEqual([await device.popErrorScope(), buffers.size], [null, 0]);
+  }
+});
+
 test("nn.fit takes a GPU session, and follows the CPU", async () => {
   const { graph, loss, train, feeds } = classifier();
   const data = { x: feeds.x, y: lg.tensor(feeds.y, { dtype: "int32" }) };

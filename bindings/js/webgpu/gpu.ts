@@ -64,6 +64,7 @@ export class Gpu {
   }
 
   write({ home, offset }: Place, words: Uint32Array): void {
+    this.checkOpen();
     if (words.length > 0)
       this.device.queue.writeBuffer(this.bufferOf(home), offset, words as Uint32Array<ArrayBuffer>);
   }
