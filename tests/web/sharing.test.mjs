@@ -255,3 +255,17 @@ scenario("ONNX goes out, and a dropped model can be fetched and counted", async 
   assert.equal(await ui.program(), program);
   await ui.node("prediction").waitFor();
 });
+
+scenario("a link that names a node as an earlier release did opens on that node", async (ui) => {
+  const program = `x = Placeholder([None, 2])
+w = Variable(ones([2, 2]))
+b = Variable(ones([2]))
+loss = mean(square(x @ w + b))
+train = MomentumOptimizer(0.1).minimize(loss)`;
+  await ui.open(linkTo({ program, fetches: ["add_23"], feeds: { x: [[1, 2]] } }));
+  const lit = await ui.evaluated();
+  await ui.open(linkTo({ program, fetches: ["add_flushing_23"], feeds: { x: [[1, 2]] } }));
+  assert.deepEqual(lit, await ui.evaluated());
+  await ui.open(linkTo({ program, fetches: ["loss"], feeds: { x: [[1, 2]] } }));
+  assert.notDeepEqual(lit, await ui.evaluated());
+});

@@ -8,10 +8,16 @@ const MAX_RECENT = 3;
 export const sameSet = (a: readonly number[], b: readonly number[]): boolean =>
   a.length === b.length && a.every((id) => b.includes(id));
 
+/** Documents from before these kinds had their own names call such a node `add_61`, not `add_flushing_61`. */
+const formerName = (name: string): string =>
+  name.replace(/(?<=\badd)_flushing(?=_\d+$)|(?<=\bmatmul)_to_shape(?=_\d+$)/, "");
+
 /** A name is a node's own, or the program's name for it. Names that an edit has removed are left out. */
 export function resolveNames({ nodes, bindings }: GraphView, names: readonly string[]): number[] {
   const idOf = (name: string) =>
-    nodes.find((node) => node.name === name)?.id ?? bindings.find(([bound]) => bound === name)?.[1];
+    nodes.find((node) => node.name === name)?.id ??
+    bindings.find(([bound]) => bound === name)?.[1] ??
+    nodes.find((node) => formerName(node.name) === name)?.id;
   return [...new Set(names.flatMap((name) => idOf(name) ?? []))];
 }
 
