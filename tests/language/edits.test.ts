@@ -102,7 +102,7 @@ test("calls, operators and methods are described by their parameters", () => {
   assert.deepEqual(described("m.reduce_mean(v, keepdims=True)"), ["mean", "v", null, "True"]);
   assert.deepEqual(described("(v + 1).sum(0)"), ["sum", "v + 1", "0", null]);
   assert.deepEqual(described("v - 2"), ["subtract", "v", "2"]);
-  assert.deepEqual(described("tf.placeholder(tf.float32, [2])"), ["Placeholder", "[2]", "tf.float32"]);
+  assert.deepEqual(described("tf.placeholder(tf.float32, [2])"), ["Placeholder", "[2]", "tf.float32", null]);
   assert.equal(described("v[0]"), null);
 });
 

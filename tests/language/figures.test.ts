@@ -62,6 +62,8 @@ test("of a large graph show draws a part, and checks all of the order", () => {
 
 test("a cycle is drawn, and no order suits it", () => {
   assert.ok(shown("a.inputs = [d]\nshow(d, order=[b, a, c, d])").fault);
+  assert.match(shown("a.inputs = [a]\nshow(d)").verdict, /cycle through \(a\b/);
+  assert.doesNotMatch(shown("show(d)").verdict, /cycle/);
 });
 
 const PLT = "import matplotlib.pyplot as plt\n";

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import * as lg from "lazygrad";
-import { build, output } from "./support.ts";
+import { build, output, problemOf } from "./support.ts";
 
 const names = (source: string) => build(source).graph.nodes.map(({ name }) => name);
 
@@ -147,4 +147,22 @@ print(m.nnz, sparse_matmul(m, np.array([[1], [10]])).tolist(), s.run(sparse_matm
 pieces = shard(np.array([1, 2, 3, 4]), 2)
 print([piece.shard_id for piece in pieces], all_reduce(pieces))`;
   assert.equal(output(source), "1 2 24.0 3 [24.0]\n2 [[20.0], [3.0]] [2. 3.]\n[0, 1] [4 6]");
+});
+
+test("a placeholder can have a default, and the makers take sizes that are nodes", () => {
+  const source = `x = Placeholder([None], default=[5, 6])
+n = shape_of(x)[0]
+s = Session()
+print(x.rank, s.run(x + 1), s.run(Placeholder([1], default=np.ones(1)) * 2), s.run(np.linalg.norm(x * 0 + 3, 1)))
+print([each.tolist() for each in s.run([eye(n), arange(1, n + 1), zeros([n]), full([1, n], 7.0)], {x: [1, 1]})])`;
+  assert.equal(
+    output(source),
+    "1 [6. 7.] [2.] 6.0\n[[[1.0, 0.0], [0.0, 1.0]], [1, 2], [0.0, 0.0], [[7.0, 7.0]]]",
+  );
+});
+
+test("a session that checks numerics names the first node that is not finite", () => {
+  const source = (options: string) => `bad = log(Constant(0.0))\nprint(Session(${options}).run(exp(bad)))`;
+  assert.equal(output(source("")), "0.0");
+  assert.match(problemOf(source("check_numerics=True")).message, /bad/);
 });

@@ -30,6 +30,10 @@ function arrange({ nodes }: GraphFigure) {
   const rects = boxes.map(({ key }) => level.rects.get(key) as Rect);
   const edges = pairs.map(({ input, node }) => {
     const [from, to] = [rects[input], rects[node]];
+    if (to.y <= from.y) {
+      const points = roundTheSide(from, to, level.width);
+      return { input, node, path: pathThrough(points) + arrowhead(points) };
+    }
     const start: Point = [from.x + from.width / 2, from.y + from.height];
     const points = [start, ...(level.route(String(input), String(node)) ?? [])];
     // An edge lands on the side that it comes from, so that arrowheads stay apart.
@@ -38,6 +42,17 @@ function arrange({ nodes }: GraphFigure) {
     return { input, node, path: pathThrough(points) + arrowhead(points) };
   });
   return { width: level.width + 2 * MARGIN, height: level.height + 2 * MARGIN, rects, edges };
+}
+
+/** The edge that closes a cycle runs upwards, to the right of all boxes. */
+function roundTheSide(from: Rect, to: Rect, right: number): Point[] {
+  const [leaves, lands, x] = [from.y + from.height * 0.7, to.y + to.height * 0.3, right + MARGIN / 2];
+  return [
+    [from.x + from.width, leaves],
+    [x, leaves],
+    [x, lands],
+    [to.x + to.width, lands],
+  ];
 }
 
 function arrowhead(points: Point[]): string {

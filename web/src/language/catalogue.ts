@@ -15,7 +15,7 @@ const POOL = 'x window:2 | strides=None padding="valid" dilations=1';
  * the options object of the JavaScript function.
  */
 const PARAMETERS: Record<string, string> = {
-  Placeholder: "shape:[None,2] | dtype=None",
+  Placeholder: "shape:[None,2] | dtype=None default=None",
   Variable: "value:0.0 | dtype=None trainable=True",
   Constant: "value:1.0 | dtype=None",
   clip: "x low:0.0 high:1.0",

@@ -4,11 +4,11 @@ import { CONTROL_FUNCTIONS } from "./catalogue.ts";
 import type { Library } from "./library/modules.ts";
 import type { World } from "./library/world.ts";
 import { loadParts, notDownloaded } from "./parts.ts";
-import { ProgramError } from "./problem.ts";
+import { fail, ProgramError } from "./problem.ts";
 import { raise } from "./python/errors.ts";
 import type { Interpreter } from "./python/interpreter.ts";
 import { Namespace, type Value } from "./python/values.ts";
-import { fetchStandardModule, STANDARD_MODULES } from "./stdlib/index.ts";
+import { EMPTY_MODULES, fetchStandardModule, STANDARD_MODULES } from "./stdlib/index.ts";
 import { type Statement, walk } from "./syntax/ast.ts";
 import { parse } from "./syntax/parse.ts";
 
@@ -88,6 +88,8 @@ export function importer(
 ): (name: string) => Value {
   const offered = [...ready.keys(), ...DOWNLOADED_MODULES].filter((name) => !name.startsWith("_")).sort();
   const make = (name: string): Value => {
+    if (EMPTY_MODULES.includes(name))
+      return new Namespace(name, () => fail(`${name} can be imported here, but has none of its functions.`));
     if (!DOWNLOADS.has(name))
       raise(
         "ModuleNotFoundError",

@@ -11,7 +11,7 @@ export const KEYWORDS = words(
 export const MODULE_NAMES = words("np numpy tf mini_tf lg lazygrad math");
 
 const HELP: [signature: string, help: string][] = [
-  ["Session(optimize=True)", "Runs nodes: Session().run(fetches, feed_dict={...})."],
+  ["Session(optimize=True, check_numerics=False)", "Runs nodes: Session().run(fetches, feed_dict={...})."],
   ["GradientDescentOptimizer(rate)", "Steps against the gradient. Call .minimize(loss) on it."],
   [
     "MomentumOptimizer(rate, momentum=0.9, nesterov=False, weight_decay=0)",

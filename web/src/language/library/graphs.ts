@@ -106,8 +106,8 @@ export function graphFunctions(world: World): Builtin[] {
   };
   return [
     builtin(
-      "Session(optimize?, *, graph?, config?)",
-      (optimize) => new SessionValue(world, isTrue(optimize ?? true)),
+      "Session(optimize?, *, check_numerics?, graph?, config?)",
+      (optimize, checks) => new SessionValue(world, isTrue(optimize ?? true), isTrue(checks)),
     ).asType(),
     builtin(
       "Graph(dtype?, seed?)",

@@ -72,6 +72,7 @@ export class NodeValue extends PyObject {
     switch (name) {
       case "shape":
         return shape && new Tuple(shape.map((size) => world.wrap(size)));
+      case "rank":
       case "ndim":
         return world.wrap(shape?.length);
       case "size":

@@ -89,7 +89,7 @@ export function applyOp(world: World, op: OpDefinition, values: Value[]): Value 
 function makeSource(
   { engine }: World,
   kind: string,
-  [first = null, second = null, trainable = null]: Value[],
+  [first = null, second = null, third = null]: Value[],
 ): unknown {
   const dtypeFirst =
     kind === "placeholder" &&
@@ -97,9 +97,15 @@ function makeSource(
   const [value, dtype] = dtypeFirst ? [second, dtypeOf(engine, first)] : [first, dtypeOf(engine, second)];
   if (kind === "placeholder") {
     const shape = toPlain(value);
+    const fallback = tensorOf(third)
+      ? asTensor(engine, third, dtype ?? engine.settings.dtype)
+      : toPlain(third);
     return engine.call(
       kind,
-      ...withOptions([typeof shape === "number" ? [shape] : (shape ?? undefined)], { dtype }),
+      ...withOptions([typeof shape === "number" ? [shape] : (shape ?? undefined)], {
+        dtype,
+        default: fallback,
+      }),
     );
   }
   const start = tensorOf(value)
@@ -109,7 +115,7 @@ function makeSource(
       : toPlain(value);
   return engine.call(
     kind,
-    ...withOptions([start], { dtype, trainable: trainable === null ? null : isTrue(trainable) }),
+    ...withOptions([start], { dtype, trainable: third === null ? null : isTrue(third) }),
   );
 }
 

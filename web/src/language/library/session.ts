@@ -6,7 +6,7 @@ import { checkClock, spend } from "../python/budget.ts";
 import { Dict, pairsOf } from "../python/dicts.ts";
 import { described, Namespace, PyObject, sequenceOf, Tuple, type Value } from "../python/values.ts";
 import { snakeCase } from "../wrappers.ts";
-import { nodeOf, tensorOf, toPlain } from "./convert.ts";
+import { nodeOf, tensorOf, toPlain, withOptions } from "./convert.ts";
 import { NdArray } from "./numpy/ndarray.ts";
 import { Outputs } from "./outputs.ts";
 import { builtin } from "./spellings.ts";
@@ -53,11 +53,14 @@ export class SessionValue extends PyObject {
   override readonly handle: lg.Session;
   readonly #world: World;
 
-  constructor(world: World, optimize: boolean) {
+  constructor(world: World, optimize: boolean, checkNumerics = false) {
     super();
     spend(SESSION_STEPS);
     this.#world = world;
-    this.handle = world.engine.construct("Session", ...(optimize ? [] : [{ optimize }]));
+    this.handle = world.engine.construct(
+      "Session",
+      ...withOptions([], { optimize: optimize ? null : false, checkNumerics: checkNumerics || null }),
+    );
     world.sessions.push(this.handle);
   }
 

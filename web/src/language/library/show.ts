@@ -82,7 +82,7 @@ function brief(value: Value, depth = 0): string {
 }
 
 const shortened = (text: string) =>
-  text.length > LONGEST_TEXT ? `${text.slice(0, LONGEST_TEXT - 1)}…` : text;
+  text.length > LONGEST_TEXT ? `${text.slice(0, LONGEST_TEXT - 1).replace(/\p{Surrogate}$/u, "")}…` : text;
 
 function walk(roots: Value[], source: Source, order: Value[] | null): Walked {
   const [ids, objects, inputs] = [new Map<Value, number>(), [] as Value[], [] as number[][]];
@@ -118,6 +118,21 @@ function faultIn({ objects, inputs, order }: Walked): GraphFigure["fault"] {
     done.add(node);
   }
   return null;
+}
+
+/** A node that depends on itself, if any does. */
+function nodeOnCycle({ inputs }: Walked): number | undefined {
+  const consumers = inputs.map((): number[] => []);
+  for (const [node, own] of inputs.entries()) for (const input of own) consumers[input].push(node);
+  const awaited = inputs.map((own) => own.length);
+  const ready = [...inputs.keys()].filter((node) => awaited[node] === 0);
+  for (const node of ready) for (const next of consumers[node]) if (--awaited[next] === 0) ready.push(next);
+  // Each node that is left waits for another, so following them comes round.
+  const isLeft = (node: number) => awaited[node] > 0;
+  const passed = new Set<number>();
+  let node = [...inputs.keys()].find(isLeft);
+  for (; node !== undefined && !passed.has(node); node = inputs[node].find(isLeft)) passed.add(node);
+  return node;
 }
 
 /** The nodes to draw, each after its inputs: all, or those that are nearest to `starts`. */
@@ -192,6 +207,7 @@ export function showModule(world: World, _page: Value, interpreter: Interpreter)
           fact === null ? [] : shortened((i === 0 ? "" : "grad ") + brief(fact)),
         );
       const fault = faultIn(walked);
+      const looped = nodeOnCycle(walked);
       const isWhole = walked.objects.length <= LIMITS.shownNodes;
       const drawn = drawnPart(
         walked,
@@ -209,6 +225,9 @@ export function showModule(world: World, _page: Value, interpreter: Interpreter)
         })),
         verdict:
           verdictOn(walked, fault, labelOf) +
+          (looped === undefined
+            ? ""
+            : ` There is a cycle through (${labelOf(looped)}), so no order can be right.`) +
           (isWhole
             ? ""
             : ` Only the ${drawn.length} nearest to ${fault ? "that step" : "the result"} are drawn.`),

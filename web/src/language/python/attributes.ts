@@ -26,6 +26,9 @@ const UNBUILT = new RegExp(
   ].join("|")})$`,
 );
 
+/** The same for functions and classes. */
+const UNBUILT_FACTS = /^__(annotations|base|closure|code|defaults|globals|kwdefaults|subclasses)__$/;
+
 /** The special methods that stand for the protocols of an object that is not written in Python. */
 function protocolMethod(object: PyObject, name: string): Value | undefined {
   if (name === "__call__" && object.call) return object;
@@ -43,6 +46,8 @@ function protocolMethod(object: PyObject, name: string): Value | undefined {
 function lookUp(object: Value, name: string): Value | undefined {
   const own = object instanceof PyObject ? object.attribute?.(name) : undefined;
   if (own !== undefined || object instanceof Instance || object instanceof Super) return own;
+  if (object instanceof PyObject && object.call && UNBUILT_FACTS.test(name))
+    fail(`This is ${described(object)}, which has no ${name} here.`);
   if (name === "__class__") return typeOf(object);
   if (object instanceof Namespace) return undefined;
   const type = classNamed(typeName(object));

@@ -1,5 +1,5 @@
 // Executes statements.
-import { fail } from "../problem.ts";
+import { fail, ProgramError } from "../problem.ts";
 import type { Expression, Handler, Import, Of, Statement } from "../syntax/ast.ts";
 import type { Range } from "../types.ts";
 import { getAttribute, setAttribute } from "./attributes.ts";
@@ -27,6 +27,9 @@ function headOf(statement: Statement): Range {
       : statement;
 }
 
+const LEFT_UNFINISHED =
+  "A generator was left paused in this block. Python would end the block when it drops the generator, and the playground cannot. Call its close().";
+
 /** How `task` ended. A limit or a refusal is never caught: an endless loop could otherwise outlive its budget. */
 function* attempt(task: Task<Jump>): Task<Jump | PythonError> {
   try {
@@ -41,6 +44,8 @@ function* attempt(task: Task<Jump>): Task<Jump | PythonError> {
 export class Interpreter extends Definer {
   /** The errors whose `except` blocks are running, innermost last. */
   readonly #handling: PythonError[] = [];
+  /** The `with` and `try` statements that have begun and owe their last act. */
+  readonly #unfinished: Statement[] = [];
   /** The top-level names of the student's program. */
   programNames = new Map<string, Value>();
 
@@ -58,7 +63,23 @@ export class Interpreter extends Definer {
         error.message = headline(error.exception);
       throw error;
     }
+    const [paused] = name === "__main__" ? this.#unfinished : [];
+    if (paused)
+      throw new ProgramError(LEFT_UNFINISHED, "runtime", {
+        from: paused.from,
+        to: paused.from + paused.type.length,
+      });
     return scope.names;
+  }
+
+  /** Only a generator that is never resumed can stay inside `task`. */
+  *#owing(statement: Statement, task: Task<Jump>): Task<Jump> {
+    this.#unfinished.push(statement);
+    try {
+      return yield* task;
+    } finally {
+      this.#unfinished.splice(this.#unfinished.lastIndexOf(statement), 1);
+    }
   }
 
   protected *block(statements: Statement[], scope: Scope): Task<Jump> {
@@ -95,9 +116,11 @@ export class Interpreter extends Definer {
       case "while":
         return yield* this.#loop(statement, scope);
       case "with":
-        return yield* this.#with(statement, scope);
+        return yield* this.#owing(statement, this.#with(statement, scope));
       case "try":
-        return yield* this.#try(statement, scope);
+        return yield* statement.last.length > 0
+          ? this.#owing(statement, this.#try(statement, scope))
+          : this.#try(statement, scope);
       case "raise":
         throw yield* this.#raised(statement, scope);
       case "assert":

@@ -7,6 +7,7 @@ import { join } from "./format.ts";
 import { COMPARISONS, Instance, reflectionOf } from "./instances.ts";
 import { library } from "./later.ts";
 import { PySet } from "./sets.ts";
+import { Union } from "./unions.ts";
 import {
   described,
   extend,
@@ -134,6 +135,7 @@ export function plainBinary(operator: string, a: Value, b: Value): Value | undef
   if (operator === "+") return joined(a, b);
   if (operator === "|" && a instanceof Dict && b instanceof Dict)
     return new Dict([...a.entries(), ...b.entries()]);
+  if (operator === "|") return Union.of(a, b);
   return operator === "*" ? (repeated(a, b) ?? repeated(b, a)) : undefined;
 }
 

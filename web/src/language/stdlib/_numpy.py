@@ -1,6 +1,6 @@
 """The less common functions of NumPy, in terms of those that are built in."""
 import numpy as np
-from _native import module
+from _native import module, refuse
 
 asin, acos, atan, atan2 = np.arcsin, np.arccos, np.arctan, np.arctan2
 concat, permute_dims, radians, degrees = np.concatenate, np.transpose, np.deg2rad, np.rad2deg
@@ -150,6 +150,42 @@ def nanmean(a: object, axis: int = None) -> object:
     return total / (count.astype(total.dtype) if total.dtype.kind == "f" else count)
 
 
+def nanmax(a: object, axis: int = None) -> object:
+    a = np.asarray(a)
+    if a.dtype.kind != "f":
+        return np.max(a, axis)
+    return np.where(np.all(np.isnan(a), axis), np.nan, np.max(np.where(np.isnan(a), -np.inf, a), axis))[()]
+
+
+def nanmin(a: object, axis: int = None) -> object:
+    return -nanmax(-np.asarray(a), axis)
+
+
+def dstack(tup: object) -> object:
+    arrays = [np.atleast_2d(x) for x in tup]
+    return np.concatenate([x[..., None] if x.ndim == 2 else x for x in arrays], 2)
+
+
+def insert(arr: object, obj: int, values: object, axis: int = None) -> object:
+    if np.ndim(obj) > 0 or isinstance(obj, slice):
+        refuse("np.insert takes one index here.")
+    arr, axis = (np.ravel(arr), 0) if axis is None else (np.asarray(arr), axis)
+    lanes = np.moveaxis(arr, axis, 0)
+    if abs(obj) > len(lanes):
+        raise IndexError(f"index {obj} is out of bounds for axis {axis} with size {len(lanes)}")
+    added = np.moveaxis(np.array(values, arr.dtype, ndmin=arr.ndim), 0, axis)
+    added = np.moveaxis(added, axis, 0)
+    added = np.broadcast_to(added, added.shape[:1] + lanes.shape[1:])
+    return np.moveaxis(np.concatenate([lanes[:obj], added, lanes[obj:]]), 0, axis).copy()
+
+
+def kron(a: object, b: object) -> object:
+    rank = max(np.ndim(a), np.ndim(b))
+    a, b = np.array(a, ndmin=rank), np.array(b, ndmin=rank)
+    spread = a.reshape([n for size in a.shape for n in (size, 1)]) * b.reshape([n for size in b.shape for n in (1, size)])
+    return spread.reshape([m * n for m, n in zip(a.shape, b.shape)])
+
+
 def cov(m: object, y: object = None, rowvar: bool = True, bias: bool = False, ddof: int = None) -> object:
     parts = [np.atleast_2d(np.asarray(x, float)) for x in ([m] if y is None else [m, y])]
     rows = np.vstack([x if rowvar or len(x) == 1 else x.T for x in parts])
@@ -292,9 +328,65 @@ def _matrix_power(a: object, n: int) -> object:
     return half @ half @ a if n % 2 else half @ half
 
 
+def _singular_values(a: object) -> object:
+    """Largest first. Pairs of rows are rotated until all are orthogonal, and their lengths are then the values."""
+    if not np.isfinite(a).all():
+        raise LinAlgError("SVD did not converge")
+    scale = 2.0 ** np.floor(np.log2(abs(a).max() or 1))
+    rows, turned = list((a if len(a) <= len(a.T) else a.T) / scale), True
+    while turned:
+        turned = False
+        for i, j in [(i, j) for j in range(len(rows)) for i in range(j)]:
+            u, v = rows[i], rows[j]
+            uu, vv, uv = float(u @ u), float(v @ v), float(u @ v)
+            if abs(uv) > 1e-15 * len(u) * (uu * vv) ** 0.5 and min(uu, vv) > 1e-40:
+                gap = (vv - uu) / (2 * uv)
+                tangent = (1 if gap >= 0 else -1) / (abs(gap) + (1 + gap * gap) ** 0.5)
+                cosine, turned = (1 + tangent * tangent) ** -0.5, True
+                rows[i], rows[j] = cosine * (u - tangent * v), cosine * (v + tangent * u)
+    return -np.sort([-np._norm(row) * scale for row in rows])
+
+
+def _svdvals(x: object) -> object:
+    if np.ndim(x) < 2:
+        raise LinAlgError("Array must be at least two-dimensional")
+    return _each(_singular_values, np.asarray(x))
+
+
+def _svd(a: object, full_matrices: bool = True, compute_uv: bool = True) -> object:
+    if compute_uv:
+        refuse("np.linalg.svd needs compute_uv=False here: the signs of its vectors would not be NumPy's.")
+    return _svdvals(a)
+
+
+def _matrix_rank(A: object, tol: float = None) -> object:
+    values = _svdvals(np.atleast_2d(A))
+    if tol is None:
+        tol = values[..., :1] * max(np.shape(A)[-2:]) * np.finfo(values.dtype).eps
+    return np.sum(values > tol, -1)
+
+
+def _norm(x: object, ord: object = None, axis: object = None, keepdims: bool = False) -> object:
+    if ord in (None, "fro") or (np.ndim(x) if axis is None else np.size(axis)) != 2:
+        return np._norm(x, ord, axis, keepdims)
+    x, axes = np.asarray(x), (0, 1) if axis is None else tuple(each % np.ndim(x) for each in axis)
+    matrices = x.transpose([each for each in range(x.ndim) if each not in axes] + list(axes))
+    if ord in (2, -2, "nuc"):
+        sizes = _svdvals(matrices)
+    elif ord in (1, -1, np.inf, -np.inf):
+        sizes = np._norm(matrices, 1, -2 if abs(ord) == 1 else -1)
+    else:
+        raise ValueError("Invalid norm order for matrices.")
+    result = (np.sum if ord == "nuc" else np.max if ord > 0 else np.min)(sizes, -1)
+    return np.expand_dims(result, axes) if keepdims else result
+
+
 linalg = module(
     "np.linalg",
-    norm=np._norm,
+    norm=_norm,
+    svd=_svd,
+    svdvals=_svdvals,
+    matrix_rank=_matrix_rank,
     solve=_solve,
     inv=_inv,
     det=_det,

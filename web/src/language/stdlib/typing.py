@@ -9,6 +9,9 @@ class _Form:
         self._name, self._test = name, test
 
     def __getitem__(self, parameters: object) -> object:
+        choices = parameters if isinstance(parameters, tuple) else (parameters,)
+        if self._name in ("Union", "Optional") and all(isinstance(each, type) for each in choices):
+            return _Form(self._name, choices + (type(None),) * (self._name == "Optional"))
         return _Form(self._name)
 
     def __or__(self, other: object) -> object:

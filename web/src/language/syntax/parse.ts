@@ -50,6 +50,10 @@ function checkLetters(name: string, start: number): void {
 }
 
 function reportError(source: string, error: SyntaxNode): never {
+  // The grammar knows only some patterns, and would blame the others.
+  const match = /\bmatch\b(?=.*:\s*\n\s*case\b)/.exec(source);
+  if (match && match.index < error.from)
+    reject("The playground's Python has no match statement.", { from: match.index, to: match.index + 5 });
   for (let node = error.parent; node; node = node.parent) {
     const opening = partsOf(node).find((part) => ["(", "[", "{"].includes(part.name));
     const unclosed = opening && ![")", "]", "}"].includes(node.lastChild?.name ?? "");

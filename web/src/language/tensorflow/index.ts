@@ -2,6 +2,7 @@
 import { nodeOf } from "../library/convert.ts";
 import { Block } from "../library/graphs.ts";
 import type { World } from "../library/world.ts";
+import { callMethod } from "../python/attributes.ts";
 import { OBJECT, PyClass } from "../python/classes.ts";
 import { apply, type Builtin } from "../python/functions.ts";
 import { type Arguments, listOf, Namespace, sequenceOf, textOf, type Value } from "../python/values.ts";
@@ -12,6 +13,7 @@ import { convolutionFunctions, imageFunctions, RESIZE_METHODS } from "./images.t
 import { lossFunctions, REDUCTION } from "./losses.ts";
 import { mathFunctions } from "./math.ts";
 import { LINALG, logDeterminant, matrixFunctions } from "./matrices.ts";
+import { metricFunctions } from "./metrics.ts";
 import { layerFunctions, nnFunctions } from "./networks.ts";
 import { sortFunctions, topFunctions } from "./ordering.ts";
 import { Randomness } from "./random.ts";
@@ -125,6 +127,7 @@ export function tensorflowModule(world: World, page: Namespace): Namespace {
     part("nn", { ...nnFunctions(tf, random), ...convolutionFunctions(tf), ...topFunctions(tf) }),
     part("image", imageFunctions(tf), [["ResizeMethod", new Namespace("ResizeMethod", RESIZE_METHODS)]]),
     part("layers", layerFunctions(tf, variables, random)),
+    part("metrics", metricFunctions(tf, variables)),
     part("losses", lossFunctions(tf), [["Reduction", REDUCTION]]),
     part(
       "GraphKeys",
@@ -166,8 +169,11 @@ export function tensorflowModule(world: World, page: Namespace): Namespace {
     return [name, members.get(own) ?? null];
   });
   members.set(...part("linalg", { "logdet/mul logdet(matrix)": (a) => logDeterminant(tf, a) }, linalg));
-  const xavier = part("layers", { "xavier_initializer(*, seed?)": (seed) => variables.glorot(seed) });
-  members.set(...part("contrib", {}, [xavier]));
+  const [, contributed] = part("contrib.layers", {
+    "xavier_initializer(*, seed?)": (seed) => variables.glorot(seed),
+    "flatten(inputs)": (x) => callMethod(members.get("layers") ?? null, "flatten", x),
+  });
+  members.set(...part("contrib", {}, [["layers", contributed]]));
   world.dialect = dialectOf(sessions, members);
   world.numpy.printing.legacy = true;
   const module = new Namespace("tensorflow", members);

@@ -150,6 +150,8 @@ export class TfSession extends PyObject {
     const fetches = this.#named(givenFetches);
     const feeds = pairsOf(givenFeeds ?? []).map(([key, value]): [Value, Value] => [this.#named(key), value]);
     const nodes = fetchList(fetches);
+    if (nodes.some(({ graph }) => graph !== toJs(this.#graph)))
+      raise("ValueError", "A fetched tensor is not an element of this session's graph.");
     const needs = nodes.map((node) => all.needsOf(node));
     if (nodes[0]) this.#takeOver(nodes[0].graph);
     for (const node of needs.flatMap(({ initializers }) => initializers))

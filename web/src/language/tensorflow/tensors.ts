@@ -10,7 +10,7 @@ import { BoundMethod, builtin } from "../python/functions.ts";
 import { Namespace, type PyObject, sequenceOf, Tuple, type Value } from "../python/values.ts";
 import { trueDivide } from "./math.ts";
 import type { Sessions } from "./session.ts";
-import { plainSizes, TensorShape, TF_DTYPES } from "./types.ts";
+import { plainSizes, TensorShape, TF_DTYPES, VARIABLE_DTYPES } from "./types.ts";
 
 /** TensorFlow's names for the nodes that operators make. */
 const OPERATOR_NAMES = new Map(
@@ -72,7 +72,9 @@ export function dialectOf(sessions: Sessions, members: Map<string, Value>): Dial
         case "graph":
           return tf.graphValue(handle.graph);
         case "dtype":
-          return handle.dtype ? TF_DTYPES.get(handle.dtype) : undefined;
+          return handle.dtype
+            ? (handle.kind === "variable" ? VARIABLE_DTYPES : TF_DTYPES).get(handle.dtype)
+            : undefined;
         case "shape":
           return new TensorShape(handle.shape);
         case "get_shape":

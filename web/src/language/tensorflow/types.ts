@@ -13,16 +13,21 @@ class TfDType extends PyObject {
   readonly typeName = "DType";
   readonly #name: DType;
 
-  constructor(name: DType) {
+  /** A variable's dtype prints as `float32_ref`. */
+  readonly #suffix: string;
+
+  constructor(name: DType, suffix = "") {
     super();
-    this.#name = name;
+    [this.#name, this.#suffix] = [name, suffix];
   }
 
   override attribute(name: string): Value | undefined {
+    // `__name__` is what a dtype is read by, where one is given as an argument.
+    if (name === "__name__") return this.#name;
     return name === "name"
-      ? this.#name
+      ? this.#name + this.#suffix
       : name === "base_dtype"
-        ? this
+        ? TF_DTYPES.get(this.#name)
         : name === "is_floating"
           ? isFloat(this.#name)
           : undefined;
@@ -33,19 +38,22 @@ class TfDType extends PyObject {
   }
 
   override operate(operator: string, [a, b]: Value[]): Value | undefined {
-    return operator === "==" ? dtypeNamed(a, DEFAULTS) === dtypeNamed(b, DEFAULTS) : undefined;
+    const nameOf = (side: Value) =>
+      dtypeNamed(side, DEFAULTS) + (side instanceof TfDType ? side.#suffix : "");
+    return operator === "==" ? nameOf(a) === nameOf(b) : undefined;
   }
 
   override str(): string {
-    return `<dtype: '${this.#name}'>`;
+    return `<dtype: '${this.#name}${this.#suffix}'>`;
   }
 
   override repr(): string {
-    return `tf.${this.#name}`;
+    return `tf.${this.#name}${this.#suffix}`;
   }
 }
 
 export const TF_DTYPES = new Map(DTYPES.map((name) => [name, new TfDType(name)]));
+export const VARIABLE_DTYPES = new Map(DTYPES.map((name) => [name, new TfDType(name, "_ref")]));
 
 type Size = bigint | null;
 

@@ -66,6 +66,7 @@ export class Variables {
   readonly starts = new Map<lg.Node, { value: lg.Tensor; node: lg.Node | null }>();
   /** For each initializer node, the variables that a session sets when it runs that node. */
   readonly initializers = new Map<lg.Node, lg.Node[]>();
+  readonly #locals = new Set<lg.Node>();
   readonly #own = new Map<lg.Node, NodeValue>();
   readonly #shared = new Map<lg.Graph, Map<string, NodeValue>>();
   readonly #collections = new Map<string, Value[]>();
@@ -127,7 +128,15 @@ export class Variables {
   }
 
   get #all(): lg.Node[] {
-    return this.#tf.world.engine.graph.variables;
+    return this.#tf.world.engine.graph.variables.filter((each) => !this.#locals.has(each));
+  }
+
+  /** A metric's counter, which only `local_variables_initializer` sets. */
+  local(name: string): NodeValue {
+    const variable = this.make(0, "float32", false);
+    this.#tf.christen(variable, name, name);
+    this.#locals.add(variable.handle);
+    return variable;
   }
 
   glorot(seed: Value = null): Initializer {
@@ -266,7 +275,8 @@ export class Variables {
         ),
       "init global_variables_initializer(*)": () => this.#initializer(this.#all),
       "init initialize_all_variables(*)": () => this.#initializer(this.#all),
-      "init local_variables_initializer(*)": () => this.#initializer([]),
+      "init local_variables_initializer(*)": () =>
+        this.#initializer([...this.#locals].filter(({ graph }) => graph === world.engine.graph)),
       "init variables_initializer(var_list)": (variables) =>
         this.#initializer(world.nodesOf(listOf(variables), "The variables")),
       "zeros_initializer()": () => this.zeros,

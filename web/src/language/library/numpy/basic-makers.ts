@@ -1,7 +1,8 @@
+import { Tensor } from "lazygrad";
 import { allocateArray } from "../../python/budget.ts";
 import { raise } from "../../python/errors.ts";
 import type { Body } from "../../python/functions.ts";
-import { floatOf, isTrue, type Value } from "../../python/values.ts";
+import { floatOf, isTrue, sequenceOf, type Value } from "../../python/values.ts";
 import {
   asTensor,
   type Defaults,
@@ -9,7 +10,9 @@ import {
   dtypeOf,
   isFloat,
   naturalDtype,
+  nodeOf,
   shapeOf,
+  toJs,
   widest,
 } from "../convert.ts";
 import type { World } from "../world.ts";
@@ -21,31 +24,29 @@ export function basicMakers(world: World, defaults: Defaults): Record<string, Bo
   const { engine } = world;
   const chosen = (dtype: Value, natural: DType = "float64") =>
     dtypeOf(defaults, dtype) ?? (isFloat(natural) ? defaults.float : natural);
+  const wrap = (made: unknown) =>
+    made instanceof Tensor ? NdArray.of(world, made, "array") : world.wrap(made);
   const make = (name: string, args: unknown[], dtype: DType) =>
-    NdArray.of(
-      world,
-      engine.call(name, ...args, ...(dtype === engine.settings.dtype ? [] : [{ dtype }])),
-      "array",
-    );
+    wrap(engine.call(name, ...args, ...(dtype === engine.settings.dtype ? [] : [{ dtype }])));
+  /** The page's makers also take sizes that are nodes, and then make a node. */
+  const hasNodes = (sizes: Value) => defaults === engine && (sequenceOf(sizes) ?? [sizes]).some(nodeOf);
+  const sizesIn = (shape: Value) => (hasNodes(shape) ? toJs(shape) : shapeOf(shape));
   return {
     "tensor(values, dtype?)": (values, dtype) => world.wrap(asTensor(engine, values, chosen(dtype))),
-    "zeros(shape, dtype?)": (shape, dtype) => make("zeros", [shapeOf(shape)], chosen(dtype)),
-    "ones(shape, dtype?)": (shape, dtype) => make("ones", [shapeOf(shape)], chosen(dtype)),
+    "zeros(shape, dtype?)": (shape, dtype) => make("zeros", [sizesIn(shape)], chosen(dtype)),
+    "ones(shape, dtype?)": (shape, dtype) => make("ones", [sizesIn(shape)], chosen(dtype)),
     "full(shape, fill_value, dtype?)": (shape, value, dtype) => {
       const own =
         value instanceof NdArray
           ? (dtypeOf(defaults, dtype) ?? value.dtype)
           : chosen(dtype, naturalDtype(value));
-      return NdArray.of(
-        world,
-        engine.call("broadcastTo", asTensor(engine, value, own), shapeOf(shape)),
-        "array",
-      );
+      return wrap(engine.call("broadcastTo", asTensor(engine, value, own), sizesIn(shape)));
     },
     "eye(N, M?, *, dtype?)": (rows, columns, dtype) =>
-      make("eye", shapeOf([rows, columns ?? rows]), chosen(dtype)),
+      make("eye", sizesIn([rows, columns ?? rows]) as unknown[], chosen(dtype)),
     "arange(start, stop?, step?, dtype?)": (start, stop, step, dtype) => {
       const bounds = [...(stop === null ? [0n, start] : [start, stop]), step ?? 1n];
+      if (hasNodes(bounds)) return make("arange", bounds.map(toJs), chosen(dtype, "int32"));
       const [from, to, by] = bounds.map(floatOf);
       const [length, kind] = [
         Math.max(0, Math.ceil((to - from) / (by || 1))),

@@ -29,7 +29,6 @@ const BITWISE = ["&", "|", "^", "<<", ">>"];
 /** Functions of the engine, by NumPy's name. */
 const UNARY_OPS = {
   ...{
-    absolute: "abs",
     negative: "negative",
     sign: "sign",
     square: "square",
@@ -38,9 +37,10 @@ const UNARY_OPS = {
   },
   ...{ log: "log", log1p: "log1p", sin: "sin", cos: "cos", tanh: "tanh", floor: "floor", isnan: "is_nan" },
 };
+const GIVE_FLOATS = ["sqrt", "exp", "log", "log1p", "sin", "cos", "tanh"];
 const OPERATORS = {
-  ...{ add: "+", subtract: "-", multiply: "*", divide: "/", true_divide: "/", floor_divide: "//", mod: "%" },
-  ...{ remainder: "%", power: "**", pow: "**", matmul: "@", equal: "==", not_equal: "!=", less: "<" },
+  ...{ add: "+", subtract: "-", multiply: "*", divide: "/", floor_divide: "//" },
+  ...{ remainder: "%", power: "**", matmul: "@", equal: "==", not_equal: "!=", less: "<" },
   ...{
     less_equal: "<=",
     greater: ">",
@@ -234,7 +234,11 @@ export function elementwise(world: World): Record<string, Body> {
       ]),
     );
   return {
-    ...table(UNARY_OPS, "x", op),
+    ...table(UNARY_OPS, "x", (name, x) =>
+      GIVE_FLOATS.includes(name) && !nodeOf(x) && naturalDtype(x) === "bool"
+        ? fail(`np.${name} of bool gives float16, which the playground lacks. Convert it with astype(float).`)
+        : op(name, x),
+    ),
     "abs(x)": (x) => (!nodeOf(x) && naturalDtype(x) === "bool" ? copied(world, x) : op("abs", x)),
     ...table(OPERATORS, "x1, x2", apply),
     ...table({ maximum: "maximum", minimum: "minimum" }, "x1, x2", op),

@@ -8,7 +8,7 @@ import { asTensor, DTYPES, type DType, nodeOf } from "../convert.ts";
 import type { World } from "../world.ts";
 import { numpyClass, ScalarClass } from "./dtypes.ts";
 import { operations } from "./later.ts";
-import type { NdArray } from "./ndarray.ts";
+import { NdArray } from "./ndarray.ts";
 
 /** What `np.set_printoptions` sets. `legacy` is NumPy 1, which TensorFlow 1 runs with. */
 const DEFAULT_PRINTING = {
@@ -92,6 +92,7 @@ export class Numpy {
   }
 
   operate(operator: string, operands: Value[]): Value | undefined {
-    return operations().operate(this.#world, operator, operands);
+    const result = operations().operate(this.#world, operator, operands);
+    return result instanceof NdArray && operator !== "@" ? result.laidLike(operands) : result;
   }
 }

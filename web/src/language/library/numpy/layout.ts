@@ -34,6 +34,23 @@ export function permuted({ offset, shape, strides }: Layout, axes: Shape): Layou
   return { offset, shape: axes.map((axis) => shape[axis]), strides: axes.map((axis) => strides[axis]) };
 }
 
+/** The axes of a result of `shape` from outermost to innermost. NumPy follows its operands where they agree. */
+export function axisOrder(shape: Shape, operands: Layout[]): number[] {
+  const strides = operands.flatMap((layout) => stretched(layout, shape) ?? []).map((each) => each.strides);
+  const innermostFirst: number[] = [];
+  for (let axis = shape.length - 1; axis >= 0; axis--) {
+    let place = innermostFirst.length;
+    for (let i = place - 1; i >= 0; i--) {
+      const other = innermostFirst[i];
+      const voters = strides.filter((each) => each[axis] !== 0 && each[other] !== 0);
+      if (voters.some((each) => Math.abs(each[other]) <= Math.abs(each[axis]))) break;
+      if (voters.length > 0) place = i;
+    }
+    innermostFirst.splice(place, 0, axis);
+  }
+  return innermostFirst.reverse();
+}
+
 /** The same elements in another shape, or undefined if no strides can reach them in order. */
 export function reshaped(layout: Layout, shape: Shape): Layout | undefined {
   if (sizeOf(shape) <= 1) return { ...rowMajor(shape), offset: layout.offset };

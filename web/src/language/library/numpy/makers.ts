@@ -14,9 +14,10 @@ import { reshape } from "./shapes.ts";
 export function numpyMakers(world: World, basic: Record<string, Body>): Record<string, Body> {
   const array = (x: Value, dtype: Value = null) => arrayOf(world, x, numpyDtype(dtype));
   const copy = (x: Value, dtype: Value = null) => NdArray.of(world, array(x, dtype).handle, "array");
-  const asArray: Body = (x, dtype) => (array(x, dtype).form === "array" ? array(x, dtype) : copy(x, dtype));
+  const asArray: Body = (x, dtype) =>
+    array(x, dtype) === x && array(x).form === "array" ? x : copy(x, dtype).laidLike([x]);
   const like = (name: string, x: Value, dtype: Value) =>
-    nodeOf(x) ? world.op(name, x) : copy(world.op(name, array(x, dtype)));
+    nodeOf(x) ? world.op(name, x) : copy(world.op(name, array(x, dtype))).laidLike([x]);
   const indices = (length: number) => arrayFrom(world, upTo(length), [length], "int64");
   /** For each cell of a matrix, how far to the right of the diagonal it is. */
   const offsets = (rows: number, columns: number) =>
@@ -53,7 +54,7 @@ export function numpyMakers(world: World, basic: Record<string, Body>): Record<s
   const eye = basic["eye(N, M?, *, dtype?)"];
   return {
     "array(object, dtype?, *, copy?, ndmin?)": (x, dtype, copies, least) => {
-      const made = isTrue(copies ?? true) ? copy(x, dtype) : array(asArray(x, dtype) ?? null);
+      const made = isTrue(copies ?? true) ? copy(x, dtype).laidLike([x]) : array(asArray(x, dtype) ?? null);
       const added = upTo(Math.max(0, whole(least ?? 0n) - made.rank)).map(() => 1);
       return added.length > 0 ? reshape(world, made, [...added, ...made.shape]) : made;
     },
@@ -64,7 +65,7 @@ export function numpyMakers(world: World, basic: Record<string, Body>): Record<s
         ? x
         : copy(array(x).rank > 0 ? x : line, dtype);
     },
-    "copy(a)": (x) => copy(x),
+    "copy(a)": (x) => copy(x).laidLike([x]),
     "copyto(dst, src)": (x, value) => array(x).assign(value),
     "empty(shape, dtype?)": basic["zeros(shape, dtype?)"],
     "identity(n, dtype?)": (n, dtype) => (nodeOf(n) ? world.op("identity", n) : eye(n, n, dtype)),
@@ -74,7 +75,7 @@ export function numpyMakers(world: World, basic: Record<string, Body>): Record<s
     "full_like(a, fill_value, dtype?)": (x, value, dtype) => {
       const filled = copy(x, dtype);
       filled.assign(value);
-      return filled;
+      return filled.laidLike([x]);
     },
     "tril(m, k?)": triangle("<="),
     "triu(m, k?)": triangle(">="),

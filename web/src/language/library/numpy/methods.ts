@@ -36,7 +36,7 @@ export function arrayMethods(world: World, module: Map<string, Value>): Map<stri
     "copy(self)": (x) => copy(array(x), x),
     "astype(self, dtype, *, copy?)": (x, dtype, copies) => {
       const cast = arrayOf(world, x, numpyDtype(dtype));
-      return cast === x && !isTrue(copies ?? true) ? x : copy(cast, x);
+      return cast === x && !isTrue(copies ?? true) ? x : copy(cast, x).laidLike([x]);
     },
     "tolist(self)": (x) => nested(array(x), array(x).elements(), array(x).shape),
     "item(self, *index)": (x, index) => {

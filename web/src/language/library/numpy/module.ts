@@ -22,6 +22,8 @@ const LIMITS = {
   float64: { eps: Number.EPSILON, max: Number.MAX_VALUE, min: -Number.MAX_VALUE, tiny: 2 ** -1022 },
 };
 
+const ALIASES = { absolute: "abs", true_divide: "divide", mod: "remainder", pow: "power" };
+
 function settings(world: World): Record<string, Body> {
   const { classes, printing } = world.numpy;
   const stated = (dtype: Value) => numpyDtype(dtype) ?? "float64";
@@ -105,6 +107,7 @@ export function numpyModule(world: World): Namespace {
     ["_norm", norm(world)],
   ]);
   for (const [name] of [...ufuncs, ["dot"]]) members.set(name, new Ufunc(world, name, members));
+  for (const [alias, name] of Object.entries(ALIASES)) members.set(alias, members.get(name) ?? null);
   members.set("testing", new Namespace("np.testing", functions(assertions(world, members))));
   members.set(
     "__all__",

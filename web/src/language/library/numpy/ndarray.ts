@@ -9,7 +9,17 @@ import { asTensor, type DType, isFloat, makeTensor } from "../convert.ts";
 import type { World } from "../world.ts";
 import { DTypeValue, ITEM_BYTES } from "./dtypes.ts";
 import { operations } from "./later.ts";
-import { cellsOf, type Layout, rowMajor, type Shape, shapeText, sizeOf, stretched } from "./layout.ts";
+import {
+  axisOrder,
+  cellsOf,
+  type Layout,
+  permuted,
+  rowMajor,
+  type Shape,
+  shapeText,
+  sizeOf,
+  stretched,
+} from "./layout.ts";
 
 export type Element = number | bigint;
 
@@ -36,6 +46,12 @@ export type Form = "array" | "scalar" | "fetched";
 /** What NumPy's arrays have and these lack. */
 const UNBUILT =
   /^(base|byteswap|choose|compress|conj|conjugate|ctypes|data|device|dumps?|flags|imag|(arg)?partition|put|real|resize|setflags|strides|tobytes|tofile|view|mT|__\w+__)$/;
+
+function picked(data: Elements, cells: Int32Array): Elements {
+  const elements = new (data.constructor as new (length: number) => Elements)(cells.length);
+  for (let i = 0; i < cells.length; i++) elements[i] = data[cells[i]];
+  return elements;
+}
 
 export class NdArray extends PyObject {
   readonly #world: World;
@@ -98,6 +114,21 @@ export class NdArray extends PyObject {
     return this.form === "array" ? view : NdArray.of(this.#world, view.handle);
   }
 
+  /** This new array, laid out as its operands are. That decides whether a later `reshape` is a view or a copy. */
+  laidLike(operands: Value[]): NdArray {
+    if (this.rank < 2) return this;
+    const layouts = operands.flatMap((each) => (each instanceof NdArray ? [each.layout] : []));
+    const order = axisOrder(this.shape, layouts);
+    if (order.every((axis, i) => axis === i)) return this;
+    const [stored, { data, dtype }] = [permuted(this.layout, order), this.#buffer];
+    const buffer = { data: picked(data, cellsOf(stored)), dtype, borrowed: false, version: 0 };
+    const back = order.map((_, axis) => order.indexOf(axis));
+    const array = new NdArray(this.#world, buffer, permuted(rowMajor(stored.shape), back), "array");
+    array.#cached = { tensor: this.handle, version: 0 };
+    array.#derive = () => undefined;
+    return array;
+  }
+
   sharesWith(other: NdArray): boolean {
     if (this.#buffer !== other.#buffer) return false;
     const cells = new Set(cellsOf(this.layout));
@@ -118,9 +149,7 @@ export class NdArray extends PyObject {
   read(cells: Int32Array, shape: Shape): lg.Tensor {
     this.noteReading();
     const { data, dtype } = this.#buffer;
-    const picked = new (data.constructor as new (length: number) => Elements)(cells.length);
-    for (let i = 0; i < cells.length; i++) picked[i] = data[cells[i]];
-    return makeTensor(picked, { shape, dtype });
+    return makeTensor(picked(data, cells), { shape, dtype });
   }
 
   /** Puts `value`, repeated to fill `shape`, in those cells of the buffer. */

@@ -77,7 +77,7 @@ export function norm(world: World): Builtin {
     const ofVectors =
       axis === null ? (nodeOf(x) ?? floats(x)).shape?.length === 1 : wholes(axis).length === 1;
     if (order === null || order === (ofVectors ? 2n : "fro")) return world.op("norm", x, axis, keep);
-    if (!ofVectors) fail("np.linalg.norm has only the Frobenius norm of a matrix here.");
+    if (!ofVectors) fail("np.linalg.norm needs a vector or a matrix for this order.");
     const [power, sizes] = [floatOf(order), world.op("abs", x)];
     if (Math.abs(power) === Infinity) return world.op(power > 0 ? "max" : "min", sizes, axis, keep);
     if (power === 0) return world.op("sum", world.op("sign", sizes), axis, keep);

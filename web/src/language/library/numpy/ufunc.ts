@@ -26,7 +26,8 @@ export class Ufunc extends Builtin {
         positional,
         keywords: new Map([...keywords].filter(([key]) => key !== "out")),
       });
-      if (out === null) return result;
+      const isProduct = name === "dot" || name === "matmul";
+      if (out === null) return result instanceof NdArray && !isProduct ? result.laidLike(positional) : result;
       return out instanceof NdArray && out.form === "array"
         ? out.receive(arrayOf(world, result))
         : fail("out must be an array.");
@@ -46,6 +47,10 @@ export class Ufunc extends Builtin {
       const [a, b] = [left, right].map((side) => arrayOf(world, side));
       return apply(this, reshape(world, a, [...a.shape, ...b.shape.map(() => 1)]), b);
     });
+  }
+
+  override repr(): string {
+    return `<ufunc '${this.name === "abs" ? "absolute" : this.name}'>`;
   }
 
   override whyMissing(name: string): string {

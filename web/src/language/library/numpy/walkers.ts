@@ -42,6 +42,10 @@ class Walker extends PyObject {
     return `np.nditer has no ${name} here.`;
   }
 
+  override getItem(): Value {
+    return fail("np.nditer cannot be indexed here. Index the array with its multi_index.");
+  }
+
   override *items(): Generator<Value> {
     for (; this.#at < this.#array.size; this.#at++)
       yield getItem(this.#array, new Tuple([...indexAt(this.#array.shape, this.#at).values, ELLIPSIS]));
