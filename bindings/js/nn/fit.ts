@@ -14,7 +14,7 @@ import { type Feeds, type FeedValue, type Node, Session, type Tensor } from "../
 import { flattenFeeds } from "../session/feeds.ts";
 import { type Batch, Dataset } from "./dataset.ts";
 import { inferenceFeeds } from "./inference.ts";
-import { pacer } from "./pacing.ts";
+import { pacer, type Signal } from "./pacing.ts";
 
 /** As much of a session as fit() needs. `run` may give a promise. */
 export interface Runner {
@@ -69,8 +69,8 @@ export interface FitOptions<Metric extends string = string> {
   onProgress?: (progress: Progress) => unknown;
   /** Called after each epoch. A promise from it is awaited. */
   onEpoch?: (epoch: Epoch<Metric>) => unknown;
-  /** Stops the training between two steps. fit() then rejects with the signal's reason. */
-  signal?: AbortSignal;
+  /** An AbortSignal, which stops the training between two steps. fit() then rejects with the signal's reason. */
+  signal?: Signal;
 }
 
 const OPTIONS =

@@ -1,5 +1,11 @@
 // Keeps a long loop from freezing a page.
 
+/** As much of an AbortSignal as is needed, so that a program compiles without the types of the DOM or of Node. */
+export interface Signal {
+  readonly aborted: boolean;
+  readonly reason?: unknown;
+}
+
 /** Half a frame at 60 Hz. */
 const SLICE_MS = 8;
 
@@ -17,7 +23,7 @@ function nextTask(): Promise<void> {
 }
 
 /** A function to await before each piece of work. It lets the event loop run when that is due, and throws on an abort. */
-export function pacer(signal: AbortSignal | undefined): () => Promise<void> {
+export function pacer(signal: Signal | undefined): () => Promise<void> {
   let due = 0;
   return async () => {
     if (performance.now() >= due) {

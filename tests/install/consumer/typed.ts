@@ -18,9 +18,9 @@ export const graph: lg.Graph = importOnnx(exportOnnx([loss])).graph;
 export const columns: readonly string[] = parseCsv("a,b\n1,2\n").columns;
 export const pieces: lg.Tensor[][] = [...batches([eager], { size: 1 })];
 export const scores: lg.Node = nn.sequential([nn.dense(2), lg.relu, lg.flatten, (h) => h.add(1)])(x);
-export const size: Promise<number> = nn
+export const size: Promise<number | undefined> = nn
   .fit({ loss, train, data: { x: [[1, 2]] }, session, metrics: { size: w.norm() } })
-  .then(([{ metrics }]) => metrics.size);
+  .then(([epoch]) => epoch?.metrics.size);
 
 // Each of these would compile if a declaration had decayed to `any`.
 // @ts-expect-error a node is no tensor
