@@ -20,6 +20,7 @@ export { checkBoolean, checkCount, checkOptions, isRecord } from "./base/argumen
 export { checkDtype, DTYPES, EXTREMES, isFloat } from "./base/dtype.ts";
 export { mustBe, show, showShape } from "./base/errors.ts";
 export { type Signature, signatureOf, signatures } from "./engine/signatures.ts";
+export { onceMerged } from "./files/version-1.ts";
 export { building } from "./graph/building.ts";
 export { SOURCE_KINDS } from "./graph/graph.ts";
 export * from "./graph/raw.ts";

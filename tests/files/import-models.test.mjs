@@ -209,10 +209,10 @@ test("between convolutions the layout is not changed back", async () => {
   const feeds = { x: noise([2, 4, 6, 5]) };
   const { graph, outputs } = importOnnx(makeModel(parts));
   const session = new lg.Session();
-  session.run(outputs, feeds);
-  const transposed = session.lastRun.nodes.filter(
-    ({ kind, shape }) => kind === "transpose" && shape[0] === null,
-  );
+  const transposed = session
+    .explain(outputs, feeds)
+    .kernels.flatMap((kernel) => kernel.nodes)
+    .filter(({ kind, shape }) => kind === "transpose" && shape[0] === null);
   assert.deepEqual(
     transposed.map(({ inputs }) => inputs[0].name),
     ["x"],
@@ -227,6 +227,26 @@ test("between convolutions the layout is not changed back", async () => {
     ),
     expected,
   );
+});
+
+test("an image between two layers can be fed, and has a gradient", async () => {
+  const head = [
+    node("Conv", ["middle", "w"], "c2", { pads: [1, 1, 1, 1] }),
+    node("Add", ["c2", "middle"], "y"),
+  ];
+  const initializers = { w: noise([2, 2, 3, 3]) };
+  const nodes = [node("Conv", ["x", "w"], "c1"), node("Relu", ["c1"], "middle"), ...head];
+  const { graph, outputs } = importOnnx(
+    makeModel({ nodes, initializers, inputs: { x: { shape: [1, 2, 5, 6] } } }),
+  );
+  const alone = makeModel({ nodes: head, initializers, inputs: { middle: { shape: [1, 2, 3, 4] } } });
+  const middle = noise([1, 2, 3, 4]);
+  const [expected] = await runInOnnxRuntime(alone, { middle });
+  const [slope] = lg.gradients(outputs[0].sum(), [graph.node("middle")]);
+  const [y, gradient] = new lg.Session().run([outputs[0], slope], { middle });
+  assertClose(y, expected);
+  // The head is linear.
+  assertClose(gradient.mul(middle).sum(), expected.sum());
 });
 
 test("trainable makes weights variables, and leaves statistics, sizes and settings alone", () => {

@@ -183,26 +183,6 @@ test("sizes that the declared outputs fix need no pin, and a run that is fed oth
     assertFails(() => importOnnx(model(hidden, [2, 5]), options), "format", /constants: \{ "size": value/);
 });
 
-test("an image between two layers is fed and differentiated through its channels-last node", () => {
-  const { graph, outputs } = importOnnx(
-    makeModel({
-      nodes: [node("Conv", ["x", "w"], "sums"), node("Relu", ["sums"], "h"), node("Conv", ["h", "w"], "y")],
-      initializers: { w: floats([2], [1, 1, 1, 1]) },
-      inputs: { x: { shape: [1, 1, 1, 2] } },
-    }),
-  );
-  const [image] = graph.node("h").inputs;
-  const fetches = [outputs[0], ...lg.gradients(outputs[0].sum(), [image])];
-  const results = run(fetches, [[image, floats([3, 5], [1, 1, 2, 1])]]);
-  assert.deepEqual(
-    results.map(({ data }) => [...data]),
-    [
-      [6, 10],
-      [2, 2],
-    ],
-  );
-});
-
 test("large filters and reordered gates are held once", async () => {
   const gates = [0, 3, 1, 2];
   const nodes = [

@@ -37,3 +37,11 @@ for (const { name, x, y } of models) {
     });
   }
 }
+
+// The first release imported this model, took two steps, saved these weights and gave these scores.
+test("weights of version 1 load into the parts of the initializers that were then merged", () => {
+  const { graph, outputs } = importOnnx(sample("transformer-dynamo.onnx"), { trainable: true });
+  lg.loadWeights(graph, sample("merged-v1.safetensors"));
+  const scores = new lg.Session().run(outputs[0], { x: [[1, 1, 1, 1, 1]] });
+  assertClose(scores, lg.tensor([[0.77527732, -0.08603776, 0.19692397]]));
+});

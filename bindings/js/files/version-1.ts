@@ -13,6 +13,28 @@ interface Typed {
   shape: readonly number[];
 }
 
+/**
+ * Variables that an import now has and version 1 did not save: each with the one it was merged with, or
+ * null if it was left out and keeps its value.
+ */
+export const onceMerged = new WeakMap<Node, Node | null>();
+
+/** Offers the value and the optimizer state of each merged variable for its parts too. */
+export function offerMerged<T>(
+  keys: Map<Node, string>,
+  offers: Map<string, T>,
+  asItIs: (node: Node) => T,
+): void {
+  for (const [node, key] of keys) {
+    const owner = ownershipOf(node)?.owner ?? node;
+    const origin = onceMerged.get(owner);
+    if (origin === undefined || offers.has(key)) continue;
+    const role = key.slice(keys.get(owner)?.length);
+    const offer = origin ? offers.get(`${keys.get(origin)}${role}`) : asItIs(node);
+    if (offer) offers.set(key, offer);
+  }
+}
+
 export function isNumbered(key: string): boolean {
   return key.startsWith(NUMBERED);
 }

@@ -8,7 +8,7 @@ import { type Bytes, checkBytes } from "./bytes.ts";
 import { labelOf, mismatchError } from "./mismatch.ts";
 import { readSafetensors, writeSafetensors } from "./safetensors.ts";
 import { type Slot, STREAM_PREFIX, streamSlots, variableKeys, variableSlot } from "./slots.ts";
-import { isNumbered, requireSurePlaces, version1Keys } from "./version-1.ts";
+import { isNumbered, offerMerged, requireSurePlaces, version1Keys } from "./version-1.ts";
 import { dtypeFor, widen } from "./widen.ts";
 
 const OWN_METADATA = "lazygrad.";
@@ -89,12 +89,14 @@ export function readWeights(bytes: Bytes): Record<string, Tensor> {
   return Object.fromEntries([...tensors].map(([key, stored]) => [key, widen(stored, key)]));
 }
 
+const offerOf = (value: Tensor): Offer => ({ dtype: value.dtype, shape: value.shape, read: () => value });
+
 function offersOf(weights: Bytes | Record<string, Tensor>): { offers: Map<string, Offer>; version?: string } {
   const offers = new Map<string, Offer>();
   if (isRecord(weights)) {
     for (const [key, value] of Object.entries(weights)) {
       if (!(value instanceof Tensor)) throw mustBe(`The weight ${show(key)}`, "a tensor", value);
-      offers.set(key, { dtype: value.dtype, shape: value.shape, read: () => value });
+      offers.set(key, offerOf(value));
     }
     return { offers };
   }
@@ -135,6 +137,7 @@ export function loadWeights(
   const isVersion1 = version ? version === "1" : [...offers.keys()].some(isNumbered);
   const keys = isVersion1 ? version1Keys(graph) : variableKeys(graph);
   const offered = [...offers.keys()].filter((key) => isWhole || !key.startsWith(STREAM_PREFIX));
+  if (isVersion1) offerMerged(keys, offers, (node) => offerOf(node.value));
   const hasStreams = offered.some((key) => key.startsWith(STREAM_PREFIX));
   const slots = [...slotsOf(variables, keys), ...(hasStreams ? streamSlots(graph) : [])];
 

@@ -40,8 +40,8 @@ export class Builder {
   added: Node[] = [];
   /** The file's tensor, for initializers, constants and their identities. */
   readonly stored = new Map<Node, Tensor>();
-  /** Transposes that turn a channels-last value into the model's layout. */
-  readonly channelsLast = new Set<Node>();
+  /** Transposes that turn a channels-last value into the model's layout, each with the one that turns it back. */
+  readonly channelsLast = new Map<Node, Node>();
   /** For a node that cannot decide a shape: the input, variable or large tensor that its value needs. */
   private readonly obstacles = new Map<Node, Node>();
   private readonly large = new Set<Node>();

@@ -1,14 +1,22 @@
 // ONNX keeps channels first and the engine keeps them last. The result of a convolution or pool is a
-// transpose of a channels-last node, and ops that do not care for the layout look through it. So in a
-// chain of layers only the first and last transposes are needed; the others are there to be fetched.
+// transpose of a channels-last node, and ops that do not care for the layout transpose it back. So each of the
+// model's values can be fed and has a gradient, while a plan cancels the pairs and moves no data for them.
 import { constant, type Node, type Tensor } from "../../index.ts";
 import { type Builder, range, rankOf } from "./builder.ts";
 
+/** The node that `x` is a transpose of, if reading it instead passes over none of the model's computed values. */
+function untransposed(builder: Builder, x: Node): Node | undefined {
+  if (x.kind !== "transpose") return undefined;
+  const isPassable = x.inputs[0].kind === "constant" || builder.added.includes(x);
+  return isPassable ? x.inputs[0] : builder.channelsLast.get(x);
+}
+
 /** Merges with a transpose that made `x`. */
 export function transpose(builder: Builder, x: Node, axes: number[]): Node {
-  const inner = x.kind === "transpose" ? (x.attributes.axes as number[]) : [];
-  const merges = inner.length > 0 && inner.length === axes.length;
-  const [source, order] = merges ? [x.inputs[0], axes.map((axis) => inner[axis])] : [x, axes];
+  const before = untransposed(builder, x);
+  const inner = before ? (x.attributes.axes as number[]) : [];
+  const merges = before && inner.length > 0 && inner.length === axes.length;
+  const [source, order] = merges ? [before, axes.map((axis) => inner[axis])] : [x, axes];
   return order.every((axis, i) => axis === i)
     ? source
     : builder.apply("transpose", [source], { axes: order });
@@ -49,7 +57,8 @@ export function toChannelsLast(builder: Builder, x: Node, rank = rankOf(x)): Nod
 export function toChannelsFirst(builder: Builder, x: Node): Node {
   const rank = rankOf(x);
   const node = builder.apply("transpose", [x], { axes: [0, rank - 1, ...range(1, rank - 1)] });
-  builder.channelsLast.add(node);
+  // All readers share the way back, so their gradients are added channels-last too.
+  builder.channelsLast.set(node, builder.apply("transpose", [node], { axes: [0, ...range(2, rank), 1] }));
   return node;
 }
 

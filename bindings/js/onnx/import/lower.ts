@@ -8,7 +8,7 @@ import {
   type Tensor,
   variable,
 } from "../../index.ts";
-import { building } from "../../internal.ts";
+import { building, onceMerged } from "../../internal.ts";
 import { formatError, reading } from "../errors.ts";
 import type { GraphProto, ModelProto, TensorProto } from "../proto/messages.ts";
 import { externalLocation, isFloatType, readTensor } from "../proto/tensors.ts";
@@ -116,6 +116,10 @@ function build(
     lowering.define("the initializer", [name], () =>
       isFixed ? hold(name, value) : builder.source(weight(value, role), value),
     );
+  }
+  for (const [name, origin] of weights?.origins ?? []) {
+    const node = lowering.values.get(name);
+    if (node) onceMerged.set(node, origin === null ? null : (lowering.values.get(origin) ?? null));
   }
   for (const sparse of sparseInitializers) {
     lowering.define("the initializer", [sparse.values?.name ?? ""], () => densify(builder, sparse));

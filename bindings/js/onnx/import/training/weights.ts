@@ -16,11 +16,14 @@ export interface Weights {
   /** The float initializers, with more for the weights that came apart, and none for those that were tied. */
   values: Map<string, Tensor>;
   roles: Map<string, number>;
+  /** For each value that the file lacks, the initializer that it is a copy of, if any. */
+  origins: Map<string, string | null>;
 }
 
 class Rewriter {
   /** The strongest role that each may have: the model's own stay variables, and copies become constants. */
   readonly literals = new Map<string, number>();
+  readonly origins = new Map<string, string | null>();
 
   constructor(
     readonly values: Map<string, Tensor>,
@@ -32,6 +35,7 @@ class Rewriter {
     for (let n = this.names.size; this.names.has(name); n++) name = `${wanted}_${n}`;
     this.names.add(name);
     this.values.set(name, value);
+    this.origins.set(name, null);
     return name;
   }
 
@@ -49,6 +53,7 @@ class Rewriter {
       const home = homes.get(use.weight) ?? this.copyFor(use, value);
       if (use.weight === null && home !== name) this.literals.set(home, Role.statistic);
       homes.set(use.weight, home);
+      if (home !== name) this.origins.set(home, name);
       use.step.inputs[use.input] = home;
     }
   }
@@ -98,5 +103,5 @@ export function recoverWeights(
     const role = roles.get(name) ?? most;
     if (role !== Role.size) roles.set(name, Math.min(role, most));
   }
-  return { ties, values, roles };
+  return { ties, values, roles, origins: rewriter.origins };
 }
