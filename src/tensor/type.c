@@ -37,7 +37,8 @@ size_t lg_size(const lg_type *type) {
 }
 
 int32_t lg_dim(const lg_type *type, int axis) {
-  return type->rank == LG_UNKNOWN ? LG_UNKNOWN : type->dims[axis < 0 ? axis + type->rank : axis];
+  if (axis < 0) axis += type->rank;
+  return axis < 0 || axis >= type->rank ? LG_UNKNOWN : type->dims[axis];
 }
 
 lg_status lg_check_type(const lg_type *type) {

@@ -43,7 +43,7 @@ bool lg_same_type(const lg_type *a, const lg_type *b);
 // The product of sizes [first, end) of a known shape.
 size_t lg_size_between(const lg_type *type, int first, int end);
 size_t lg_size(const lg_type *type);
-// The size of `axis`, or LG_UNKNOWN when the rank is unknown. Negative axes count from the end.
+// The size of `axis`, or LG_UNKNOWN when the rank is unknown or too low. Negative axes count from the end.
 int32_t lg_dim(const lg_type *type, int axis);
 
 // Checks a type that came from outside or from inference: its fields, and the limits on its size.
