@@ -27,15 +27,15 @@ export class Gpu {
   readonly #tables = new Map<Plan, GPUBuffer>();
   /** They refer to the arena, and go when that is replaced. */
   readonly #bound = new Map<Plan, Map<Dispatch, Bound>>();
-  readonly #ofNodes = new WeakMap<Graph, Map<number, GPUBuffer>>();
-  readonly #droppedGraphs = new FinalizationRegistry<Map<number, GPUBuffer>>((buffers) =>
-    this.#freeAll(buffers),
-  );
+  /** The buffers of variables and large constants. They go with their graph, even one that is only dropped. */
+  readonly #ofNodes = new WeakMap<Node, GPUBuffer>();
+  readonly #ofGraphs = new WeakMap<Graph, GPUBuffer[]>();
+  readonly #droppedGraphs = new FinalizationRegistry<GPUBuffer[]>((buffers) => this.#freeAll(buffers));
 
   constructor(device: GPUDevice) {
     this.device = device;
-    const weak = new WeakRef(this);
-    void device.lost.then(Gpu.#onLoss.bind(undefined, weak));
+    // A closure would keep this alive for as long as the device.
+    void device.lost.then(Gpu.#onLoss.bind(undefined, new WeakRef(this)));
   }
 
   static #onLoss(weak: WeakRef<Gpu>, { message }: GPUDeviceLostInfo): void {
@@ -53,11 +53,11 @@ export class Gpu {
   }
 
   holds(node: Node): boolean {
-    return this.#ofNodes.get(node.graph)?.has(node.id) ?? false;
+    return this.#ofNodes.has(node);
   }
 
   bufferOf(home: Home, plan?: Plan): GPUBuffer {
-    if (typeof home === "object") return this.#ofNodes.get(home.graph)?.get(home.id) as GPUBuffer;
+    if (typeof home === "object") return this.#ofNodes.get(home) as GPUBuffer;
     return (
       home === "arena" ? this.#arena : home === "status" ? this.#status : this.#tables.get(plan as Plan)
     ) as GPUBuffer;
@@ -71,14 +71,14 @@ export class Gpu {
 
   /** Fills a variable's or a large constant's own buffer, which it makes first if need be. */
   async upload(node: Node, words: Uint32Array): Promise<void> {
-    const { graph, id } = node;
-    let buffers = this.#ofNodes.get(graph);
-    if (!buffers) {
-      buffers = new Map();
-      this.#ofNodes.set(graph, buffers);
-      this.#droppedGraphs.register(graph, buffers);
+    const { graph } = node;
+    if (!this.holds(node)) {
+      const buffer = await this.#allocate(words.byteLength, FOR_SHADERS);
+      const siblings = this.#ofGraphs.get(graph) ?? [];
+      if (siblings.push(buffer) === 1) this.#droppedGraphs.register(graph, siblings);
+      this.#ofGraphs.set(graph, siblings);
+      this.#ofNodes.set(node, buffer);
     }
-    if (!buffers.has(id)) buffers.set(id, await this.#allocate(words.byteLength, FOR_SHADERS));
     this.write({ home: node, offset: 0, bytes: words.byteLength }, words);
   }
 
@@ -165,7 +165,7 @@ export class Gpu {
   }
 
   forget(graph: Graph): void {
-    this.#freeAll(this.#ofNodes.get(graph) ?? new Map());
+    this.#freeAll(this.#ofGraphs.get(graph) ?? []);
   }
 
   delete(): void {
@@ -188,9 +188,8 @@ export class Gpu {
     if (buffer && this.#buffers.delete(buffer)) buffer.destroy();
   }
 
-  #freeAll(buffers: Map<number, GPUBuffer>): void {
-    for (const buffer of buffers.values()) this.#free(buffer);
-    buffers.clear();
+  #freeAll(buffers: GPUBuffer[]): void {
+    for (const buffer of buffers.splice(0)) this.#free(buffer);
   }
 
   async #allocate(size: number, usage: number): Promise<GPUBuffer> {

@@ -37,6 +37,7 @@ class Sweep {
   readonly #ownsQueries: boolean;
   readonly #queries: string;
   readonly #keys: string;
+  readonly #loaders = new Set<string>();
   readonly scale: string;
 
   constructor(shader: Shader, job: Job, ownsQueries: boolean) {
@@ -148,8 +149,6 @@ class Sweep {
     );
     return (atRow, atColumn) => `${head("head")} + ${row(atRow)} + ${column(atColumn)}`;
   }
-
-  readonly #loaders = new Set<string>();
 
   /** The name of a function that reads a vec4 of a row, with zeros past the row's end. */
   #loader(name: string, view: View): string {

@@ -3,7 +3,7 @@
 // A workgroup takes several lines at once, and gives each a team of threads, its lanes. Neighbouring threads should
 // read neighbouring memory: so along rows the lanes of a team are neighbours, and along columns the teams are.
 import { axesOf, axisIndex, sizeOf, type View } from "../views.ts";
-import { type Shader, THREADS } from "../wgsl/shader.ts";
+import { type Shader, sumOfOffsets, THREADS } from "../wgsl/shader.ts";
 import { powerOfTwoAbove } from "./job.ts";
 
 /** A lane takes at least this many elements, or it would spend its time waiting for the others. */
@@ -46,7 +46,7 @@ export function lineOffsets(shader: Shader, name: string, view: View, along: Axi
     axesOf(view, (axis) => !along(axis)),
   );
   const within = shader.offsets(name, axesOf(view, along));
-  return (line: string, j: string): string => `${start(line)} + ${within(j)}`;
+  return (line: string, j: string): string => sumOfOffsets(start(line), within(j));
 }
 
 export function readLines(shader: Shader, name: string, view: View, along: AxisSet) {

@@ -1,5 +1,6 @@
 // The matrix product, by NumPy's rules.
 import { axesOf, broadcast, sizeOf, type View } from "../views.ts";
+import { sumOfOffsets } from "../wgsl/shader.ts";
 import type { Job, Kernels } from "./job.ts";
 import { type Factor, multiply } from "./product.ts";
 
@@ -16,7 +17,7 @@ function factorOf(name: string, view: View, batchRank: number): Factor {
       const offsets = Object.entries(parts).map(([index, axes]) =>
         shader.offsets(`${name}_${index}`, axes)(index),
       );
-      return `return ${shader.load(name, view)(offsets.join(" + "))};`;
+      return `return ${shader.load(name, view)(sumOfOffsets(...offsets))};`;
     },
     runsAlongK: view.strides[last] === 1,
   };

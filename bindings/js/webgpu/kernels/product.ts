@@ -97,7 +97,9 @@ function loadStrip(
       let line = corner.${name} + 4 * quad;
       let k = start + level;
       var four = Four();
-      if (k < end) { four = Four(${elements.join(", ")}); }
+      if (k < end) {
+        four = Four(${elements.join(",\n")});
+      }
       ${name}_strip[level][quad] = four;
     }`;
 }
@@ -105,33 +107,20 @@ function loadStrip(
 function tiledMain(shader: Shader, product: Product, [down, across]: Side[], parts: number, store: Store) {
   const { batches, rows, columns, inner, interleaves } = product;
   const depth = down.quads > 1 ? 8 : 16;
-  const threads = Math.max(down.threads * across.threads, LEAST_THREADS);
+  const workers = down.threads * across.threads;
+  const threads = Math.max(workers, LEAST_THREADS);
   const [tilesDown, tilesAcross] = [Math.ceil(rows / down.lines), Math.ceil(columns / across.lines)];
-  const p = Object.fromEntries(
-    Object.entries({
-      batches,
-      rows,
-      columns,
-      inner,
-      tilesDown,
-      tilesAcross,
-      span: Math.ceil(inner / parts),
-    }).map(([name, value]) => [
-      name,
-      shader.uint(
-        name.replace(/[A-Z]/, (letter) => `_${letter.toLowerCase()}`),
-        value,
-      ),
-    ]),
-  );
+  const span = Math.ceil(inner / parts);
+  const sizes = { batches, rows, columns, inner, span, tiles_down: tilesDown, tiles_across: tilesAcross };
+  for (const [name, size] of Object.entries(sizes)) shader.uint(name, size);
   // One spare vec4 in each level of a strip spreads its levels over the banks of workgroup memory.
   shader.declare(`struct Sides { left: u32, right: u32 }
     var<workgroup> left_strip: array<array<Four, ${down.lines / 4 + 1}>, ${depth}>;
     var<workgroup> right_strip: array<array<Four, ${across.lines / 4 + 1}>, ${depth}>;`);
-  const index = interleaves ? `(row * ${p.batches} + batch)` : `(batch * ${p.rows} + row)`;
+  const index = interleaves ? "(row * p.batches + batch)" : "(batch * p.rows + row)";
   shader.declare(`fn store_four(part: u32, batch: u32, row: u32, column: u32, sums: Four) {
-    for (var n = 0u; n < 4 && row < ${p.rows} && column + n < ${p.columns}; n++) {
-      ${store(`${index} * ${p.columns} + column + n`, "sums[n]")}
+    for (var n = 0u; n < 4 && row < p.rows && column + n < p.columns; n++) {
+      ${store(`${index} * p.columns + column + n`, "sums[n]")}
     }
   }`);
   // A thread's sums: one vec4 of columns for each of its rows and each of its quads of columns.
@@ -139,15 +128,15 @@ function tiledMain(shader: Shader, product: Product, [down, across]: Side[], par
     unrolled(4 * down.quads * across.quads, (n) =>
       code(`sum${n}`, Math.floor(n / 4) % down.quads, n % 4, Math.floor(n / 4 / down.quads)),
     );
-  const main = `let tile = group / ${p.tilesAcross};
-    let batch = tile / ${p.tilesDown} % ${p.batches};
-    let part = tile / ${p.tilesDown} / ${p.batches};
-    let corner = Sides(tile % ${p.tilesDown} * ${down.lines}, group % ${p.tilesAcross} * ${across.lines});
-    let last = Sides(${p.rows} - 1, ${p.columns} - 1);
+  const main = `let tile = group / p.tiles_across;
+    let batch = tile / p.tiles_down % p.batches;
+    let part = tile / p.tiles_down / p.batches;
+    let corner = Sides(tile % p.tiles_down * ${down.lines}, group % p.tiles_across * ${across.lines});
+    let last = Sides(p.rows - 1, p.columns - 1);
     let own = Sides(thread / ${across.threads} % ${down.threads}, thread % ${across.threads});
-    let end = min((part + 1) * ${p.span}, ${p.inner});
+    let end = min((part + 1) * p.span, p.inner);
     ${eachSum((sum) => `var ${sum} = Four();`)}
-    for (var start = part * ${p.span}; start < end; start += ${depth}) {
+    for (var start = part * p.span; start < end; start += ${depth}) {
       ${loadStrip("left", product.left, down, depth, threads)}
       ${loadStrip("right", product.right, across, depth, threads)}
       workgroupBarrier();
@@ -158,7 +147,7 @@ function tiledMain(shader: Shader, product: Product, [down, across]: Side[], par
       }
       workgroupBarrier();
     }
-    if (thread >= ${down.threads * across.threads}) { return; } // it only helped to load
+    ${workers < threads ? `if (thread >= ${workers}) { return; } // it only helped to load` : ""}
     let row = corner.left + 4 * own.left;
     let column = corner.right + 4 * own.right;
     ${eachSum(

@@ -19,7 +19,10 @@ export interface Settings {
   holds(constant: Node): boolean;
 }
 
-/** A larger constant is the same in every plan that has its node, and so gets a buffer that they share. */
+/**
+ * SMALL_VALUE_BYTES of src/schedule. A smaller constant may be folded from one plan's shapes. A larger one is the same
+ * in every plan that has its node, and so gets a buffer that they share.
+ */
 export const MOST_TABLE_CONSTANT_BYTES = 4096;
 
 /** WebGPU cannot bind an empty range, so empty values stand at the start of the table, which is left blank. */

@@ -66,6 +66,10 @@ function indented(code: string): string {
   return lines.join("\n");
 }
 
+/** Adds up offsets, without those that are always 0. */
+export const sumOfOffsets = (...offsets: string[]): string =>
+  offsets.filter((offset) => offset !== "0u").join(" + ") || "0u";
+
 /** A launch with a thread for each `i` below `count`. */
 export function forEach(shader: Shader, count: number, body: string): Launch {
   const main = `let i = group * ${THREADS} + thread;
