@@ -3,6 +3,8 @@ import { cpus } from "node:os";
 import { parseArgs } from "node:util";
 import { COSTS, compareCosts } from "./costs.mjs";
 import { FOOTPRINTS } from "./footprint.mjs";
+import { compareOnGpu } from "./gpu/compare.mjs";
+import { GPU_WORKLOADS } from "./gpu/workloads.mjs";
 import { compareSpeed } from "./speed.mjs";
 import { MODELS, WORKLOADS } from "./workloads.mjs";
 
@@ -12,6 +14,7 @@ const USAGE = `usage: npm run bench -- [options] [pattern ...]
 
 Runs the rows whose name matches a pattern (a regular expression), or all of them.
 The rows "models", "scaling", "memory", "startup" and "costs" always run in Node; "costs.*pow" picks among the last.
+The rows "gpu" run in Chromium, and only a pattern with "gpu" in it picks among them.
 
   --host NAME   ${HOSTS.join(" or ")}; both unless given
   --peer NAME   ${PEERS.join(", ")}; all unless given; may be repeated
@@ -66,7 +69,9 @@ const workloads = WORKLOADS.filter(({ name }) => pattern.test(name));
 const models = MODELS.filter(({ name }) => pattern.test(`models: ${name}`));
 const footprints = Object.keys(FOOTPRINTS).filter((name) => pattern.test(name));
 const costs = COSTS.filter(({ name }) => pattern.test(`costs: ${name}`));
-if (workloads.length + models.length + footprints.length + costs.length === 0)
+const wantsGpu = /gpu/i.test(pattern.source) || (pattern.test("") && hosts.includes("chromium"));
+const gpuRows = GPU_WORKLOADS.filter(({ name }) => wantsGpu && pattern.test(`gpu: ${name}`));
+if (workloads.length + gpuRows.length + models.length + footprints.length + costs.length === 0)
   refuse(`No row matches ${pattern}.`);
 
 console.log(`${cpus()[0]?.model}, ${cpus().length} logical cores, ${process.platform} ${process.arch}`);
@@ -77,3 +82,4 @@ if (models.length > 0) {
 }
 for (const name of footprints) await FOOTPRINTS[name](settings);
 if (costs.length > 0) compareCosts(costs, settings);
+if (gpuRows.length > 0) await compareOnGpu(gpuRows, settings);
