@@ -79,6 +79,8 @@ const holdsArrays = (value: Value): boolean =>
 
 export function asTensor(engine: Engine, value: Value, dtype?: DType): lg.Tensor {
   const natural = naturalDtype(value);
+  const own = tensorOf(value);
+  if (own && own.dtype === (dtype ?? natural)) return own;
   const direct = dtype && isFloat(dtype) ? dtype : natural;
   const items = sequenceOf(value) ?? [];
   // Rows are joined by the engine, and so are single numbers where an export must follow them.

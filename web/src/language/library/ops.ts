@@ -20,7 +20,7 @@ import {
 import type { Parameter } from "../types.ts";
 import { asTensor, dtypeOf, nodeOf, tensorOf, toJs, toPlain, withOptions } from "./convert.ts";
 import { camelCase } from "./engine.ts";
-import { prepareOperands } from "./operands.ts";
+import { type Operand, prepareOperands } from "./operands.ts";
 import { Outputs } from "./outputs.ts";
 import type { World } from "./world.ts";
 
@@ -56,7 +56,9 @@ export function applyOp(world: World, op: OpDefinition, values: Value[]): Value 
     return items.map((item) => ({ parameter: parameter.name, value: item }));
   });
   const settings = given.filter(({ parameter }) => parameter.takes === "value").map(({ value }) => value);
-  const operands = prepareOperands(world.engine, op, inputs.flat(), settings);
+  // This runs for each operator on arrays, and `flat` is several times slower.
+  const taken = ([] as Operand[]).concat(...inputs);
+  const operands = prepareOperands(world.engine, op, taken, settings);
   const sizes = operands.map((operand) => (operand instanceof lg.Tensor ? operand.size : 1));
   const atOnce = !operands.some((operand) => operand instanceof lg.Node);
   const args = given.map(({ parameter, value }, i) => {
@@ -81,7 +83,7 @@ export function applyOp(world: World, op: OpDefinition, values: Value[]): Value 
       Object.keys(made as object),
     );
   const result = world.wrap(made);
-  const onNumbers = inputs.flat().every(({ value }) => isNumeric(value)) && tensorOf(result)?.rank === 0;
+  const onNumbers = taken.every(({ value }) => isNumeric(value)) && tensorOf(result)?.rank === 0;
   return onNumbers ? scalarOf(result) : result;
 }
 

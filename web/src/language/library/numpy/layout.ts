@@ -16,7 +16,9 @@ export const sizeOf = (shape: Shape): number => shape.reduce((a, b) => a * b, 1)
 export const shapeText = (shape: Shape): string => `(${shape}${shape.length === 1 ? "," : ""})`;
 
 export function rowMajor(shape: Shape): Layout {
-  return { offset: 0, shape, strides: shape.map((_, axis) => sizeOf(shape.slice(axis + 1))) };
+  const strides = shape.map(() => 1);
+  for (let axis = shape.length - 2; axis >= 0; axis--) strides[axis] = strides[axis + 1] * shape[axis + 1];
+  return { offset: 0, shape, strides };
 }
 
 /** The place of each element, in row-major order. */
@@ -29,6 +31,10 @@ export function cellsOf({ offset, shape, strides }: Layout): Int32Array {
   }
   return cells;
 }
+
+/** Whether each axis steps at least as far as the next. */
+export const isInOrder = ({ strides }: Layout): boolean =>
+  strides.every((stride, axis) => axis === 0 || Math.abs(stride) <= Math.abs(strides[axis - 1]));
 
 export function permuted({ offset, shape, strides }: Layout, axes: Shape): Layout {
   return { offset, shape: axes.map((axis) => shape[axis]), strides: axes.map((axis) => strides[axis]) };
@@ -85,7 +91,11 @@ export function stretched({ offset, shape: own, strides }: Layout, shape: Shape)
 }
 
 export function broadcastShape(shapes: Shape[]): Shape {
-  const rank = Math.max(0, ...shapes.map(({ length }) => length));
+  const longest = shapes.reduce((a, b) => (b.length > a.length ? b : a), []);
+  const extra = (shape: Shape) => longest.length - shape.length;
+  if (shapes.every((shape) => shape.every((size, axis) => size === longest[axis + extra(shape)])))
+    return longest;
+  const rank = longest.length;
   return Array.from({ length: rank }, (_, axis) => {
     const [size = 1, other] = new Set(
       shapes.map((shape) => shape[axis - rank + shape.length] ?? 1).filter((each) => each !== 1),

@@ -12,6 +12,7 @@ import { operations } from "./later.ts";
 import {
   axisOrder,
   cellsOf,
+  isInOrder,
   type Layout,
   permuted,
   rowMajor,
@@ -116,7 +117,7 @@ export class NdArray extends PyObject {
 
   /** This new array, laid out as its operands are. That decides whether a later `reshape` is a view or a copy. */
   laidLike(operands: Value[]): NdArray {
-    if (this.rank < 2) return this;
+    if (operands.every((each) => !(each instanceof NdArray) || isInOrder(each.layout))) return this;
     const layouts = operands.flatMap((each) => (each instanceof NdArray ? [each.layout] : []));
     const order = axisOrder(this.shape, layouts);
     if (order.every((axis, i) => axis === i)) return this;
