@@ -9,6 +9,8 @@
 #include "schedule/plain_bytes.h"
 #include "schedule/rewriter.h"
 
+enum { MOST_BODIES_A_NODE = 8 };
+
 typedef struct lowering {
   const lg_request *request;
   lg_lowered *out;
@@ -260,6 +262,10 @@ lg_status lg_lower(const lg_request *request, lg_lowered *lowered, lg_schedule *
   LG_TRY(lg_check_ids(request->graph, request->fetches, request->fetch_count));
   if (!*lowered->tables) *lowered->tables = lg_tables_new(request->graph->nodes.count);
   lg_tables *tables = *lowered->tables;
+  // Where branches share a node that has bodies, and those do too, the plan doubles at each level.
+  if (tables && tables->uses++ > MOST_BODIES_A_NODE * (int64_t)request->graph->nodes.count) {
+    return lg_fail(LG_ERROR_LIMIT, "its bodies share inner loops or branches too many times to be planned");
+  }
   lg_graph *graph = lowered->graph = tables ? lg_private_graph_new() : NULL;
   if (!graph) return LG_ERROR_MEMORY;
   lowered->tables = &tables->inner;

@@ -381,6 +381,20 @@ fresh("what a body cannot do is refused, and leaves no node behind", (graph) => 
   holds(new lg.Session().run(w.assign(3)), 3);
 });
 
+fresh("branches that share an inner cond at every level are refused, not planned for ever", () => {
+  const p = lg.placeholder([], { name: "p", dtype: "bool" });
+  const nest = (levels) => {
+    let shared;
+    const first = () => {
+      shared = levels ? nest(levels - 1) : lg.constant(7);
+      return shared;
+    };
+    return lg.cond(p, first, () => shared);
+  };
+  holds(new lg.Session().run(nest(3), { p: false }), 7);
+  fails(() => new lg.Session().run(nest(30), { p: false }), "limit", /share/);
+});
+
 fresh("a node from inside a body is not silently misused outside", () => {
   const inside = {};
   const [y] = lg.scan(

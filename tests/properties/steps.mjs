@@ -325,6 +325,8 @@ export const STATE = {
     lg.controlDependencies(controls, () => {
       b.apply(b.oneOf([lg.identity, (x) => x.add(1), (x) => x.transpose()]), read);
       if (b.below(2)) inner(b);
+      // Large values are held back, and a scope that makes no node is refused.
+      return lg.identity(read.node);
     });
   },
 };
