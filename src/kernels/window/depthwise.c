@@ -36,7 +36,7 @@ static void find_taps(run *at, const lg_depthwise *work, size_t pixel) {
 void lg_run_depthwise(const lg_depthwise *work, size_t begin, size_t end) {
   const lg_window *window = work->window;
   const size_t width = (size_t)window->x.output;
-  run at;
+  run at = {0};
   at.taps = (size_t)window->y.size * (size_t)window->x.size;
   at.pixel_bytes = (size_t)window->groups * lg_dtype_size(work->dtype);
   at.filter = work->filter;
