@@ -58,7 +58,9 @@ scenario(
       (_, i) => `${(i % 7) / 7},${(i % 5) / 5},${(i % 7) / 3 + i / 100}`,
     );
     await ui.lesson("linear-regression");
+    await ui.drop("net.onnx", network(1, "Identity"));
     await ui.drop("mine.csv", ["a,b,c", ...rows].join("\n"));
+    assert.match(await ui.text(".notice"), /net\.onnx was closed/);
     await ui.drop("net.onnx", network(1, "Identity"));
     await ui.tab("Train");
     await ui.choose("Data set", "csv");

@@ -52,12 +52,14 @@ export async function openCsv(
   // The student may have asked for all rows of a table that was large before.
   const newlyLarge = data.rows.length > MAX_FULL_BATCH && !(rereading && before.rows.length > MAX_FULL_BATCH);
   const batchSize = settings.batchSize ?? (newlyLarge ? LARGE_TABLE_BATCH : null);
+  const model = imported.value;
   batch(() => {
     notice.value = null;
     imported.value = null;
     csvOriginal.value = { name, content, hints, rows: data.rows };
     (rereading ? edit : replaceData)({ data, goal: null, settings: { ...settings, batchSize, tab: "data" } });
   });
+  if (model) tell(`${model.name} was closed to show this table. To train it on the table, drop it again.`);
   return true;
 }
 
