@@ -21,7 +21,7 @@ export async function startHost() {
          import { stopwatchFor } from "./stopwatch.mjs";
          globalThis.stopwatch = stopwatchFor(library);`,
         // lazygrad is loaded from dist/ as it ships, two folders up from the page.
-        { external: ["fs", "path", "../../dist/index.js", "../../dist/onnx.js"] },
+        { external: ["fs", "path", "../../dist/index.js", "./lazygrad-models.mjs"] },
       );
       const page = await browser.newPage();
       await page.route("**/hosts/library.js", (route) =>

@@ -1,7 +1,6 @@
 // bench/ is a package of its own, so the name "lazygrad" does not resolve here.
 import * as lg from "../../dist/index.js";
 import { LEARNING_RATE } from "../workloads.mjs";
-import { prepareGpt, prepareImported } from "./lazygrad-models.mjs";
 
 /** @typedef {import("../workloads.mjs").Job} Job */
 
@@ -46,10 +45,11 @@ export async function start({ threads }) {
   return `${version}, ${simd}`;
 }
 
-/** @type {(job: Job, model?: Uint8Array) => import("../workloads.mjs").Prepared} */
-export function prepare(job, model) {
-  if (job.model === "imported") return prepareImported(job, model);
-  if (job.model === "trainGpt") return prepareGpt(job);
+/** @type {(job: Job, model?: Uint8Array) => Promise<import("../workloads.mjs").Prepared>} */
+export async function prepare(job, model) {
+  // Loaded only now, so that the ONNX reader is no part of the start-up row.
+  if (job.architecture) return (await import("./lazygrad-models.mjs")).prepareImported(job, model);
+  if (job.gpt) return (await import("./lazygrad-models.mjs")).prepareGpt(job);
   const graph = lg.resetDefaultGraph();
   const session = new lg.Session();
   const trains = job.model.startsWith("train");

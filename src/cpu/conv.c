@@ -312,17 +312,38 @@ static void run_task(const void *context, size_t task, int worker) {
   if (work->run_block == convolve) finish_pixels(work->call, first, end, worker);
 }
 
-static void run_winograd_task(const void *context, size_t task, int worker) {
+static size_t first_band(const conv *plan, size_t task) {
+  return lg_min_size(task * plan->winograd_bands, lg_band_count(&plan->window));
+}
+
+// The shared scratch has a byte for each part of each task, which says whether its results were finite.
+static void finish_winograd_task(const void *context, size_t task, int worker) {
   const lg_call *call = context;
   const conv *plan = call->state;
-  const lg_window *window = &plan->window;
-  size_t band = task * plan->winograd_bands,
-         last = lg_min_size(band + plan->winograd_bands, lg_band_count(window));
-  size_t first = lg_first_pixel_of_band(window, band), end = lg_first_pixel_of_band(window, last);
-  lg_winograd work = {window, call->in[0].data, call->in[1].data, call->out.data,
-                      lg_worker_scratch(call, worker)};
-  if (!lg_run_winograd(&work, band, last)) run_blocks(&(job){call, convolve}, task, first, end, worker);
+  size_t first = lg_first_pixel_of_band(&plan->window, first_band(plan, task));
+  size_t end = lg_first_pixel_of_band(&plan->window, first_band(plan, task + 1));
+  size_t parts = lg_channel_parts(&plan->window);
+  if (memchr(call->shared_scratch + task * parts, false, parts))
+    run_blocks(&(job){call, convolve}, task, first, end, worker);
   finish_pixels(call, first, end, worker);
+}
+
+static void run_winograd_part(const void *context, size_t index, int worker) {
+  const lg_call *call = context;
+  const conv *plan = call->state;
+  size_t parts = lg_channel_parts(&plan->window), task = index / parts;
+  lg_winograd work = {&plan->window, call->in[0].data, call->in[1].data, call->out.data,
+                      lg_worker_scratch(call, worker)};
+  call->shared_scratch[index] =
+      (char)lg_run_winograd(&work, first_band(plan, task), first_band(plan, task + 1), index % parts);
+  if (parts == 1) finish_winograd_task(call, task, worker);
+}
+
+static void run_winograd(const lg_call *call) {
+  const conv *plan = call->state;
+  size_t parts = lg_channel_parts(&plan->window);
+  lg_parallel_for(plan->tasks * parts, run_winograd_part, call);
+  if (parts > 1) lg_parallel_for(plan->tasks, finish_winograd_task, call);
 }
 
 static void repeat_channels(const lg_call *call) {
@@ -369,13 +390,14 @@ lg_status lg_prepare_conv(lg_call *call, const lg_window *window, lg_pool *pool)
   if (!is_winograd) return plan_filter(call, pool);
   plan->winograd_bands = lg_bands_at_once(window);
   plan->tasks = (lg_band_count(window) + plan->winograd_bands - 1) / plan->winograd_bands;
+  call->shared_bytes = plan->tasks * lg_channel_parts(window);
   call->worker_bytes = lg_max_size(call->worker_bytes, lg_winograd_scratch_bytes(window));
   return LG_OK;
 }
 
 lg_status lg_run_conv(const lg_call *call) {
   const conv *plan = call->state;
-  if (plan->winograd_bands) lg_parallel_for(plan->tasks, run_winograd_task, call);
+  if (plan->winograd_bands) run_winograd(call);
   else run_tasks(call, convolve);
   if (!plan->tasks) lg_finish_range(call, 0, lg_size(&call->out.type), 0);
   return LG_OK;

@@ -137,7 +137,7 @@ int main(void) {
 
   // Winograd's method and the depthwise kernel, with several blocks along each side.
   const lg_window_axis bare = {8, 6, 3, 1, 1, 0}, padded = {3, 7, 3, 1, 1, 3};
-  check_conv(LG_FLOAT32, &(lg_window){1, 132, 72, 1, bare, padded});
+  for (int round = 0; round < 6; round++) check_conv(LG_FLOAT32, &(lg_window){1, 132, 72, 1, bare, padded});
   for (int round = 0; round < 24; round++) {
     int32_t channels = 16 + draw(20);
     check_conv(LG_FLOAT32, &(lg_window){1 + draw(3), 8 + 4 * draw(2), 8, 1, draw(2) ? same : padded,

@@ -17,7 +17,7 @@ enum {
   FEWEST_CHANNELS = 8,
   // Keeps the 16 matrices of a block from meeting in one set of the cache.
   SKEW = 16,
-  BLOCKS_AT_ONCE = 4,
+  BLOCKS_AT_ONCE = 3,
 };
 
 #define EACH(index, count) _Pragma("GCC unroll 16") for (size_t index = 0; (index) < (count); (index)++)
@@ -227,7 +227,11 @@ static bool write_outputs(const block *at) {
   return !v_any(spoilt != 0);
 }
 
-bool lg_run_winograd(const lg_winograd *work, size_t begin, size_t end) {
+size_t lg_channel_parts(const lg_window *window) {
+  return ((size_t)window->out_channels + MOST_COLUMNS - 1) / MOST_COLUMNS;
+}
+
+bool lg_run_winograd(const lg_winograd *work, size_t begin, size_t end, size_t part) {
   const lg_window *window = work->window;
   const size_t channels = (size_t)window->in_channels, columns = (size_t)window->out_channels;
   const size_t first = begin * halves(window->x.output), last = end * halves(window->x.output);
@@ -238,18 +242,17 @@ bool lg_run_winograd(const lg_winograd *work, size_t begin, size_t end) {
   at.inputs = (float *)work->scratch;
   at.taps = at.inputs + PRODUCTS * at.inputs_step;
   at.sums = at.taps + PRODUCTS * at.taps_step;
-  for (at.column = 0; at.column < columns; at.column += at.columns) {
-    at.columns = lg_min_size(columns - at.column, MOST_COLUMNS);
-    for (at.tile = first; at.tile < last; at.tile += at.tiles) {
-      at.tiles = lg_min_size(last - at.tile, tiles);
-      for (at.channel = 0; at.channel < channels; at.channel += at.depth) {
-        at.depth = lg_min_size(channels - at.channel, MOST_DEPTH);
-        if (at.tile == first || channels > MOST_DEPTH) transform_filter(&at);
-        transform_image(&at);
-        multiply(&at);
-      }
-      if (!write_outputs(&at)) return false;
+  at.column = part * MOST_COLUMNS;
+  at.columns = lg_min_size(columns - at.column, MOST_COLUMNS);
+  for (at.tile = first; at.tile < last; at.tile += at.tiles) {
+    at.tiles = lg_min_size(last - at.tile, tiles);
+    for (at.channel = 0; at.channel < channels; at.channel += at.depth) {
+      at.depth = lg_min_size(channels - at.channel, MOST_DEPTH);
+      if (at.tile == first || channels > MOST_DEPTH) transform_filter(&at);
+      transform_image(&at);
+      multiply(&at);
     }
+    if (!write_outputs(&at)) return false;
   }
   return true;
 }

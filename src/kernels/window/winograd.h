@@ -30,8 +30,10 @@ typedef struct lg_winograd {
 } lg_winograd;
 
 size_t lg_winograd_scratch_bytes(const lg_window *window);
-// Computes bands [begin, end). Returns false if a result is not finite: differences turn infinities into NaN,
-// so the caller must then compute those bands directly.
-bool lg_run_winograd(const lg_winograd *work, size_t begin, size_t end);
+// The output's channels are computed in this many parts.
+size_t lg_channel_parts(const lg_window *window);
+// Computes one part of bands [begin, end). Returns false if a result is not finite: differences turn
+// infinities into NaN, so the caller must then compute those bands directly.
+bool lg_run_winograd(const lg_winograd *work, size_t begin, size_t end, size_t part);
 
 #endif
