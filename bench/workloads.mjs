@@ -1,4 +1,5 @@
 // The work that every library is given, and its inputs.
+import { seededUniform } from "./random.mjs";
 
 /**
  * @typedef {object} Workload
@@ -167,11 +168,7 @@ export const MODELS = [
  * @returns {Job}
  */
 export function makeJob(workload) {
-  let state = 1;
-  const uniform = () => {
-    state = (state * 48271) % 0x7fffffff;
-    return state / 0x7fffffff;
-  };
+  const uniform = seededUniform();
   /** @type {(shape: number[]) => number} */
   const sizeOf = (shape) => shape.reduce((a, b) => a * b, 1);
   /** @type {(shape: number[], bound: number) => Values} */

@@ -1,4 +1,5 @@
 // The GPU rows. Each model is written once, over the few ops that every library's file supplies.
+import { seededUniform } from "../random.mjs";
 
 /** @typedef {{ shape: number[], data: Float32Array | Int32Array }} Values */
 /**
@@ -99,11 +100,7 @@ export const GPU_WORKLOADS = [
  * @type {(workload: Workload) => Job}
  */
 export function makeJob(workload) {
-  let state = 1;
-  const uniform = () => {
-    state = (state * 48271) % 0x7fffffff;
-    return state / 0x7fffffff;
-  };
+  const uniform = seededUniform();
   const sizeOf = (shape) => shape.reduce((a, b) => a * b, 1);
   const floats = (shape, bound) => ({
     shape,

@@ -1,5 +1,6 @@
 // Writes ONNX files layer by layer, in the nodes that PyTorch's exporter uses, with seeded random weights.
 import schema from "onnx-proto";
+import { seededUniform } from "../random.mjs";
 
 const { AttributeProto, ModelProto, TensorProto } = schema.onnx;
 const { FLOAT, INT64 } = TensorProto.DataType;
@@ -19,7 +20,7 @@ function attribute(name, value) {
 export class Writer {
   /** @type {Record<"node" | "input" | "initializer", object[]>} */
   graph = { node: [], input: [], initializer: [] };
-  state = 1;
+  uniform = seededUniform();
 
   /** @type {(name: string, shape: (number | string)[], isInteger?: boolean) => Value} */
   input(name, shape, isInteger = false) {
@@ -56,10 +57,7 @@ export class Writer {
   weights(dims, terms, mean = 0) {
     const data = new Float32Array(dims.reduce((a, b) => a * b));
     const bound = Math.sqrt(3 / terms);
-    for (let i = 0; i < data.length; i++) {
-      this.state = (this.state * 48271) % 0x7fffffff;
-      data[i] = mean + bound * ((2 * this.state) / 0x7fffffff - 1);
-    }
+    for (let i = 0; i < data.length; i++) data[i] = mean + bound * (2 * this.uniform() - 1);
     return this.stored(dims, data);
   }
 
